@@ -1,0 +1,22 @@
+"""The workspace's datasets: immutable HDF5 parts, named by a manifest that is replaced atomically."""
+
+from core.store.dataset import KINDS, Dataset, Kind
+from core.store.editing import Draft, delete, edit, rename, undo
+from core.store.manifest import dataset, datasets, is_fresh, last_action
+from core.store.series import Series
+
+__all__ = [
+    "KINDS",
+    "Dataset",
+    "Draft",
+    "Kind",
+    "Series",
+    "dataset",
+    "datasets",
+    "delete",
+    "edit",
+    "is_fresh",
+    "last_action",
+    "rename",
+    "undo",
+]

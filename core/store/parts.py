@@ -1,0 +1,143 @@
+"""One part: an HDF5 file of series, of a frame or of a document, named by its hash and never changed.
+
+The layout is described in docs/formats/workspace.md.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import orjson
+import pandas as pd
+
+from core import workspace
+from core.files import publish, scratch_file
+from core.store.series import Series
+
+CHUNK_ROWS = 8192
+
+Span = tuple[slice, slice]  # a series' rows in `runs` and in `value`
+
+
+def folder() -> Path:
+    return workspace.folder("store/parts")
+
+
+def path_of(part: str) -> Path:
+    return folder() / f"{part}.h5"
+
+
+def open_part(path: Path) -> h5py.File:
+    return h5py.File(path, "r", locking=False)  # nothing ever writes to a published part
+
+
+def write_series(named: Iterable[tuple[str, Series]]) -> str:
+    def fill(file: h5py.File) -> None:
+        runs = _array(file, "runs", np.empty((0, 3), np.int64), chunk_rows=CHUNK_ROWS // 16)
+        value = _array(file, "value", np.empty(0), chunk_rows=CHUNK_ROWS)
+        index = []
+        for name, series in named:
+            if len(series):
+                index.append([name, _append(runs, _to_runs(series)), _append(value, series.value)])
+        _put_json(file, "index", index)
+
+    return _write(fill)
+
+
+@lru_cache(maxsize=512)
+def series_index(path: Path) -> dict[str, Span]:
+    with open_part(path) as file:
+        entries = _json(file, "index")
+    return {name: (slice(*runs), slice(*values)) for name, runs, values in entries}
+
+
+def series_reader(file: h5py.File) -> Callable[[Span], Series]:
+    runs, value = file["runs"], file["value"]
+
+    def read(span: Span) -> Series:
+        step, seconds, count = runs[span[0]].T
+        return Series(np.repeat(step, count).cumsum(), np.repeat(seconds, count), value[span[1]])
+
+    return read
+
+
+def write_frame(frame: pd.DataFrame) -> str:
+    """Numbers, booleans and times without a zone keep their type; any other column is stored as text."""
+
+    def fill(file: h5py.File) -> None:
+        columns = []
+        for number, (name, column) in enumerate(frame.items()):
+            if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biufmM":
+                values, kind = column.to_numpy(), column.dtype.str
+                _array(file, str(number), values.view(np.int64) if values.dtype.kind in "mM" else values)
+            elif pd.api.types.is_numeric_dtype(column):
+                kind = "<f8"
+                _array(file, str(number), column.to_numpy(float, na_value=np.nan))
+            else:
+                kind = "text"
+                _put_json(file, str(number), column.astype("str").to_numpy(object, na_value=None).tolist())
+            columns.append([name, kind])
+        _put_json(file, "columns", columns)
+
+    return _write(fill)
+
+
+def read_frame(file: h5py.File) -> pd.DataFrame:
+    def column(key: str, kind: str) -> Any:
+        return pd.array(_json(file, key), dtype="str") if kind == "text" else file[key][()].view(kind)
+
+    return pd.DataFrame({name: column(str(n), kind) for n, (name, kind) in enumerate(_json(file, "columns"))})
+
+
+def write_document(document: Any) -> str:
+    return _write(lambda file: _put_json(file, "document", document))
+
+
+def read_document(file: h5py.File) -> Any:
+    return _json(file, "document")
+
+
+def _write(fill: Callable[[h5py.File], None]) -> str:
+    with scratch_file(folder()) as scratch:
+        with h5py.File(scratch, "w", libver=("v110", "v110"), locking=False) as file:
+            fill(file)
+        with scratch.open("rb") as written:
+            part = hashlib.file_digest(written, "sha256").hexdigest()
+        publish(scratch, path_of(part))
+    return part
+
+
+def _to_runs(series: Series) -> np.ndarray:
+    """Rows of (step from the previous start, length, count): a regular year takes two."""
+    step = np.diff(series.start, prepend=0)
+    changes = (step[1:] != step[:-1]) | (series.seconds[1:] != series.seconds[:-1])
+    first = np.flatnonzero(np.concatenate([[True], changes]))
+    return np.column_stack([step[first], series.seconds[first], np.diff(first, append=len(series))])
+
+
+def _array(file: h5py.File, key: str, values: np.ndarray, chunk_rows: int = 0) -> h5py.Dataset:
+    """Every array carries checksums, so that damage is an error and never a wrong number."""
+    width = values.shape[1:]
+    chunks = (chunk_rows or min(max(len(values), 1), CHUNK_ROWS), *width)
+    return file.create_dataset(
+        key, data=values, maxshape=(None, *width), chunks=chunks, fletcher32=True, track_times=False
+    )
+
+
+def _append(array: h5py.Dataset, values: np.ndarray) -> tuple[int, int]:
+    start = len(array)
+    array.resize(start + len(values), axis=0)
+    array[start:] = values
+    return start, start + len(values)
+
+
+def _put_json(file: h5py.File, key: str, value: Any) -> None:
+    _array(file, key, np.frombuffer(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY), np.uint8))
+
+
+def _json(file: h5py.File, key: str) -> Any:
+    return orjson.loads(file[key][()].tobytes())

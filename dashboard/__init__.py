@@ -1,0 +1,1 @@
+"""Wattloom’s pages, web server and command line."""

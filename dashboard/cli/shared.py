@@ -1,0 +1,83 @@
+"""What all commands share: their groups, common options, progress bar and output."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from core.errors import InputError
+from core.progress import reporting_to
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from core.store import Dataset, Kind
+
+app = typer.Typer(
+    help="Building energy: load shapes, savings, co-movement, occupancy and air quality.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+import_app = typer.Typer(help="Read files into a dataset.", no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(import_app, name="import")
+
+DatasetName = Annotated[str, typer.Argument(metavar="NAME", help="The dataset.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def open_dataset(name: str, *kinds: Kind) -> Dataset:
+    """A dataset of one of these kinds. A demo is simulated when it is first asked for."""
+    from core import demo, store
+
+    demo.install_if_named(name)
+    dataset = store.dataset(name)
+    if kinds and dataset.kind not in kinds:
+        raise InputError(
+            f"“{name}” holds {dataset.kind} data, and this command needs {' or '.join(kinds)}",
+            "`wattloom datasets` lists them all",
+        )
+    return dataset
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Show the work's steps on standard error, if that is a terminal."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("Starting", total=1)
+        with reporting_to(lambda step, done: bar.update(task, description=escape(step), completed=done)):
+            yield
+
+
+def emit(as_json: bool, result: Mapping[str, Any], text: str) -> None:
+    """Print a command's result: as JSON, where a missing number is null, or as text for a person."""
+    import orjson
+
+    options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+    typer.echo(orjson.dumps(result, default=str, option=options) if as_json else text)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write it: {error.strerror}", "Choose another place", file=str(path)
+        ) from error
+
+
+def write_csv(path: Path, table: pd.DataFrame) -> None:
+    from core.spreadsheet import to_csv
+
+    write_file(path, to_csv(table).encode())
