@@ -1,0 +1,110 @@
+"""One cut of one tree: what the sliders select. Everything here reads cached results and fits nothing."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from core.errors import InputError
+from core.gcc import results
+from core.gcc.arrays import Floats, Ints
+from core.gcc.describe import cluster_names
+from core.gcc.panel import Panel, Selection
+from core.gcc.results import EUCLIDEAN, Hierarchy, Lag
+from core.gcc.trees import LINKAGES, square
+from core.gcc.validation import adjusted_rand, renumbered_like, silhouettes
+from core.store import Dataset
+
+DEFAULT_CLUSTERS = 5
+DEFAULT_LINKAGE = "average"
+
+
+@dataclass(frozen=True)
+class Clustering:
+    dataset: Dataset
+    selection: Selection
+    panel: Panel
+    lag: Lag
+    linkage: str
+    distances: Floats
+    hierarchy: Hierarchy
+    labels: Ints
+    """Each series' cluster, from 0."""
+
+    @property
+    def count(self) -> int:
+        return int(self.labels.max()) + 1
+
+    @property
+    def silhouette(self) -> float:
+        return float(self.hierarchy.silhouettes[self.count - 2])
+
+    @property
+    def noun(self) -> str:
+        return "building" if self.dataset.kind == "meters" else "region"
+
+    def names(self) -> tuple[str, ...]:
+        return cluster_names(self.panel.members, self.labels, self.noun)
+
+    def series_silhouettes(self) -> Floats:
+        widths: Floats = silhouettes(self.distances, self.hierarchy.tree, [self.count])[0]
+        return widths
+
+    def assignments(self) -> pd.DataFrame:
+        """Return each series' cluster, from 1."""
+        return pd.DataFrame({"series": self.panel.members.names, "cluster": self.labels + 1})
+
+    def distance_table(self) -> pd.DataFrame:
+        """Return the square matrix, after a first column of names."""
+        names = self.panel.members.names
+        table = pd.DataFrame(square(self.distances), columns=names)
+        table.insert(0, "series", names, allow_duplicates=True)
+        return table
+
+    def stability(self) -> Floats:
+        """Return the adjusted Rand index between this cut and the same cut at each lag from 0."""
+        others = (
+            results.hierarchy(self.dataset, self.selection, lag, self.linkage).tree.cut(self.count)
+            for lag in range(self.panel.max_lag + 1)
+        )
+        return np.array([adjusted_rand(self.labels, labels) for labels in others])
+
+    def counterpart(self) -> "Clustering":
+        """Return the comparison: Euclidean with Ward for GCC, and the default GCC for Euclidean."""
+        if self.lag is EUCLIDEAN:
+            return cluster(self.dataset, self.selection, clusters=self.count).numbered_like(self)
+        return cluster(self.dataset, self.selection, EUCLIDEAN, self.count, "ward").numbered_like(self)
+
+    def anchored(self) -> "Clustering":
+        """Number the clusters like the default tree's, so that colours outlast a change of lag or linkage."""
+        return self.numbered_like(cluster(self.dataset, self.selection, clusters=self.count))
+
+    def numbered_like(self, other: "Clustering") -> "Clustering":
+        return replace(self, labels=renumbered_like(self.labels, other.labels))
+
+
+def cluster(
+    dataset: Dataset,
+    selection: Selection | None = None,
+    lag: Lag | Literal["auto"] = "auto",
+    clusters: int | None = None,
+    linkage: str = DEFAULT_LINKAGE,
+) -> Clustering:
+    """Cluster a regions or meters dataset. The lag "auto" is BIC's, and EUCLIDEAN swaps the distance."""
+    if linkage not in LINKAGES:
+        raise InputError(f"There is no linkage called {linkage!r}.", f"Choose from {', '.join(LINKAGES)}.")
+    selection = selection or Selection()
+    panel = results.panel(dataset, selection)
+    clusters = min(DEFAULT_CLUSTERS, panel.max_clusters) if clusters is None else clusters
+    if not 2 <= clusters <= panel.max_clusters:
+        raise InputError(
+            f"{len(panel.members):,} series cannot be cut into {clusters} clusters here.",
+            f"Choose from 2 to {panel.max_clusters}.",
+        )
+    chosen = panel.suggested_lag if lag == "auto" else lag
+    # Distances first: on a page, that starts the one job that yields them for every lag.
+    distances = results.distances(dataset, selection, chosen)
+    hierarchy = results.hierarchy(dataset, selection, chosen, linkage)
+    labels = hierarchy.tree.cut(clusters)
+    return Clustering(dataset, selection, panel, chosen, linkage, distances, hierarchy, labels)

@@ -1,0 +1,128 @@
+"""The cached results that pages, the command line and notebooks share.
+
+Wherever a lag is asked for, EUCLIDEAN in its place selects the Euclidean distance.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from core.cache import cached
+from core.gcc import trees
+from core.gcc.arrays import Floats
+from core.gcc.levels import READS, read_levels
+from core.gcc.panel import Panel, Selection, build_panel
+from core.gcc.stationarity import dickey_fuller
+from core.gcc.validation import silhouettes
+from core.progress import progress
+from core.store import Dataset
+
+EUCLIDEAN = None
+Lag = int | None
+Sweep = Iterator[tuple[dict[str, Lag], Any]]
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    tree: trees.Tree
+    silhouettes: Floats
+    """The mean silhouette for 2, 3, 4... clusters."""
+
+    @property
+    def best_clusters(self) -> int:
+        return int(self.silhouettes.argmax()) + 2
+
+
+@dataclass(frozen=True)
+class Coordinates:
+    points: Floats
+    """(series, 2)"""
+    shares: Floats
+
+
+@dataclass(frozen=True)
+class Stationarity:
+    """Each series' Dickey-Fuller p-value."""
+
+    before: Floats
+    after: Floats
+
+
+@cached(reads=READS, slow=True)
+def panel(dataset: Dataset, selection: Selection) -> Panel:
+    """Return the days × series table: all chosen regions, or as many buildings as pay their way."""
+    progress("Lining up the series", 0.0)
+    return build_panel(read_levels(dataset, selection.only), selection, keep_all=dataset.kind == "regions")
+
+
+@cached(reads=READS, slow=True)
+def distances(dataset: Dataset, selection: Selection, lag: Lag) -> Floats:
+    """Return the condensed distance matrix."""
+    from core.gcc.distance import gcc_distances
+
+    scores = panel(dataset, selection).scores
+    return trees.euclidean_distances(scores) if lag is EUCLIDEAN else gcc_distances(scores, [lag])[0]
+
+
+@distances.sweep
+def _distances_at_every_lag(dataset: Dataset, selection: Selection) -> Sweep:
+    from core.gcc.distance import gcc_distances
+
+    table = panel(dataset, selection)
+    euclidean = trees.euclidean_distances(table.scores)
+    for lag, row in enumerate(gcc_distances(table.scores, range(table.max_lag + 1))):
+        yield {"lag": lag}, row.copy()  # a view would keep every lag in memory
+    yield {"lag": EUCLIDEAN}, euclidean
+
+
+@cached(reads=READS, slow=True)
+def hierarchy(dataset: Dataset, selection: Selection, lag: Lag, linkage: str) -> Hierarchy:
+    """Return the tree, and the silhouette of each way to cut it."""
+    between = distances(dataset, selection, lag)
+    tree = trees.grow_tree(between, linkage)
+    cuts = range(2, panel(dataset, selection).max_clusters + 1)
+    return Hierarchy(tree, silhouettes(between, tree, cuts).mean(axis=1))
+
+
+@hierarchy.sweep
+def _hierarchy_at_every_lag(dataset: Dataset, selection: Selection, linkage: str) -> Sweep:
+    return _every_lag("Growing a tree for every lag", hierarchy, dataset, selection, linkage)
+
+
+@cached(reads=READS, slow=True)
+def cophenetic_by_linkage(dataset: Dataset, selection: Selection, lag: Lag) -> dict[str, float]:
+    """Return how faithfully each of the seven linkages keeps the distances."""
+    between = distances(dataset, selection, lag)
+    return {linkage: trees.grow_tree(between, linkage).cophenetic for linkage in trees.LINKAGES}
+
+
+@cophenetic_by_linkage.sweep
+def _cophenetic_at_every_lag(dataset: Dataset, selection: Selection) -> Sweep:
+    return _every_lag("Comparing the linkages", cophenetic_by_linkage, dataset, selection)
+
+
+@cached(reads=READS, slow=True)
+def coordinates(dataset: Dataset, selection: Selection, lag: Lag) -> Coordinates:
+    """Return the first two principal coordinates."""
+    return Coordinates(*trees.principal_coordinates(distances(dataset, selection, lag)))
+
+
+@coordinates.sweep
+def _coordinates_at_every_lag(dataset: Dataset, selection: Selection) -> Sweep:
+    return _every_lag("Laying the series out in a plane", coordinates, dataset, selection)
+
+
+@cached(reads=READS, slow=True)
+def stationarity(dataset: Dataset, selection: Selection) -> Stationarity:
+    """Test every series before and after differencing."""
+    table = panel(dataset, selection)
+    return Stationarity(dickey_fuller(table.levels), dickey_fuller(table.scores))
+
+
+def _every_lag(
+    step: str, result: Callable[..., Any], dataset: Dataset, selection: Selection, *rest: str
+) -> Sweep:
+    lags = [*range(panel(dataset, selection).max_lag + 1), EUCLIDEAN]
+    for done, lag in enumerate(lags):
+        progress(step, done / len(lags))
+        yield {"lag": lag}, result(dataset, selection, lag, *rest)

@@ -1,0 +1,28 @@
+"""When two spellings name the same region."""
+
+import tomllib
+import unicodedata
+from functools import cache
+
+from core.workspace import SHIPPED
+
+
+def match_key(name: str) -> str:
+    """Return what is left of a name without its case, accents, punctuation and known aliases."""
+    return _fold(official_name(name))
+
+
+def official_name(name: str) -> str:
+    """Return RTE's spelling of a French region, and any other name unchanged."""
+    return _official_names().get(_fold(name), name)
+
+
+def _fold(name: str) -> str:
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+    return letters or name
+
+
+@cache
+def _official_names() -> dict[str, str]:
+    listed = tomllib.loads((SHIPPED / "region_names.toml").read_text("utf-8"))
+    return {_fold(other): name for name, others in listed.items() for other in (name, *others)}
