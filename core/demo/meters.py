@@ -51,6 +51,8 @@ def _plant_waste(portfolio: Portfolio, rng: np.random.Generator) -> None:
         faults.leave_on_overnight(portfolio, row, every=int(rng.choice([3, 11, 23])))
     for row in rows[3::40]:
         faults.retrofit(portfolio, row, RETROFIT_DAY, rng.uniform(0.1, 0.2))
+    for row in rows[5::40]:
+        faults.raise_base_load(portfolio, row, rng.uniform(0.15, 0.3), int(rng.integers(280, 440)))
     for row in rows[7::80]:
         faults.shift_clock(portfolio, row, 7)
 

@@ -1,0 +1,113 @@
+"""Daily energy from weather, day type and time of year.
+
+A weather signature for working days and another for rest days give the bulk. A Gaussian process
+on what they leave adds what a calendar explains: terms and seasons, weekdays and holidays.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.buildings.history import DAYS_IN_YEAR, Flags, Floats, History
+from core.buildings.signature import Signature, fit_signature
+
+# Prior variances, relative to a day's noise, and memories in days. docs/methods/savings.md says
+# how they were chosen.
+SEASON_VARIANCE, SEASON_DAYS = 16.0, 30.0
+TERM_VARIANCE, TERM_DAYS = 2.0, 15.0
+WEEKDAY_VARIANCE = 1.2
+SIGNATURE_VARIANCE = 4.8
+HOLIDAY_VARIANCE, HOLIDAY_NOISE = 8.0, 4.0
+
+Predictor = Callable[[History, Flags, History, Flags], Floats]
+
+
+@dataclass(frozen=True)
+class Signatures:
+    """A weather signature for each of the two day types."""
+
+    working: Signature
+    resting: Signature
+
+    def parts(self, temperature: Floats, rest: Flags) -> Floats:
+        """Heating and cooling kWh of each day, as two rows."""
+        return np.where(rest, self.resting.parts(temperature), self.working.parts(temperature))
+
+    def predict(self, temperature: Floats, rest: Flags) -> Floats:
+        """kWh of each day."""
+        return np.where(rest, self.resting.predict(temperature), self.working.predict(temperature))
+
+
+def fit_signatures(days: History, rest: Flags) -> Signatures:
+    """Fit both day types on complete days; a type that never occurs borrows all days."""
+    chosen = [kind if kind.any() else ~kind for kind in (~rest, rest)]
+    return Signatures(*(fit_signature(days.temperature[k], days.daily[k]) for k in chosen))
+
+
+def predict_from_weather(known: History, known_rest: Flags, days: History, rest: Flags) -> Floats:
+    """kWh on `days` by the signatures alone."""
+    return fit_signatures(known, known_rest).predict(days.temperature, rest)
+
+
+def predict_daily(known: History, known_rest: Flags, days: History, rest: Flags) -> Floats:
+    """kWh on `days`, learnt from the complete days `known`. The readings of `days` are not used."""
+    signatures = fit_signatures(known, known_rest)
+    residual = known.daily - signatures.predict(known.temperature, known_rest)
+    basis = _linear_terms(signatures, known, known_rest)
+    scale = np.sqrt((basis**2).mean(axis=0)) + 1e-9
+    terms = _linear_terms(signatures, days, rest) / scale
+    basis = basis / scale
+    among = _calendar(known, known_rest, known, known_rest) + SIGNATURE_VARIANCE * basis @ basis.T
+    across = _calendar(days, rest, known, known_rest) + SIGNATURE_VARIANCE * terms @ basis.T
+    noise = np.diag(np.where(_weekday_holiday(known), HOLIDAY_NOISE, 1))
+    correction = across @ np.linalg.solve(among + noise, residual)
+    return np.asarray(signatures.predict(days.temperature, rest) + correction)
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """Errors as shares of mean daily energy; a positive NMBE means predictions that run low."""
+
+    cv_rmse: float
+    nmbe: float
+
+
+def accuracy(actual: Floats, predicted: Floats) -> Accuracy:
+    """CV(RMSE) and NMBE of held-out predictions, so with no allowance for fitted parameters."""
+    error, mean = actual - predicted, max(abs(actual.mean()), 1e-9)
+    return Accuracy(float(np.sqrt(np.mean(error**2)) / mean), float(error.mean() / mean))
+
+
+def held_out_accuracy(days: History, rest: Flags, predict: Predictor = predict_daily) -> Accuracy:
+    """Predict every other week from the rest, and then the reverse. Needs days of two weeks."""
+    odd = np.unique(days.day_number // 7, return_inverse=True)[1] % 2 == 1
+    predicted = np.empty(len(days))
+    for scored in (odd, ~odd):
+        predicted[scored] = predict(days[~scored], rest[~scored], days[scored], rest[scored])
+    return accuracy(days.daily, predicted)
+
+
+def _linear_terms(signatures: Signatures, days: History, rest: Flags) -> Floats:
+    """The signatures' own terms, so that the process can trade them against the season."""
+    terms = np.vstack([np.ones(len(days)), signatures.parts(days.temperature, rest)])
+    return np.vstack([terms * rest, terms * ~rest]).T
+
+
+def _calendar(a: History, a_rest: Flags, b: History, b_rest: Flags) -> Floats:
+    """Prior covariance between the days of `a` and those of `b`."""
+    lags = np.arange(DAYS_IN_YEAR)
+    around_the_year = np.minimum(lags, DAYS_IN_YEAR - lags)
+    lag = np.abs(np.subtract.outer(a.day_number % DAYS_IN_YEAR, b.day_number % DAYS_IN_YEAR))
+    season = SEASON_VARIANCE * np.exp(-around_the_year / SEASON_DAYS)
+    term = TERM_VARIANCE * np.exp(-around_the_year / TERM_DAYS)
+    return np.asarray(
+        season[lag]
+        + term[lag] * np.outer(~a_rest, ~b_rest)
+        + WEEKDAY_VARIANCE * np.equal.outer(a.weekday, b.weekday)
+        + HOLIDAY_VARIANCE * np.outer(_weekday_holiday(a), _weekday_holiday(b))
+    )
+
+
+def _weekday_holiday(days: History) -> Flags:
+    return days.holiday & ~days.on_weekend

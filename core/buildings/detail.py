@@ -1,0 +1,116 @@
+"""One building in full: the cached results behind its page."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.buildings import quality, unusual
+from core.buildings.comparison import MIN_DAYS_BEFORE, Comparison, compare, has_weather
+from core.buildings.daily_model import (
+    Accuracy,
+    Signatures,
+    fit_signatures,
+    held_out_accuracy,
+    predict_from_weather,
+)
+from core.buildings.history import DAYS_IN_YEAR, Flags, Floats, History, Span
+from core.buildings.schedule import Schedule, day_types
+from core.buildings.sites import iter_sites
+from core.buildings.survey import READS, Building, survey
+from core.cache import cached
+from core.errors import InputError
+from core.store import Dataset
+
+DURATION_POINTS = 201
+
+
+@dataclass(frozen=True)
+class WeatherFit:
+    """The latest year's days that have a temperature, and the fit to them."""
+
+    days: History
+    rest: Flags
+    signatures: Signatures
+    heating_kwh: float  # a year
+    cooling_kwh: float
+    signature_accuracy: Accuracy  # held out, as is the next
+    model_accuracy: Accuracy  # with the time of year added
+
+
+@dataclass(frozen=True)
+class YearDetail:
+    """The usable days of the latest year."""
+
+    days: History
+    expected: Floats  # kWh on each
+    duration: Floats  # kW exceeded in 0% to 100% of hours
+    closures: tuple[Span, ...]  # inferred: due to open, but idle
+
+
+@dataclass(frozen=True)
+class Detail:
+    building: Building
+    history: History  # all readings, corrected, doubtful ones included
+    year: YearDetail | None
+
+
+def building_named(dataset: Dataset, building: str) -> Building:
+    if (found := survey(dataset).get(building)) is None:
+        raise InputError(
+            f"There are no readings for a building called “{building}”", "Pick one from the list"
+        )
+    return found
+
+
+@cached(reads=READS)
+def detail(dataset: Dataset, building: str) -> Detail:
+    found = building_named(dataset, building)
+    [(_, history)] = iter_sites(dataset, [building])
+    if found.year is None:
+        return Detail(found, history, None)
+    days, _ = quality.screen(history.last_year())
+    types = day_types(days, found.year.schedule)
+    year = YearDetail(
+        days=days,
+        expected=unusual.find_departures(days, types, found.year.base_kw).expected,
+        duration=np.quantile(days.kwh, np.linspace(1, 0, DURATION_POINTS)),
+        closures=days.spans(types.idle, bridge=3),
+    )
+    return Detail(found, history, year)
+
+
+@cached(reads=READS)
+def weather_fit(dataset: Dataset, building: str) -> WeatherFit:
+    """The change-point fit of the latest year."""
+    found = detail(dataset, building)
+    if found.year is None or len(found.year.days) < MIN_DAYS_BEFORE:
+        raise InputError(f"A weather fit needs {MIN_DAYS_BEFORE} complete days", "Import more readings")
+    if not has_weather(found.year.days):
+        raise InputError(
+            "This building has no outdoor temperature for most of its latest year",
+            "Import weather with the meters, and name its file in the buildings table",
+        )
+    known = ~np.isnan(found.year.days.temperature)
+    days, rest = found.year.days[known], day_types(found.year.days, _schedule(found)).rest[known]
+    signatures = fit_signatures(days, rest)
+    heating, cooling = DAYS_IN_YEAR * signatures.parts(days.temperature, rest).mean(axis=1)
+    return WeatherFit(
+        days=days,
+        rest=rest,
+        signatures=signatures,
+        heating_kwh=float(heating),
+        cooling_kwh=float(cooling),
+        signature_accuracy=held_out_accuracy(days, rest, predict_from_weather),
+        model_accuracy=held_out_accuracy(days, rest),
+    )
+
+
+@cached(reads=READS)
+def before_and_after(dataset: Dataset, building: str, before: Span, after: Span) -> Comparison:
+    """The energy avoided in `after`, against what `before` predicts."""
+    found = detail(dataset, building)
+    return compare(quality.screen(found.history)[0], _schedule(found), before, after)
+
+
+def _schedule(found: Detail) -> Schedule:
+    return found.building.year.schedule if found.building.year else Schedule(None)

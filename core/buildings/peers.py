@@ -1,0 +1,110 @@
+"""What is normal for a use type: from the portfolio itself, or from the shipped reference figures."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from core.buildings.assessment import Assessment
+from core.buildings.history import Flags, Floats
+from core.buildings.sites import Site
+from core.buildings.uses import reference_use
+from core.meters import UNKNOWN
+from core.workspace import SHIPPED
+
+REFERENCE_FILE = SHIPPED / "reference" / "buildings.json"
+ALL_USES = "All uses"
+MIN_PEERS = 10
+PERCENTILES = np.arange(101)
+RARELY_OPEN_ALIKE, RARELY_OPEN_MIXED = 1 / 3, 0.15  # shares of the peers
+
+Member = tuple[Site, Assessment]
+
+
+@dataclass(frozen=True)
+class Peers:
+    """A peer group. Its distributions are percentiles 0 to 100, or empty where too few have the figure."""
+
+    use: str
+    count: int
+    reference: bool  # from Building Data Genome 1, not from this portfolio
+    eui: Floats  # kWh/m² a year
+    base_w_m2: Floats
+    base_ratio: Floats  # base load over mean load
+    open_share: Floats  # of the peers, on each weekday
+    shapes: Floats  # quartile x (weekday, weekend) x hour, relative to the mean load
+
+    @property
+    def alike(self) -> bool:
+        """Do the peers share a known use?"""
+        return self.use not in (ALL_USES, UNKNOWN)
+
+    @property
+    def description(self) -> str:
+        kind = f"of use “{self.use}”" if self.alike else "of mixed or unknown use"
+        source = "Building Data Genome 1" if self.reference else "this portfolio"
+        return f"{self.count:,} buildings {kind} in {source}"
+
+    def usually_shut(self, weekend: Flags) -> Flags:
+        """The weekend days on which few peers open."""
+        rarely = RARELY_OPEN_ALIKE if self.alike else RARELY_OPEN_MIXED
+        return weekend & (self.open_share <= rarely) & (self.use != ALL_USES)
+
+
+def summarise(use: str, members: Sequence[Member], *, reference: bool = False) -> Peers:
+    """The norms of some buildings with hourly readings."""
+    return Peers(
+        use=use,
+        count=len(members),
+        reference=reference,
+        eui=_percentiles(site.eui for site, _ in members),
+        base_w_m2=_percentiles(1000 * year.base_kw / site.area_m2 for site, year in members),
+        base_ratio=_percentiles(year.base_ratio for _, year in members),
+        open_share=np.mean([year.schedule.open_hours.any(axis=1) for _, year in members], axis=0),
+        shapes=shape_band([year for _, year in members]),
+    )
+
+
+def can_be_peer(site: Site, year: Assessment) -> bool:
+    return site.hourly and year.mean_kw > 0 and not np.isnan(year.base_ratio)
+
+
+def peers_for(use: str, members: Sequence[Member]) -> Peers:
+    """The portfolio's own buildings of a use if there are enough; otherwise the reference figures."""
+    return summarise(use, members) if len(members) >= MIN_PEERS else reference_peers(use)
+
+
+def reference_peers(use: str) -> Peers:
+    """The shipped figures for a use, or those of all reference buildings for a use that they lack."""
+    return _reference()[reference_use(use) or ALL_USES]
+
+
+def shape_band(years: Sequence[Assessment]) -> Floats:
+    """Quartiles of the typical weekday and weekend day, each building relative to its mean load."""
+    return np.quantile([year.shapes / year.mean_kw for year in years], [0.25, 0.5, 0.75], axis=0)
+
+
+def middle(percentiles: Floats) -> float:
+    """The median of a distribution; NaN for an empty one."""
+    return float(percentiles[50]) if len(percentiles) else np.nan
+
+
+def percentile_of(value: float, percentiles: Floats) -> float:
+    """Where a value stands in a distribution, from 0 to 100; NaN if either is unknown."""
+    return float(np.interp(value, percentiles, PERCENTILES)) if len(percentiles) else np.nan
+
+
+def _percentiles(values: Iterable[float]) -> Floats:
+    known = [value for value in values if np.isfinite(value)]
+    return np.percentile(known, PERCENTILES) if len(known) >= MIN_PEERS else np.empty(0)
+
+
+@cache
+def _reference() -> dict[str, Peers]:
+    uses = json.loads(REFERENCE_FILE.read_text(encoding="utf-8"))["uses"]
+    return {
+        use: Peers(use, figures.pop("count"), True, **{name: np.array(v) for name, v in figures.items()})
+        for use, figures in uses.items()
+    }

@@ -1,0 +1,122 @@
+"""Opening hours and closures, inferred from the load or set by the user."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.buildings.history import (
+    FORTNIGHT,
+    Flags,
+    Floats,
+    History,
+    Span,
+    median,
+    robust_spread,
+    running_median,
+)
+
+Hours = tuple[int, int] | None  # opens, closes; closing before opening means overnight
+Week = tuple[Hours, ...]  # Monday first
+
+OPEN_ABOVE = 0.35  # of the rise from idle to busy
+CLOSED_BELOW = 0.3  # of the usual rise on that weekday
+MIN_CONTRAST = 3.0  # rise over hourly scatter, below which there are no hours to speak of
+MIN_OPEN_HOURS = 3
+RESTS_ON_HOLIDAYS = 0.8  # share of them
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """When a building is in use. `week` is None for one that keeps no opening hours."""
+
+    week: Week | None
+    closures: tuple[Span, ...] = ()  # set by the user
+
+    @property
+    def open_hours(self) -> Flags:
+        """Weekday x hour."""
+        if self.week is None:
+            return np.ones((7, 24), dtype=bool)
+        return np.stack([hours_mask(hours) for hours in self.week])
+
+    def closed_on(self, weekdays: Flags) -> "Schedule":
+        """The same schedule with some weekdays shut."""
+        if self.week is None:
+            return self
+        pairs = zip(weekdays, self.week, strict=True)
+        return replace(self, week=tuple(None if shut else hours for shut, hours in pairs))
+
+
+@dataclass(frozen=True)
+class DayTypes:
+    """For each day: should it have been shut, and did it stand idle although due to open?"""
+
+    shut: Flags
+    idle: Flags
+
+    @property
+    def rest(self) -> Flags:
+        """Days that follow the rest-day signature."""
+        return self.shut | self.idle
+
+
+def idle_and_busy(week: Floats) -> tuple[float, float]:
+    """The low and the high plateau of a typical week, in kW."""
+    ordered = np.sort(week, axis=None)
+    return float(ordered[len(ordered) // 10]), float(ordered[-len(ordered) // 20])
+
+
+def has_rhythm(days: History, week: Floats) -> bool:
+    """Does the typical week stand out from the scatter of the hours around it?"""
+    idle, busy = idle_and_busy(week)
+    departure = days.kwh - week[days.weekday]
+    scatter = robust_spread((departure - median(departure.T)[:, None]).ravel())
+    return busy - idle > MIN_CONTRAST * scatter + 1e-9 * abs(busy)
+
+
+def infer_week(week: Floats) -> Week:
+    """Each weekday's hours: all but its longest stretch near the idle load."""
+    idle, busy = idle_and_busy(week)
+    return tuple(_hours(day > idle + OPEN_ABOVE * (busy - idle)) for day in week)
+
+
+def day_types(days: History, schedule: Schedule) -> DayTypes:
+    """Sort complete days by the schedule. Holidays count as shut if the building keeps them."""
+    declared = days.within(*schedule.closures)
+    if schedule.week is None:
+        return DayTypes(days.on_weekend | days.holiday | declared, np.zeros(len(days), dtype=bool))
+    shut = ~schedule.open_hours.any(axis=1)[days.weekday] | declared
+    idle = ~shut & _stood_idle(days, schedule.open_hours)
+    holidays = days.holiday & ~shut
+    if holidays.any() and idle[holidays].mean() >= RESTS_ON_HOLIDAYS:
+        shut |= holidays
+    return DayTypes(shut, idle & ~shut)
+
+
+def _stood_idle(days: History, open_hours: Flags) -> Flags:
+    """Days whose opening hours rose far less than usual above their own quietest hours."""
+    due = open_hours[days.weekday]
+    load = (days.kwh * due).sum(axis=1) / np.maximum(due.sum(axis=1), 1)
+    rise = load - days.quiet_kw
+    usual = np.array([median(rise[days.weekday == weekday]) for weekday in range(7)])[days.weekday]
+    # A day that ran flat out has no rise either, so its level must be low too.
+    level = load - running_median(days.quiet_kw, FORTNIGHT)
+    return np.asarray((rise < CLOSED_BELOW * usual) & (level < 2 * CLOSED_BELOW * usual))
+
+
+def _hours(busy: Flags) -> Hours:
+    hours = np.flatnonzero(busy)
+    if len(hours) < MIN_OPEN_HOURS:
+        return None
+    gaps = np.diff(hours, append=hours[0] + 24)
+    if gaps.max() == 1:
+        return 0, 24
+    last = int(gaps.argmax())
+    return int(hours[(last + 1) % len(hours)]), int(hours[last]) + 1
+
+
+def hours_mask(hours: Hours) -> Flags:
+    """Which of a day's 24 hours lie between opening and closing."""
+    opens, closes = hours or (0, 0)
+    after, before = np.arange(24) >= opens, np.arange(24) < closes
+    return after & before if opens <= closes else after | before

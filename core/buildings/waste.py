@@ -1,0 +1,61 @@
+"""Energy that need not be used: a high base load, and running when shut."""
+
+import numpy as np
+
+from core.buildings.history import FORTNIGHT, Flags, Floats, History, running_median
+from core.buildings.schedule import DayTypes, Schedule, idle_and_busy
+
+RUNNING_ABOVE = 0.3  # of the rise from idle to busy
+
+
+def base_load(days: History) -> float:
+    """The 10th percentile of hourly load, in kW."""
+    return float(np.quantile(days.kwh, 0.1))
+
+
+def base_load_excess(base_kw: float, mean_kw: float, peer_ratio: float) -> float:
+    """kW by which the base load must fall for base / mean to equal the peers' ratio.
+
+    The load above the base stays as it is, so the rule needs no floor area.
+    """
+    if base_kw <= 0 or peer_ratio >= 1:
+        return 0.0
+    allowed = peer_ratio / (1 - peer_ratio) * max(mean_kw - base_kw, 0)
+    return max(0.0, base_kw - max(allowed, 0))
+
+
+def running_when_shut(
+    days: History, week: Floats, schedule: Schedule, types: DayTypes, base_kw: float
+) -> Floats:
+    """kWh above the season's idle load, by day and hour, where a shut building clearly ran.
+
+    The hour before opening and the hour after closing are left for starting and stopping,
+    unless the running goes on beyond them.
+    """
+    if schedule.week is None:
+        return np.zeros_like(days.kwh)
+    idle = np.maximum(running_median(days.quiet_kw, FORTNIGHT), base_kw)
+    low, high = idle_and_busy(week)
+    rise = np.maximum(running_median(np.sort(days.kwh)[:, -3], FORTNIGHT) - idle, high - low)
+    above = days.kwh - idle[:, None]
+    is_open = schedule.open_hours[days.weekday] & ~types.shut[:, None]
+    busy = ~is_open & (above > RUNNING_ABOVE * rise[:, None])
+    running = busy & ~_or_next_to(is_open)
+    return np.where(busy & _or_next_to(running), above, 0)
+
+
+def by_week_hour(days: History, kwh: Floats) -> Floats:
+    """Sum day x hour energy into weekday x hour."""
+    return np.asarray(np.equal.outer(np.arange(7), days.weekday) @ kwh)
+
+
+def beyond(kwh: Floats, counted: Floats) -> Floats:
+    """Day x hour energy, less what each day has had counted already."""
+    total = kwh.sum(axis=1, keepdims=True)
+    left = np.maximum(total - counted.sum(axis=1, keepdims=True), 0)
+    return np.asarray(kwh * left / np.where(total > 0, total, 1))
+
+
+def _or_next_to(hours: Flags) -> Flags:
+    """The marked hours with the one before and the one after."""
+    return hours | np.roll(hours, 1) | np.roll(hours, -1)
