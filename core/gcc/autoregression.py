@@ -52,7 +52,7 @@ def _window_scatter(scores: Floats, width: int) -> Floats:
     return scatter
 
 
-def _factor(scatter: Floats, rows: int) -> Floats:
+def _factor(scatter: Floats, rows: int) -> np.ndarray:
     return np.linalg.cholesky(scatter + RIDGE * rows * np.eye(scatter.shape[1]))
 
 

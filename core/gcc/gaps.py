@@ -48,7 +48,7 @@ def _interpolate(values: Floats, longest: int) -> Floats:
 
 def longest_shared_span(known: Mask) -> slice:
     """Return the longest run of days that every series covers; it may be empty."""
-    ahead = _days_ahead(known.all(axis=1, keepdims=True))[:, 0]
+    ahead = _days_ahead(np.all(known, axis=1)[:, None])[:, 0]
     first = int(ahead.argmax())
     return slice(first, first + int(ahead[first]))
 

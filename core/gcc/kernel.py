@@ -35,13 +35,13 @@ def determinant_steps(x_terms: Floats, y_terms: Floats, cross: Floats, days: int
     lags, count = x_terms.shape[1:]
     steps = np.empty((lags, count, LANES))
     weakest = np.empty((lags, count, LANES))
-    forward = np.empty((3 * lags, 3, LANES))
-    backward = np.empty((3 * lags, 4, LANES))
-    forward_cov = np.empty((3, 3, LANES))
-    backward_cov = np.empty((4, 4, LANES))
-    link = np.empty((3, 4, LANES))
-    forward_gain = np.empty((4, 7, LANES))
-    backward_gain = np.empty((3, 7, LANES))
+    forward = _aligned(3 * lags, 3)
+    backward = _aligned(3 * lags, 4)
+    forward_cov = _aligned(3, 3)
+    backward_cov = _aligned(4, 4)
+    link = _aligned(3, 4)
+    forward_gain = _aligned(4, 7)
+    backward_gain = _aligned(3, 7)
     pivots = np.empty((4, LANES))
     for i in range(count):
         _load_correlations(forward, backward, x_terms, y_terms, cross, i)
@@ -61,6 +61,14 @@ def determinant_steps(x_terms: Floats, y_terms: Floats, cross: Floats, days: int
             _shrink_covariances(forward_cov, backward_cov, forward_gain, backward_gain, link)
             _advance(forward, backward, forward_gain, backward_gain, lag)
     return steps, weakest
+
+
+@inlined
+def _aligned(rows: int, columns: int) -> Floats:
+    """Return (rows, columns, LANES) starting on a cache line, so that no vector straddles two."""
+    buffer = np.empty((rows, columns, LANES + 8))
+    skip = -np.int64(buffer.ctypes.data) % 64 // 8
+    return buffer[:, :, skip : skip + LANES]
 
 
 @inlined

@@ -121,7 +121,7 @@ def _regions(dataset: Dataset, names: list[str]) -> Levels:
 
 def _region_members(names: list[str], step: int) -> Members:
     minutes = np.arange(0, 1440, step)
-    times = [f" {clock(minute)}" for minute in minutes] if len(minutes) > 1 else [""]
+    times = [f" {clock(minute)}" for minute in minutes.tolist()] if len(minutes) > 1 else [""]
     regions = np.repeat(names, len(minutes))
     labels = np.array([name + time for name in names for time in times])
     return Members(labels, regions, regions, np.tile(minutes, len(names)))

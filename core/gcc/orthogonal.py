@@ -20,7 +20,7 @@ def log_determinants(scores: Floats, max_lag: int) -> Floats:
     rows = np.column_stack([np.ones(len(windows)), windows.reshape(len(windows), -1)])
     result = np.full(max_lag + 1, -np.inf)
     for lag in range(max_lag, -1, -1):
-        factor = np.linalg.qr(rows, mode="r")
+        factor = np.asarray(np.linalg.qr(rows, mode="r"))
         diagonal = np.abs(np.diag(factor)[1:])
         if diagonal.min() > SINGULAR * np.sqrt(days):
             result[lag] = 2 * np.log(diagonal).sum()

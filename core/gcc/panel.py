@@ -63,7 +63,7 @@ def build_panel(levels: Levels, selection: Selection, *, keep_all: bool) -> Pane
     days = _shared_days(known, levels) if keep_all else _fullest_days(known)
     first, last = levels.dates[days][[0, -1]]
     reasons[(reasons == "") & ~known[days].all(axis=0)] = f"does not cover {first} to {last}"
-    check_series_count(np.count_nonzero(reasons == ""))
+    check_series_count(reasons.tolist().count(""))
 
     values = values[days]
     changes = difference(values, selection.differences)
@@ -76,7 +76,7 @@ def build_panel(levels: Levels, selection: Selection, *, keep_all: bool) -> Pane
     reasons[varying[repeats]] = "is constant for nearly all days, or repeats itself exactly"
 
     kept, left_out = reasons == "", _left_out(levels.members, reasons.tolist())
-    _check_enough_series(np.count_nonzero(kept), left_out)
+    _check_enough_series(int(kept.sum()), left_out)
     scores, members = np.ascontiguousarray(scores[:, ~repeats]), levels.members[kept]
     filled = Counter(np.repeat(members.places, (~levels.measured[days, kept]).sum(axis=0)).tolist())
     orders = bic_orders(scores, max_lag)
