@@ -1,0 +1,145 @@
+"""Paths, folders and archives to a flat list of files. Nothing is ever unpacked to disk."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from core.errors import InputError
+from core.ingest import limits
+
+_DOCUMENTS = {".md", ".pdf", ".png", ".jpg", ".jpeg", ".docx", ".html", ".xslt", ".ini", ".db"}
+_CLUTTER = (".", "__MACOSX", "~$")
+_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, UnicodeError)
+
+
+@dataclass(frozen=True)
+class File:
+    """A file to import. `name` is shown to people; `stem` names its meter, room or day."""
+
+    name: str
+    stem: str
+    size: int
+    load: Callable[[], bytes]
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+
+    def read(self) -> bytes:
+        with _readable(self.name):
+            return self.load()
+
+
+def gather(paths: Iterable[Path]) -> list[File]:
+    """Every file under the paths: in the order given, and by name within a folder or archive."""
+    files: list[File] = []
+    unpacked = 0
+    for path in map(Path, paths):
+        before = len(files)
+        for file in _under(path):
+            files.append(file)
+            unpacked += file.size
+            _check_size(file.name, file.size)
+            _check_totals(path.name, len(files), unpacked)
+        if len(files) == before:
+            raise InputError("There is no data file in it.", "Choose another.", file=path.name)
+    return _with_distinct_stems(files)
+
+
+def _under(path: Path) -> Iterator[File]:
+    if not path.exists():
+        raise InputError("There is no such file or folder.", "Check the path.", file=str(path))
+    if not path.is_dir():
+        yield from _opened(_file(path.name, path.stat().st_size, path.read_bytes))
+        return
+    for inner in sorted(path.rglob("*")):
+        name = inner.relative_to(path).as_posix()
+        if inner.is_file() and _is_data(name):
+            yield from _opened(_file(name, inner.stat().st_size, inner.read_bytes))
+
+
+def _file(name: str, size: int, load: Callable[[], bytes]) -> File:
+    return File(name, PurePosixPath(name).stem, size, load)
+
+
+def _is_data(name: str) -> bool:
+    path = PurePosixPath(name)
+    is_clutter = any(part != ".." and part.startswith(_CLUTTER) for part in path.parts)
+    return not is_clutter and path.suffix.lower() not in _DOCUMENTS
+
+
+def _opened(file: File, depth: int = 0) -> Iterator[File]:
+    """The file itself, or what it holds if it is an archive."""
+    if file.name.lower().endswith(".gz"):
+        yield replace(file, stem=PurePosixPath(file.stem).stem, load=partial(_gunzip, file))
+    elif file.suffix == ".zip":
+        if depth == limits.ARCHIVE_DEPTH:
+            raise InputError("Archives are nested too deeply.", "Unpack it first.", file=file.name)
+        for member in _members(file):
+            yield from _opened(member, depth + 1)
+    else:
+        yield file
+
+
+def _members(file: File) -> Iterator[File]:
+    _check_size(file.name, file.size)
+    with _readable(file.name):
+        archive = zipfile.ZipFile(io.BytesIO(file.read()))
+    entries = archive.infolist()
+    _check_totals(file.name, len(entries), sum(entry.file_size for entry in entries))
+    for entry in sorted(entries, key=lambda entry: entry.filename):
+        if not entry.is_dir() and _is_data(entry.filename):
+            yield _file(entry.filename, entry.file_size, partial(_unzip, archive, entry))
+
+
+def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    with archive.open(entry) as stream:
+        return stream.read(entry.file_size + 1)  # A bounded read: the declared size may be false.
+
+
+def _gunzip(file: File) -> bytes:
+    packed = file.load()
+    # The trailer's size wraps at 4 GiB and may be false, so count before keeping anything.
+    with gzip.open(io.BytesIO(packed)) as stream:
+        _check_size(file.name, stream.seek(limits.FILE_BYTES + 1))
+    return gzip.decompress(packed)
+
+
+def _with_distinct_stems(files: list[File]) -> list[File]:
+    """`north/data.csv` and `south/data.csv` are two meters, not one."""
+    uses = Counter(stem for stem, _ in {(f.stem, PurePosixPath(f.name).parent) for f in files})
+    return [
+        replace(file, stem=str(PurePosixPath(file.name).parent / file.stem)) if uses[file.stem] > 1 else file
+        for file in files
+    ]
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > limits.FILE_BYTES:
+        cause = f"It holds more than the limit of {limits.FILE_BYTES / limits.GIB:g} GB a file."
+        raise InputError(cause, "Split it, by year or by meter.", file=name)
+
+
+def _check_totals(name: str, count: int, size: int) -> None:
+    remedy = "Import it in parts, under the same name."
+    if count > limits.FILES:
+        raise InputError(f"It holds more than the limit of {limits.FILES:,} files.", remedy, file=name)
+    if size > limits.UNPACKED_BYTES:
+        cause = f"It unpacks to more than the limit of {limits.UNPACKED_BYTES / limits.GIB:g} GB."
+        raise InputError(cause, remedy, file=name)
+
+
+@contextmanager
+def _readable(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        remedy = "Download or save it again, without a password."
+        raise InputError(f"It cannot be opened ({error}).", remedy, file=name) from error

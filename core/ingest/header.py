@@ -1,0 +1,134 @@
+"""Where a table's header is, under any title rows: no library finds it."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import zip_longest
+
+from core.ingest.dates import is_stamp
+from core.ingest.numbers import is_number
+from core.ingest.table import MISSING
+
+HEAD_ROWS = 80
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[kmg]?(wh?|vah?|varh?|j)|°?[cf]|%|pp[mb]|hpa|[uµμm]g/m[3³]|m[23²³]|ft[2²]|units?", re.I
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    headings: list[str]
+    title: list[list[str]]
+    body: int
+    """The index of the first row below the header."""
+    present: bool
+
+
+def find_header(rows: list[list[str]], line: int | None) -> Header:
+    """The header among a table's first rows; `line` is the person's own answer."""
+    rows = [[cell.strip().strip('"') for cell in row] for row in rows]
+    kinds = [[_kind(cell) for cell in row] for row in rows]
+    body = _body_kinds(kinds)
+    first = next((i for i, row in enumerate(kinds) if _is_data(row, body)), len(rows))
+    index = _header_index(rows[:first], kinds, body) if line is None else min(line, len(rows)) - 1
+    if index < 0:
+        start = first if first < len(rows) else 0
+        return Header(unique_headings([""] * len(body)), rows[:start], start, present=False)
+    names, below = rows[index], index + 1
+    if below < len(rows) and _is_units(rows[below], kinds[below]):
+        names, below = _joined(names, rows[below], "{} ({})"), below + 1
+    elif index and _repeats(names) and sum(map(bool, rows[index - 1])) > 1:
+        names = _joined(_spread(rows[index - 1]), names, "{} {}")
+    names = [*names, *[""] * (len(body) - len(names))]
+    return Header(unique_headings(names), rows[:index], below, present=True)
+
+
+def unique_headings(names: list[str]) -> list[str]:
+    """Name blank headings by their position, and number repeated ones."""
+    seen: Counter[str] = Counter()
+    headings = []
+    for position, name in enumerate(names, start=1):
+        name = " ".join(name.split()) or f"Column {position}"
+        seen[name] += 1
+        headings.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return headings
+
+
+@lru_cache(maxsize=4096)
+def _kind(cell: str) -> str:
+    if cell.lower() in MISSING:
+        return ""
+    if is_stamp(cell):
+        return "stamp"
+    return "number" if is_number(cell) else "text"
+
+
+def _body_kinds(kinds: list[list[str]]) -> list[str]:
+    """What each column mostly holds, judged on the lower half of the rows."""
+    filled = [row for row in kinds if any(row)]
+    if len(filled) > 2 and sum(map(bool, filled[-1])) == 1:
+        filled.pop()  # A closing remark must not outvote a short table.
+    lower = filled[len(filled) // 2 :]
+    width = Counter(map(len, reversed(lower))).most_common(1)[0][0] if lower else 0
+    votes = (Counter(filter(None, column)) for column in zip_longest(*reversed(lower)))
+    return [vote.most_common(1)[0][0] if vote else "" for vote in votes][:width]
+
+
+def _is_data(row: list[str], body: list[str]) -> bool:
+    """Whether a row holds what the body holds: its stamp if there is one, and numbers."""
+    pairs = [(kind, usual) for kind, usual in zip(row, body, strict=False) if kind]
+    agree = [kind for kind, usual in pairs if kind == usual != "text"]
+    clash = sum(kind != usual and usual in ("stamp", "number") for kind, usual in pairs)
+    anchor = "stamp" if "stamp" in body else "number"
+    return anchor in agree and len(agree) > clash and len(pairs) >= min(2, sum(map(bool, body)))
+
+
+def _header_index(above: list[list[str]], kinds: list[list[str]], body: list[str]) -> int:
+    """The row above the data that fits the body's columns best, or -1."""
+    used = [position for position, kind in enumerate(body) if kind]
+    scores = {}
+    for index, row in enumerate(above):
+        inside = sum(bool(row[position]) for position in used if position < len(row))
+        alike = sum(kind == usual != "text" for kind, usual in zip(kinds[index], body, strict=False) if kind)
+        under_names = index - 1 in scores and _is_units(row, kinds[index])
+        if inside * 2 >= len(used) and inside and not under_names and not _is_remark(row, len(used)):
+            # Titles stand above a header. In a table of plain text, rows like it stand below.
+            scores[index] = (
+                inside,
+                -alike,
+                index if "stamp" in body or _is_wider(above[0], body) else -index,
+            )
+    return max(scores, key=lambda index: scores[index], default=-1)
+
+
+def _is_wider(row: list[str], body: list[str]) -> bool:
+    return any(row[len(body) :]) or (len(body) == 2 and "number" in body)
+
+
+def _is_remark(row: list[str], width: int) -> bool:
+    return width > 1 and bool(row[0]) and not any(row[1:])
+
+
+def _is_units(row: list[str], kinds: list[str]) -> bool:
+    filled = [cell for cell in row if cell]
+    units = sum(bool(_UNIT.fullmatch(cell)) for cell in filled)
+    return units > 0 and units * 2 >= len(filled) and not {"stamp", "number"} & set(kinds)
+
+
+def _repeats(names: list[str]) -> bool:
+    filled = [name for name in names if name]
+    return len(set(filled)) * 3 <= len(filled) * 2
+
+
+def _spread(groups: list[str]) -> list[str]:
+    """A merged cell's text over each column that it spans."""
+    spread = list(groups)
+    for position in range(1, len(spread)):
+        spread[position] = spread[position] or spread[position - 1]
+    return spread
+
+
+def _joined(upper: list[str], lower: list[str], form: str) -> list[str]:
+    pairs = zip_longest(upper, lower, fillvalue="")
+    return [form.format(top, bottom) if top and bottom else top or bottom for top, bottom in pairs]

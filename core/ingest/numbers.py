@@ -1,0 +1,130 @@
+"""Cells to numbers: decimal commas, thousands marks, units in the cell, and what is missing."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from core.ingest.options import Question
+from core.ingest.table import MISSING, Column, Table
+
+_CELL = (
+    r"^(?P<sign>[-−+(]?) ?[$€£]?(?P<digits>[.,]?\d[\d.,'’ ]*?(?:[eE][-+]?\d+)?)(?P<after>[-)]?)"
+    r" ?(?P<unit>(?:[A-Za-z°%µμ€$£][A-Za-z°%µμ/.²³ ]*[23]?)?)$"
+)
+_DIGITS = {
+    "point": r"^(?:\d{1,3}(?:(?:,\d\d)*[,'’ ]\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?$",
+    "comma": r"^(?:\d{1,3}(?:[.'’ ]\d{3})+|\d*)(?:,\d*)?(?:[eE][-+]?\d+)?$",
+}
+_MATCH_CELL = re.compile(_CELL, re.ASCII).match
+_MATCH_DIGITS = {mark: re.compile(pattern).match for mark, pattern in _DIGITS.items()}
+_WIDE_SPACES = "[\u00a0\u202f\u2009]"
+
+
+def is_number(text: str) -> bool:
+    return len(text) < 60 and bool(_marks(text))
+
+
+def is_numeric(column: Column) -> bool:
+    """Whether a column mostly holds numbers."""
+    return sum(map(is_number, column.sample)) * 2 > len(column.sample)
+
+
+def cell_units(column: Column) -> tuple[NDArray[np.int32], list[str]]:
+    """(codes, texts) of what follows the number in each cell, as in `1680 kWh`."""
+    codes, texts = column.distinct
+    units = pc.fill_null(pc.struct_field(_split(texts), "unit"), "").dictionary_encode()
+    return units.indices.to_numpy()[codes], units.dictionary.to_pylist()
+
+
+def has_cell_units(column: Column) -> bool:
+    return any((found := _match(text)) and found["unit"] for text in column.sample)
+
+
+def read_numbers(table: Table, column: Column) -> NDArray[np.float64]:
+    """A column as numbers, NaN where there is none. Unreadable cells are set aside."""
+    is_text = pa.types.is_string(column.cells.type)
+    mark = _decimal_mark(table, column) if is_text else "point"
+    values = _cast(column.cells) if mark == "point" else None
+    if values is None:
+        codes, texts = column.distinct
+        parsed = _parse(texts, mark)
+        blank = pc.is_in(pc.utf8_lower(texts), pa.array(MISSING)).to_numpy(zero_copy_only=False)
+        values, unreadable = parsed[codes], (~np.isfinite(parsed) & ~blank)[codes]
+    else:
+        unreadable = np.isinf(values)
+    if unreadable.any():
+        values = np.where(unreadable, np.nan, values)
+        table.set_aside(np.flatnonzero(unreadable & table.usable), f"“{column.heading}” is not a number")
+    return values
+
+
+def _cast(cells: pa.ChunkedArray) -> NDArray[np.float64] | None:
+    """The quick way, for a column of nothing but plain numbers and empty cells."""
+    try:
+        if pa.types.is_string(cells.type) and cells[0].as_py() != (cells[0].as_py() or "").strip():
+            cells = pc.ascii_trim_whitespace(cells)
+        return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy(), dtype=np.float64)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return None
+
+
+def _split(texts: pa.Array) -> pa.Array:
+    return pc.extract_regex(pc.replace_substring_regex(texts, _WIDE_SPACES, " "), _CELL)
+
+
+def _parse(texts: pa.Array, mark: str) -> NDArray[np.float64]:
+    cells = _split(texts)
+    digits, sign, after = (pc.struct_field(cells, name) for name in ("digits", "sign", "after"))
+    digits = pc.if_else(pc.match_substring_regex(digits, _DIGITS[mark]), digits, None)
+    digits = pc.replace_substring_regex(digits, "[,'’ ]" if mark == "point" else "[.'’ ]", "")
+    values = pc.replace_substring(digits, ",", ".").cast(pa.float64())
+    negative = pc.or_(pc.is_in(sign, pa.array(list("-−("))), pc.equal(after, "-"))
+    signed = pc.if_else(negative, pc.negate(values), values)
+    return np.asarray(signed.to_numpy(zero_copy_only=False), dtype=np.float64)
+
+
+def _match(text: str) -> re.Match[str] | None:
+    return _MATCH_CELL(re.sub(_WIDE_SPACES, " ", text))
+
+
+def _marks(text: str) -> list[str]:
+    """The decimal marks under which a cell is a number."""
+    found = _match(text)
+    if not found:
+        return []
+    marks = [mark for mark, match in _MATCH_DIGITS.items() if match(found["digits"])]
+    if len(marks) == 2 and found["digits"][:2] in ("0.", "0,"):
+        return ["point" if found["digits"][1] == "." else "comma"]
+    return marks
+
+
+def _evidence(texts: Iterable[str]) -> str | None:
+    """The mark that most of the telling cells show: `0,35` tells, `1,234` does not."""
+    votes = [marks[0] for marks in map(_marks, texts) if len(marks) == 1]
+    return max(_DIGITS, key=votes.count) if votes else None
+
+
+def _decimal_mark(table: Table, column: Column) -> str:
+    if mark := table.options.decimal or _evidence(column.sample):
+        return mark
+    texts = column.distinct[1]
+    marked = texts.filter(pc.match_substring_regex(texts, r"\d[.,]\d|^[.,]\d"))[:20_000].to_pylist()
+    marked = [text for text in marked if is_number(text)]
+    if not marked:
+        return "point"
+    others = (text for other in table.columns[:200] if is_numeric(other) for text in other.sample)
+    if mark := _evidence(marked) or _evidence(others):
+        return mark
+    # Only cells like 1,234 are left. The separator's own convention decides, unless bare whole
+    # numbers among them (987 beside 1,234) suggest thousands.
+    written = "comma" if "," in marked[0] else "point"
+    usual = "comma" if table.delimiter == ";" else "point"
+    has_bare = any(text.isdigit() and int(text) > 0 for text in column.sample)
+    if written == usual and (table.delimiter in (",", "") or not has_bare):
+        return usual
+    cause = f"In “{column.heading}”, the mark in {marked[0]} may stand for decimals or for thousands."
+    raise Question(cause, "decimal", "point or --decimal comma", file=table.name)

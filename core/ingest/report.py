@@ -1,0 +1,101 @@
+"""What an import understood, converted and set aside."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+import pandas as pd
+
+LISTED_ROWS = 10_000
+SHOWN_LAYOUTS = 3
+
+
+class SetAside(NamedTuple):
+    """A row or cell that was not imported. Line 0 stands for a whole file."""
+
+    file: str
+    line: int
+    reason: str
+    text: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}" if self.line else self.file
+
+
+@dataclass
+class Layout:
+    """The top of a table, and the role found for each column that is used."""
+
+    file: str
+    headings: list[str]
+    rows: list[list[str]]
+    roles: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Report:
+    """Filled in as reading goes, so it is worth showing even when a question stops the import."""
+
+    layouts: list[Layout] = field(default_factory=list)
+    facts: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    rows: list[SetAside] = field(default_factory=list)
+    reasons: Counter[str] = field(default_factory=Counter)
+
+    def fact(self, label: str, value: str) -> None:
+        """Record something understood, such as ("Unit", "kWh"). Files may differ."""
+        values = self.facts.setdefault(label, [])
+        if value not in values:
+            values.append(value)
+
+    def note(self, sentence: str) -> None:
+        """Record an assumption or a conversion, once."""
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def count(self, what: str, number: int) -> None:
+        """Add to a tally, such as ("Duplicate readings counted once", 12)."""
+        if number:
+            self.counts[what] += int(number)
+
+    def put_aside(self, reason: str, number: int, rows: Iterable[tuple[str, int, str]]) -> None:
+        """Count `number` rows, and list their (file, line, text) while there is room."""
+        if number:
+            self.reasons[reason] += number
+            listed = islice(rows, LISTED_ROWS - len(self.rows))
+            self.rows.extend(SetAside(file, line, reason, text) for file, line, text in listed)
+
+    def show(self, layout: Layout) -> None:
+        if len(self.layouts) < SHOWN_LAYOUTS:
+            self.layouts.append(layout)
+
+    @property
+    def set_aside(self) -> int:
+        return self.reasons.total()
+
+    @property
+    def sentences(self) -> list[str]:
+        """Notes and tallies, for people."""
+        return self.notes + [f"{what}: {number:,}." for what, number in self.counts.items()]
+
+    @property
+    def understood(self) -> dict[str, str]:
+        """Each fact as one short text."""
+        return {
+            label: ", ".join(values[:4]) + (f" and {len(values) - 4:,} more" if values[4:] else "")
+            for label, values in self.facts.items()
+        }
+
+    def frame(self) -> pd.DataFrame:
+        """The whole report as a table, for download."""
+        entries = [
+            *(("Understood", "", "", label, value) for label, value in self.understood.items()),
+            *(("Note", "", "", sentence, "") for sentence in self.sentences),
+            *(("Set aside, in all", "", "", why, str(count)) for why, count in self.reasons.items()),
+            *(("Set aside", r.file, str(r.line or ""), r.reason, r.text) for r in sorted(self.rows)),
+        ]
+        return pd.DataFrame(entries, columns=["entry", "file", "line", "what", "detail"])

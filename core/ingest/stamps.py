@@ -1,0 +1,222 @@
+"""Which columns tell a table's time, and each row's stamp."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.errors import InputError
+from core.ingest import limits
+from core.ingest.dates import DAY, NO_OFFSET, is_stamp, read_time, stamp_kind
+from core.ingest.moments import UNREADABLE, Moments, Seconds, is_numeric_stamp, read_moments
+from core.ingest.numbers import is_number, read_numbers
+from core.ingest.options import WrongTable
+from core.ingest.table import Column, Rows, Table
+from core.ingest.vocabulary import plain, vocabulary
+
+_COMMON = vocabulary("common")
+_TIME_ROLES = (None, "time", "end", "period")
+_PERIODS = {25: 3600, 50: 1800, 100: 900, 150: 600, 300: 300}
+"""The highest period number of a day, clock change included, and the period's length."""
+
+
+@dataclass(frozen=True)
+class Stamps:
+    """Each row's time as it is written. `clock.place` turns it into UTC."""
+
+    wall: Seconds
+    """Seconds since 1970 on the file's own clock, or since midnight if not `dated`."""
+    offset: Seconds | None = None
+    """Seconds ahead of UTC, where the file states it."""
+    length: Seconds | None = None
+    """The interval in seconds, where the file states it."""
+    spare: NDArray[np.bool_] | None = None
+    """Periods past the 24th hour, which exist only on the day that clocks go back."""
+    marks_end: bool = False
+    dated: bool = True
+    columns: tuple[Column, ...] = ()
+    """Every column that tells a time, used or not."""
+
+    def __getitem__(self, rows: Rows | slice | NDArray[np.bool_]) -> "Stamps":
+        names = ("wall", "offset", "length", "spare")
+        arrays = {name: getattr(self, name) for name in names}
+        return replace(self, **{name: None if a is None else a[rows] for name, a in arrays.items()})
+
+    @property
+    def need_zone(self) -> bool:
+        return self.offset is None or bool((self.offset[self.wall >= 0] == NO_OFFSET).any())
+
+
+def read_stamps(table: Table, *, need_dates: bool = True) -> Stamps:
+    """Find and read the time columns. Rows without a time are set aside and cease to be usable."""
+    kinds = {column: kind for column in table.columns if (kind := _kind(table, column))}
+    given = [column for column in kinds if table.given_role(column)]
+    chosen = given or [column for column in kinds if table.role(column, _COMMON) != "ignore"] or list(kinds)
+    ends = [column for column in chosen if table.role(column, _COMMON) == "end"]
+    starts = [column for column in chosen if column not in ends]
+    dated = {column for column in chosen if kinds[column] in ("datetime", "date", "number")}
+    if not dated and (need_dates or "time" not in kinds.values()):
+        remedy = "Add one, such as 2024-01-31 23:00, or name it with --column HEADING=time."
+        raise WrongTable("No column holds dates and times.", remedy, file=table.name)
+
+    if (
+        only_ends := bool(ends)
+        and not any(kinds[c] != "date" for c in starts)
+        and not (starts and kinds[ends[0]] == "date")
+    ):
+        starts, ends = starts + ends, []
+    stamps = _combine(table, starts, kinds)
+    if ends and stamps.length is None:
+        stamps = replace(stamps, length=_lengths(stamps, _combine(table, ends, kinds)))
+    stamps = replace(stamps, marks_end=stamps.marks_end or only_ends, columns=tuple(kinds))
+    _drop_untimed(table, stamps)
+    _check_span(table, stamps)
+    return stamps
+
+
+def repeated_headings(table: Table, stamps: Stamps) -> Rows:
+    """The rows at which a header stands again, as in files made of blocks."""
+    rows = np.flatnonzero(stamps.wall < 0)
+    column = next(c for c in stamps.columns if c.heading in table.layout.roles)
+    own = set(plain(column.heading).split())
+    codes, texts = column.distinct
+    found = np.unique(codes[rows])
+    shared = [len(own & set(plain(text).split())) for text in texts.take(found).to_pylist()]
+    return rows[np.isin(codes[rows], found[np.array(shared) * 2 > len(own)])]
+
+
+def _kind(table: Table, column: Column) -> str | None:
+    """ "datetime", "date", "time", "number" or "period", or None for a column of anything else."""
+    sample = column.sample[:15]
+    if not sample or table.given_role(column) not in _TIME_ROLES:
+        return None
+    spelled = [stamp_kind(text) for text in sample if is_stamp(text)]
+    if len(spelled) * 2 > len(sample):
+        return "datetime" if "datetime" in spelled else spelled[0]
+    role = table.role(column, _COMMON)
+    if role == "period" and sum(text.removesuffix(".0").isdigit() for text in sample) * 2 > len(sample):
+        return "period"
+    named = role == "time" or _COMMON.mentions(column.heading, "time")
+    first = column is table.columns[0] and not table.has_header and len(set(sample)) > 1
+    if (named or first or role == "end") and is_numeric_stamp(column.sample):
+        return "number" if named or min(map(len, sample)) > 8 else None
+    return None
+
+
+def _combine(table: Table, columns: list[Column], kinds: dict[Column, str]) -> Stamps:
+    """The stamp that a full column gives, or a date with a time, or a date with a period number."""
+
+    def first(*wanted: str) -> Column | None:
+        found = [column for column in columns if kinds[column] in wanted]
+        return min(found, key=lambda column: not _is_absolute(column), default=None)
+
+    def read(column: Column) -> Stamps:
+        role = table.role(column, _COMMON)
+        table.use(column, "end" if role == "end" else "time")
+        return _from_moments(column, *read_moments(table, column, kinds[column]))
+
+    day, time, period = first("datetime", "number") or first("date"), first("time"), first("period")
+    if day is None:
+        return replace(read(time or columns[0]), dated=False)
+    stamps = read(day)
+    if not (time or period) or (stamps.wall[stamps.wall >= 0] % DAY).any():
+        return stamps
+    if time:
+        hours = read(time)
+        offset = stamps.offset if hours.offset is None else hours.offset
+        return replace(hours, wall=stamps.wall + hours.wall, offset=offset)
+    return _with_periods(table, stamps, period or day)
+
+
+def _is_absolute(column: Column) -> bool:
+    tail = column.sample[0][10:].lower()
+    return _COMMON.mentions(column.heading, "utc") or any(mark in tail for mark in "z+-")
+
+
+def _from_moments(column: Column, start: Moments, end: Moments | None) -> Stamps:
+    offset = start.offset
+    if offset is None and _COMMON.mentions(column.heading, "utc"):
+        offset = np.full(len(start.wall), _heading_offset(column.heading))
+    stamps = Stamps(start.wall, offset)
+    if end is None:
+        return stamps
+    dated = bool(end.wall.max() > DAY)
+    return replace(stamps, length=_lengths(stamps, Stamps(end.wall, end.offset, dated=dated)))
+
+
+def _heading_offset(heading: str) -> int:
+    """`Time (GMT+01:00)` is an hour ahead of UTC; `Time (UTC)` is not."""
+    found = re.search(r"(?:utc|gmt) ?[+-]\d\d?(?::?\d\d)?", heading.lower())
+    time = read_time(f"0:00 {found[0]}") if found else None
+    return time.offset if time else 0
+
+
+def _with_periods(table: Table, days: Stamps, column: Column) -> Stamps:
+    table.use(column, "period")
+    number = read_numbers(table, column)
+    known = number[np.isfinite(number)]
+    usual_top = np.quantile(known, 0.98)
+    step = next((seconds for top, seconds in _PERIODS.items() if usual_top <= top), 60)
+    elapsed = (number - (known.min() > 0)) * step
+    fits = (elapsed >= 0) & (elapsed < DAY + 3600)
+    seconds = np.where(fits, elapsed, UNREADABLE).astype(np.int64)
+    return periods_of_days(days, seconds, step)
+
+
+def periods_of_days(days: Stamps, elapsed: Seconds, step: int) -> Stamps:
+    """Stamps for periods of `step` seconds that start `elapsed` seconds after each midnight."""
+    spare = elapsed >= DAY
+    wall = days.wall + elapsed - 3600 * spare
+    return Stamps(wall, days.offset, np.full(len(wall), step), spare if spare.any() else None)
+
+
+def _lengths(start: Stamps, end: Stamps) -> Seconds:
+    length = end.wall - start.wall
+    if not end.dated:
+        length %= DAY
+    elif start.offset is not None and end.offset is not None:
+        length -= end.offset - start.offset
+    length = np.where(length == 0, 0, length + (length % 60 == 59))
+    # An end that is the interval's last minute, as in 0:00 to 0:59.
+    length += 60 * ((length % 300 == 240) & (length > 240))
+    return np.where((end.wall < 0) | (length < 0), 0, length)
+
+
+def _drop_untimed(table: Table, stamps: Stamps) -> None:
+    """Blank rows, repeated headers with their titles, and closing remarks go without a word."""
+    untimed = np.flatnonzero((stamps.wall < 0) & table.usable)
+    if len(untimed) == table.usable.sum():
+        raise WrongTable(
+            "No row has a date and time that can be read.", "Write them as 2024-01-31 23:00.", file=table.name
+        )
+    if not len(untimed):
+        return
+    table.usable[untimed] = False
+    headings = set(repeated_headings(table, stamps).tolist())
+    faulty = []
+    for run in np.split(untimed, np.flatnonzero(np.diff(untimed) > 1) + 1):
+        after = run[-1] + 1
+        closes = after == len(table) or table.part[after] != table.part[run[0]]
+        titles_end = max(headings.intersection(run.tolist()), default=-1)
+        for row in run[run > titles_end]:
+            filled = [cell for cell in table.cells(row) if cell.strip("-=_* ")]
+            is_remark = not any(map(is_number, filled)) and (closes or "".join(filled).startswith("#"))
+            if filled and not is_remark:
+                faulty.append(row)
+    table.set_aside(np.array(faulty, dtype=np.intp), "Its date or time cannot be read")
+
+
+def _check_span(table: Table, stamps: Stamps) -> None:
+    """A few stamps decades from the rest are faults of a clock; more than that is refused."""
+    limit = limits.SPAN_YEARS * 365.25 * DAY
+    wall = stamps.wall if table.usable.all() else stamps.wall[table.usable]
+    if np.ptp(wall) <= limit / 2:
+        return
+    stray = table.usable & (np.abs(stamps.wall - np.median(wall)) > limit / 2)
+    if stray.sum() * 100 <= len(wall):
+        table.set_aside(np.flatnonzero(stray), "Its date is decades away from the others")
+        table.usable &= ~stray
+    elif np.ptp(wall) > limit:
+        cause = f"Its dates span more than the limit of {limits.SPAN_YEARS} years."
+        raise InputError(cause, "Correct or remove the wrong dates.", file=table.name)

@@ -1,0 +1,118 @@
+"""Column names and units, held as data: one TOML file per kind, on top of `common.toml`.
+
+A role lists `names`, which must be the whole heading but for brackets and a unit, and `words`,
+which may stand anywhere in it. Case, accents and punctuation do not count; earlier entries rank
+higher. A unit gives its `quantity`, its `spellings`, and the `factor` and `offset` to the stored one.
+"""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_BRACKETS = re.compile(r"[(\[].*?[)\]]")
+_HUMPS = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+
+
+@lru_cache(maxsize=65_536)
+def plain(text: str) -> str:
+    """Lower-case words without accents or punctuation: `Énergie_kWh` gives `energie kwh`."""
+    letters = unicodedata.normalize("NFKD", re.sub(r"<[^<>]*>", " ", text))
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(re.findall(r"[^\W_]+|%", _HUMPS.sub(" ", bare).casefold()))
+
+
+def _has(text: str, phrase: str) -> bool:
+    return f" {phrase} " in f" {text} "
+
+
+def _squeezed(text: str) -> str:
+    return plain(text).replace(" ", "")
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    quantity: str
+    factor: float = 1.0
+    offset: float = 0.0
+
+    def convert(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """To the unit that is stored for this quantity."""
+        return values * self.factor + self.offset
+
+
+class Vocabulary:
+    """The roles, units and other word lists of one kind of table."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        roles = data["roles"]
+        self.labels: dict[str, str] = {role: entry["label"] for role, entry in roles.items()}
+        self.units: dict[str, Unit] = {}
+        self._spellings: dict[str, Unit] = {}
+        for name, entry in data["units"].items():
+            unit = Unit(name, entry["quantity"], entry.get("factor", 1.0), entry.get("offset", 0.0))
+            self.units[name] = unit
+            self._spellings |= {plain(text): unit for text in [name, *entry.get("spellings", [])]}
+        self._names: dict[str, tuple[str, int]] = {}
+        self._words: list[tuple[str, str]] = []
+        for role, entry in roles.items():
+            for rank, name in enumerate(entry.get("names", [])):
+                self._names.setdefault(_squeezed(name), (role, rank))
+            self._words += [(plain(word), role) for word in entry.get("words", [])]
+        self._lists = {name: [plain(word) for word in words] for name, words in data["lists"].items()}
+
+    def match(self, heading: str) -> tuple[str, int] | None:
+        """A heading's role and its rank, 0 being the surest. The first role listed wins words."""
+        text, bare = plain(heading), plain(_BRACKETS.sub(" ", heading))
+        unitless = bare.removesuffix(" " + self._spelling_in(bare))
+        for name in (text, bare, unitless):
+            if found := self._names.get(name.replace(" ", "")):
+                return found
+        ranked = enumerate(self._words, start=len(self._names))
+        return next(((role, rank) for rank, (word, role) in ranked if _has(text, word)), None)
+
+    def role(self, heading: str) -> str | None:
+        found = self.match(heading)
+        return found[0] if found else None
+
+    def unit(self, text: str) -> Unit | None:
+        """The unit that the whole text spells."""
+        return self._spellings.get(plain(text))
+
+    def unit_in(self, text: str) -> Unit | None:
+        """The unit named anywhere in a heading or a title."""
+        return self._spellings.get(self._spelling_in(plain(text)))
+
+    def mentions(self, text: str, word_list: str) -> bool:
+        """Whether the text holds a word of one of the file's `[lists]`."""
+        return any(_has(plain(text), word) for word in self._lists[word_list])
+
+    def _spelling_in(self, text: str) -> str:
+        # A lone letter is a unit only at the end: `Power W`, but not `W Block`.
+        found = (
+            spelling
+            for spelling in self._spellings
+            if (_has(text, spelling) if len(spelling) > 1 else f" {text}".endswith(f" {spelling}"))
+        )
+        return max(found, key=len, default="")
+
+
+@cache
+def words(name: str) -> dict[str, Any]:
+    """The contents of `<name>.toml`."""
+    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def vocabulary(kind: str) -> Vocabulary:
+    """The vocabulary in `<kind>.toml`, with the common one."""
+    own, common = words(kind), words("common")
+    sections = ("roles", "units", "lists")
+    return Vocabulary({part: common.get(part, {}) | own.get(part, {}) for part in sections})

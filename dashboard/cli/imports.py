@@ -1,0 +1,105 @@
+"""`wattloom import KIND`: each kind's command is built from the options that its importer declares."""
+
+from __future__ import annotations
+
+from inspect import Parameter, Signature
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from dashboard.cli.shared import AsJson, emit, import_app, progress_bar, write_csv
+
+if TYPE_CHECKING:
+    from core.ingest.importer import Importer, Parsed
+    from core.ingest.options import Option
+    from core.ingest.report import Report
+
+KINDS = {
+    "meters": "Meter readings, with a table of buildings and their weather.",
+    "regions": "Regional electricity consumption.",
+    "occupancy": "An office's sensors and head counts.",
+    "air": "Air-quality readings.",
+}
+LISTED_ROWS = 10
+_TYPES: dict[str, Any] = {"flag": bool, "number": int | None, "path": Path | None, "roles": list[str] | None}
+
+
+def _hand_over(context: typer.Context) -> None:
+    """Load the importer only now, so that every other command starts without it."""
+    from core.ingest.importer import importer
+
+    command = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    kind = str(context.info_name)
+    command.command(help=KINDS[kind])(_command(importer(kind)))
+    command(context.args, prog_name=context.command_path)
+
+
+for _kind, _help in KINDS.items():
+    _untouched = {"allow_extra_args": True, "ignore_unknown_options": True}
+    import_app.command(_kind, help=_help, add_help_option=False, context_settings=_untouched)(_hand_over)
+
+
+def _command(importer: Importer[Any]) -> Any:
+    def run(
+        paths: list[Path], name: str, dry_run: bool, set_aside: Path | None, as_json: bool, **given: Any
+    ) -> None:
+        from core.ingest.importer import outcome
+        from core.ingest.report import Report
+
+        options = importer.options(**given | {"column": tuple(given["column"] or ())})
+        with progress_bar():
+            if dry_run:
+                parsed = importer.parse(paths, name, options, report := Report())
+            else:
+                parsed, report = importer.run(paths, name, options)
+        if set_aside:
+            write_csv(set_aside, report.frame())
+        opening = "Read, and not stored" if dry_run else f"Imported into “{name}”"
+        emit(as_json, {"name": name, **outcome(parsed, report)}, describe(opening, parsed, report))
+
+    parameters = [
+        _parameter(
+            "paths",
+            Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders, .zip or .gz.")],
+        ),
+        _parameter("name", Annotated[str, typer.Option(help="The dataset to create or add to.")]),
+        *(_declared(name, option) for name, option in importer.options.declared().items()),
+        _parameter(
+            "dry_run", Annotated[bool, typer.Option("--dry-run", help="Report, but store nothing.")], False
+        ),
+        _parameter(
+            "set_aside",
+            Annotated[Path | None, typer.Option("--report", help="Write the report as CSV.")],
+            None,
+        ),
+        _parameter("as_json", AsJson, False),
+    ]
+    run.__dict__["__signature__"] = Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _parameter(name: str, annotation: Any, default: Any = Parameter.empty) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+def _declared(name: str, option: Option) -> Parameter:
+    from core.ingest.options import flag
+
+    metavar = "|".join(option.choices) or ("ZONE" if option.control == "zone" else None)
+    declaration = typer.Option(flag(name), help=option.help, metavar=metavar)
+    annotation = Annotated[_TYPES.get(option.control, str | None), declaration]
+    return _parameter(name, annotation, False if option.control == "flag" else None)
+
+
+def describe(opening: str, parsed: Parsed, report: Report) -> str:
+    lines = [f"{opening}: {parsed.headline}."]
+    lines += [f"  {label}: {value}" for label, value in report.understood.items()]
+    lines += [f"  {sentence}" for sentence in report.sentences]
+    if report.set_aside:
+        lines.append(f"Set aside: {report.set_aside:,}")
+        lines += [f"  {row.place}: {row.reason}" for row in sorted(report.rows)[:LISTED_ROWS]]
+    if report.set_aside > LISTED_ROWS:
+        lines.append("  ...and more, which --report FILE lists.")
+    return "\n".join(lines)
