@@ -1,0 +1,99 @@
+"""K-means (Lloyd, 1982) for every k at once: search on a small sample, polish on a large one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.shapes.arrays import Counts, Floats, Labels, Points, best_row, blocks, closeness, membership, spans
+
+SEARCH_DAYS = 10_000
+RANDOM_STARTS = 4
+
+
+@dataclass(frozen=True)
+class NearestCentre:
+    solutions: list[Floats]  # for each k, its centre x hour
+
+    @property
+    def sizes(self) -> list[int]:
+        return [len(centres) for centres in self.solutions]
+
+    def label(self, points: Points) -> Labels:
+        scores = closeness(np.concatenate(self.solutions), points)
+        return np.array([best_row(scores[span]) for span in spans(self.sizes)])
+
+
+def fit(sample: Points, largest: int) -> NearestCentre:
+    """Solutions for k = 2 to `largest`. `sample` must be in random order."""
+    solutions = search(sample[:SEARCH_DAYS], largest)
+    for days, steps in ((5 * SEARCH_DAYS, 12), (len(sample), 4)):
+        solutions, _ = lloyd(sample[:days], solutions, steps)
+    return NearestCentre(solutions)
+
+
+def search(points: Points, largest: int) -> list[Floats]:
+    """For each k, the best of some random starts and of each split of the solution for k - 1."""
+    rng = np.random.default_rng(0)
+    solutions = [points.mean(axis=0, dtype=np.float64, keepdims=True)]
+    for k in range(2, largest + 1):
+        starts = [spread_centres(points, k, rng) for _ in range(RANDOM_STARTS)]
+        solutions.append(best_of(points, starts + splits(points, solutions[-1])))
+    return solutions[1:]
+
+
+def best_of(points: Points, starts: Sequence[Floats]) -> Floats:
+    """Run every start a little, and the two most promising to the end."""
+    solutions, errors = lloyd(points, starts, steps=8)
+    solutions, errors = lloyd(points, [solutions[i] for i in np.argsort(errors)[:2]], steps=25)
+    return solutions[int(np.argmin(errors))]
+
+
+def lloyd(points: Points, starts: Sequence[Floats], steps: int) -> tuple[list[Floats], Floats]:
+    """Improve several solutions in the same passes; also their sums of squared errors."""
+    centres, parts = np.concatenate(starts), spans([len(start) for start in starts])
+    for _ in range(steps):
+        sums, counts = _assign(points, centres, parts)
+        before = centres
+        centres = np.where(counts[:, None] > 0, sums / np.maximum(counts, 1)[:, None], centres)
+        if np.abs(centres - before).max() < 1e-4:
+            break
+    explained = counts * np.square(centres).sum(axis=1)
+    errors = np.square(points).sum() - np.array([explained[part].sum() for part in parts])
+    return [centres[part] for part in parts], errors
+
+
+def spread_centres(points: Points, k: int, rng: np.random.Generator) -> Floats:
+    """k-means++ (Arthur and Vassilvitskii, 2007): draw each centre far from the earlier ones."""
+    norms = np.einsum("ij,ij->i", points, points)
+    chosen, nearest = [int(rng.integers(len(points)))], np.full(len(points), np.inf)
+    while len(chosen) < k:
+        distances = norms - 2 * closeness(points[chosen[-1:]], points)[0]
+        nearest = np.minimum(nearest, distances.clip(0))
+        odds = nearest.cumsum()
+        chosen.append(int(np.searchsorted(odds, rng.random() * odds[-1])))
+    return points[chosen].astype(np.float64)
+
+
+def splits(points: Points, centres: Floats) -> list[Floats]:
+    """Starts with one centre more: each cluster in turn is cut across its widest direction."""
+    labels = best_row(closeness(centres, points))
+    starts = []
+    for cluster, centre in enumerate(centres):
+        offsets = points[labels == cluster] - centre
+        variances, directions = np.linalg.eigh(offsets.T @ offsets / max(len(offsets), 1))
+        step = directions[:, -1] * np.sqrt(abs(variances[-1]))
+        starts.append(np.vstack([np.delete(centres, cluster, 0), centre - step, centre + step]))
+    return starts
+
+
+def _assign(points: Points, centres: Floats, parts: list[slice]) -> tuple[Floats, Counts]:
+    """The sum and the number of the days nearest to each centre."""
+    sums, counts = np.zeros_like(centres), np.zeros(len(centres), np.int64)
+    sizes = [part.stop - part.start for part in parts]
+    for block in blocks(len(points)):
+        scores = closeness(centres, points[block])
+        member = membership(np.array([best_row(scores[part]) for part in parts]), sizes)
+        sums += member @ points[block]
+        counts += member.sum(axis=1).astype(np.int64)
+    return sums, counts
