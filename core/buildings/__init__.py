@@ -1,4 +1,4 @@
 """One building and its savings: peers, weather signature, opening hours, unusual days, before and after.
 
-The cached functions on a dataset are `ranking.ranking`, `survey.survey`, and those of `detail` and `likeness`.
+The cached functions on a dataset are in `ranking`, `survey`, `detail` and `likeness`.
 """

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import partial
 
 import numpy as np
 
@@ -17,7 +18,6 @@ MIN_DAYS_BEFORE, MIN_DAYS_AFTER = 28, 7
 MAX_DAYS_BEFORE = 3 * 366
 BEYOND_DEGREES, MAX_SHARE_BEYOND = 3.0, 0.1
 MIN_WEATHER_COVER = 0.5
-MIN_DAYS_WITHOUT_WEATHER = 300
 
 
 @dataclass(frozen=True)
@@ -63,11 +63,12 @@ def compare(days: History, schedule: Schedule, before: Span, after: Span) -> Com
         days = replace(days, temperature=np.full(len(days), np.nan))
     old, new = days[earlier], days[later]
     _check_lengths(len(old), len(new))
-    fit = held_out_accuracy(old, rest[earlier])
+    predict = partial(predict_daily, seasonal=_same_season(old, new))
+    fit = held_out_accuracy(old, rest[earlier], predict)
     return Comparison(
         dates=new.dates,
         actual=new.daily,
-        expected=predict_daily(old, rest[earlier], new, rest[later]),
+        expected=predict(old, rest[earlier], new, rest[later]),
         margins=_margins(old, rest[earlier], len(new)),
         fit=fit,
         weather_adjusted=adjusted,
@@ -133,12 +134,12 @@ def _doubt(old: History, new: History, fit: Accuracy, adjusted: bool) -> str:
         low, high = old.temperature.min() - BEYOND_DEGREES, old.temperature.max() + BEYOND_DEGREES
         if np.mean((new.temperature < low) | (new.temperature > high)) > MAX_SHARE_BEYOND:
             return "the second period has weather that the first never saw"
-    elif len(old) < MIN_DAYS_WITHOUT_WEATHER and not _same_season(old, new):
+    elif not _same_season(old, new):
         return "without weather, the first period must cover the second one's time of year"
     return ""
 
 
 def _same_season(old: History, new: History) -> bool:
     """Do the later days fall in weeks of the year that the earlier ones cover?"""
-    seen = np.isin(new.day_number // 7 % 52, old.day_number // 7 % 52)
+    seen = np.isin(new.day_number % DAYS_IN_YEAR // 7, old.day_number % DAYS_IN_YEAR // 7)
     return bool(seen.mean() >= 1 - MAX_SHARE_BEYOND)

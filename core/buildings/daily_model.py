@@ -50,19 +50,25 @@ def predict_from_weather(known: History, known_rest: Flags, days: History, rest:
     return fit_signatures(known, known_rest).predict(days.temperature, rest)
 
 
-def predict_daily(known: History, known_rest: Flags, days: History, rest: Flags) -> Floats:
-    """kWh on `days`, learnt from the complete days `known`. The readings of `days` are not used."""
+def predict_daily(
+    known: History, known_rest: Flags, days: History, rest: Flags, *, seasonal: bool = True
+) -> Floats:
+    """kWh on `days`, learnt from the complete days `known`. The readings of `days` are not used.
+
+    Turn `seasonal` off for a time of year that `known` lacks, or its last few days set the level.
+    """
     signatures = fit_signatures(known, known_rest)
-    residual = known.daily - signatures.predict(known.temperature, known_rest)
     basis = _linear_terms(signatures, known, known_rest)
-    scale = np.sqrt((basis**2).mean(axis=0)) + 1e-9
-    terms = _linear_terms(signatures, days, rest) / scale
-    basis = basis / scale
-    among = _calendar(known, known_rest, known, known_rest) + SIGNATURE_VARIANCE * basis @ basis.T
-    across = _calendar(days, rest, known, known_rest) + SIGNATURE_VARIANCE * terms @ basis.T
+    weighted = SIGNATURE_VARIANCE * basis / ((basis**2).mean(axis=0) + 1e-9)
+
+    def covariance(other: History, other_rest: Flags) -> Floats:
+        shared = _linear_terms(signatures, other, other_rest) @ weighted.T + _weekdays(other, known)
+        return np.asarray(shared + _seasons(other, other_rest, known, known_rest) if seasonal else shared)
+
+    residual = known.daily - signatures.predict(known.temperature, known_rest)
     noise = np.diag(np.where(_weekday_holiday(known), HOLIDAY_NOISE, 1))
-    correction = across @ np.linalg.solve(among + noise, residual)
-    return np.asarray(signatures.predict(days.temperature, rest) + correction)
+    weights = np.linalg.solve(covariance(known, known_rest) + noise, residual)
+    return np.asarray(signatures.predict(days.temperature, rest) + covariance(days, rest) @ weights)
 
 
 @dataclass(frozen=True)
@@ -94,19 +100,20 @@ def _linear_terms(signatures: Signatures, days: History, rest: Flags) -> Floats:
     return np.vstack([terms * rest, terms * ~rest]).T
 
 
-def _calendar(a: History, a_rest: Flags, b: History, b_rest: Flags) -> Floats:
-    """Prior covariance between the days of `a` and those of `b`."""
+def _seasons(a: History, a_rest: Flags, b: History, b_rest: Flags) -> Floats:
+    """Prior covariance of days near in the year: all of them, and working days more so."""
     lags = np.arange(DAYS_IN_YEAR)
     around_the_year = np.minimum(lags, DAYS_IN_YEAR - lags)
     lag = np.abs(np.subtract.outer(a.day_number % DAYS_IN_YEAR, b.day_number % DAYS_IN_YEAR))
     season = SEASON_VARIANCE * np.exp(-around_the_year / SEASON_DAYS)
     term = TERM_VARIANCE * np.exp(-around_the_year / TERM_DAYS)
-    return np.asarray(
-        season[lag]
-        + term[lag] * np.outer(~a_rest, ~b_rest)
-        + WEEKDAY_VARIANCE * np.equal.outer(a.weekday, b.weekday)
-        + HOLIDAY_VARIANCE * np.outer(_weekday_holiday(a), _weekday_holiday(b))
-    )
+    return np.asarray(season[lag] + term[lag] * np.outer(~a_rest, ~b_rest))
+
+
+def _weekdays(a: History, b: History) -> Floats:
+    """Prior covariance of days of one weekday, and of holidays."""
+    holidays = np.outer(_weekday_holiday(a), _weekday_holiday(b))
+    return np.asarray(WEEKDAY_VARIANCE * np.equal.outer(a.weekday, b.weekday) + HOLIDAY_VARIANCE * holidays)
 
 
 def _weekday_holiday(days: History) -> Flags:

@@ -27,7 +27,8 @@ def evidence(building: Building, part: str) -> str:
 
 def _base_load(building: Building, year: Assessment) -> str:
     if year.rise and year.risen_kw > building.base_excess_kw:
-        return f"Its base load rose by {_amount(year.rise.kw)} kW around {_day(year.rise.since)} and has stayed there."
+        kw, since = _amount(year.rise.kw), _day(year.rise.since)
+        return f"Its base load rose by {kw} kW around {since} and has stayed there."
     return (
         f"Its base load of {_amount(year.base_kw)} kW is {year.base_ratio:.0%} of its mean load, "
         f"against {building.base_norm:.0%} for its peers."

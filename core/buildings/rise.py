@@ -14,6 +14,7 @@ from core.buildings.signature import fit_signature
 
 MIN_SHARE_BEFORE = 0.15  # of the days; an earlier rise is in the 10th percentile already
 MIN_DAYS = 21
+ROUNDS = 4
 SIGMAS = 4.0
 MIN_RISE = 0.1  # of the mean load above the base
 
@@ -36,7 +37,7 @@ def find_rise(days: History) -> Rise | None:
         return None
     quiet = days.quiet_kw
     residual = quiet
-    for _ in range(2):  # the step and the weather each hide part of the other
+    for _ in range(ROUNDS):  # the step and the weather each hide part of the other
         start = _best_split(residual, earliest)
         after = np.arange(len(days)) >= start
         kw = float(median(residual[after]) - median(residual[~after]))

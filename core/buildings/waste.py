@@ -4,6 +4,7 @@ import numpy as np
 
 from core.buildings.history import FORTNIGHT, Flags, Floats, History, running_median
 from core.buildings.schedule import DayTypes, Schedule, idle_and_busy
+from core.buildings.signature import fit_signature
 
 RUNNING_ABOVE = 0.3  # of the rise from idle to busy
 
@@ -27,14 +28,15 @@ def base_load_excess(base_kw: float, mean_kw: float, peer_ratio: float) -> float
 def running_when_shut(
     days: History, week: Floats, schedule: Schedule, types: DayTypes, base_kw: float
 ) -> Floats:
-    """kWh above the season's idle load, by day and hour, where a shut building clearly ran.
+    """kWh above the idle load of that season and weather, by day and hour, where a shut building clearly ran.
 
     The hour before opening and the hour after closing are left for starting and stopping,
     unless the running goes on beyond them.
     """
     if schedule.week is None:
         return np.zeros_like(days.kwh)
-    idle = np.maximum(running_median(days.quiet_kw, FORTNIGHT), base_kw)
+    by_weather = fit_signature(days.temperature, days.quiet_kw).predict(days.temperature)
+    idle = np.maximum(by_weather + running_median(days.quiet_kw - by_weather, FORTNIGHT), base_kw)
     low, high = idle_and_busy(week)
     rise = np.maximum(running_median(np.sort(days.kwh)[:, -3], FORTNIGHT) - idle, high - low)
     above = days.kwh - idle[:, None]

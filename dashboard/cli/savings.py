@@ -49,7 +49,8 @@ def _summary(ranked: Ranking) -> str:
     table, total = ranked.table, ranked.totals()
     lines = [
         f"Indicative saving: {total['saving_kwh']:,.0f} kWh a year, or {total['saving_money']:,.0f} "
-        f"{ranked.prices.currency}. Not counted for doubtful data: {table['doubtful'].sum()} of {len(table)} buildings.",
+        f"{ranked.prices.currency}.",
+        f"Not counted, for doubtful data: {table['doubtful'].sum()} of {len(table)} buildings.",
     ]
     for row in table.head(SHOWN).itertuples():
         doubt = f"  [{row.doubts}]" if row.doubts else ""

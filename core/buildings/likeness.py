@@ -1,0 +1,87 @@
+"""A building among those that keep the same hours: its days' clusters, its shape group, its neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from core import meters, shapes
+from core.buildings import peers
+from core.buildings.detail import building_named
+from core.buildings.history import Dates, Floats, Integers
+from core.buildings.peers import Member
+from core.buildings.survey import READS, survey
+from core.cache import cached
+from core.errors import InputError
+from core.store import Dataset
+
+SIMILAR = 8
+
+
+@dataclass(frozen=True)
+class DayClusters:
+    """Each day's place in `clusters`, or `shapes.NONE` for an incomplete or flat day."""
+
+    dates: Dates
+    labels: Integers
+    clusters: tuple[shapes.Cluster, ...]
+
+
+@dataclass(frozen=True)
+class Band:
+    """Quartile x (weekday, weekend) x hour of some peers, relative to each one's mean load."""
+
+    description: str
+    shapes: Floats
+
+
+@cached(reads=meters.READS)
+def day_clusters(dataset: Dataset, building: str, k: int | None = None) -> DayClusters:
+    """The building's days, labelled by the K-means shapes of the whole dataset."""
+    clustering, days = shapes.clustering(dataset, k=k), meters.building_days(dataset, building)
+    return DayClusters(days.dates, shapes.day_labels(clustering, days), clustering.clusters)
+
+
+def use_band(dataset: Dataset, building: str) -> Band:
+    group = building_named(dataset, building).peers
+    return Band(group.description, group.shapes)
+
+
+@cached(reads=READS)
+def shape_band(dataset: Dataset, building: str, k: int | None = None) -> Band:
+    """The other buildings of its dominant shape; those of its use where it has none, or they are too few."""
+    members = _members(dataset)
+    if building in members and len(members) > peers.MIN_PEERS:
+        groups = shapes.clustering(dataset, k=k).buildings["shape"]
+        name = groups.get(building, shapes.NO_DOMINANT_NAME)
+        alike = [
+            members[other][1]
+            for other in groups.index[groups == name]
+            if other in members and other != building
+        ]
+        if name != shapes.NO_DOMINANT_NAME and len(alike) >= peers.MIN_PEERS:
+            return Band(f"{len(alike):,} buildings of the shape “{name}”", peers.shape_band(alike))
+    return use_band(dataset, building)
+
+
+@cached(reads=READS)
+def most_similar(dataset: Dataset, building: str) -> pd.DataFrame:
+    """The buildings whose typical weekday and weekend correlate best with this one's."""
+    members = _members(dataset)
+    if building not in members or len(members) < 2:
+        raise InputError("There is no other building to set this one beside", "Import more hourly readings")
+    weeks = np.stack([year.shapes.ravel() for _, year in members.values()])
+    weeks = (weeks - weeks.mean(axis=1, keepdims=True)) / (weeks.std(axis=1, keepdims=True) + 1e-12)
+    table = pd.DataFrame(
+        [(site.id, site.name, site.use, site.eui, year.base_ratio) for site, year in members.values()],
+        columns=["id", "name", "use", "eui", "base_ratio"],
+    ).assign(similarity=weeks @ weeks[list(members).index(building)] / weeks.shape[1])
+    return table[table["id"] != building].nlargest(SIMILAR, "similarity").reset_index(drop=True)
+
+
+def _members(dataset: Dataset) -> dict[str, Member]:
+    return {
+        name: (each.site, each.year)
+        for name, each in survey(dataset).items()
+        if each.year and peers.can_be_peer(each.site, each.year)
+    }
