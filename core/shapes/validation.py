@@ -40,8 +40,8 @@ class Spread:
     distance: Floats  # the sum of its days' distances to the centroid
     squared: Floats  # the sum of their squares
 
-    def __getitem__(self, clusters: slice | NDArray[np.integer]) -> "Spread":
-        return Spread(*(part[clusters] for part in (self.days, self.centroids, self.distance, self.squared)))
+    def __getitem__(self, rows: slice | NDArray[np.integer]) -> "Spread":
+        return Spread(self.days[rows], self.centroids[rows], self.distance[rows], self.squared[rows])
 
 
 def spreads(points: Points, labels: Labels, sizes: Sequence[int]) -> list[Spread]:
