@@ -12,7 +12,7 @@ from core.gcc import trees
 from core.gcc.arrays import Floats
 from core.gcc.levels import READS, read_levels
 from core.gcc.panel import Panel, Selection, build_panel
-from core.gcc.stationarity import dickey_fuller
+from core.gcc.stationarity import Correlogram, correlogram, dickey_fuller
 from core.gcc.validation import silhouettes
 from core.progress import progress
 from core.store import Dataset
@@ -117,6 +117,13 @@ def stationarity(dataset: Dataset, selection: Selection) -> Stationarity:
     """Test every series before and after differencing."""
     table = panel(dataset, selection)
     return Stationarity(dickey_fuller(table.levels), dickey_fuller(table.scores))
+
+
+@cached(reads=READS, slow=True)
+def correlograms(dataset: Dataset, selection: Selection, column: int) -> tuple[Correlogram, Correlogram]:
+    """Return one series' autocorrelations before and after differencing."""
+    table = panel(dataset, selection)
+    return correlogram(table.levels[:, column]), correlogram(table.scores[:, column])
 
 
 def _every_lag(

@@ -40,13 +40,6 @@ class Tree:
         heights = np.append(0.0, self.heights)
         return float(heights[len(heights) - clusters :][:2].mean())
 
-    def positions(self) -> Floats:
-        """Return the horizontal position of every node: leaves first, then merges."""
-        places = np.argsort(self.order).astype(float).tolist()
-        for left, right in self.children.tolist():
-            places.append((places[left] + places[right]) / 2)
-        return np.array(places)
-
     def _undone(self, clusters: int) -> Ints:
         return self.spans[::-1][: clusters - 1]
 

@@ -39,6 +39,9 @@ def read_pieces(table: Table, options: ZonedOptions) -> list[Piece]:
     numeric = [c for c in others if c not in regions and is_numeric(c) and not _is_bookkeeping(table, c)]
     pieces = []
     columns = _value_columns(table, numeric, is_long=bool(regions))
+    for column in others if not regions else ():
+        if column not in columns:
+            table.report.fact("Columns that are no series", column.heading)
     by_file = len(columns) == 1 and _WORDS.role(columns[0].heading) == "value"
     groups = list(table.groups(*regions, *ranks))
     for column in columns:

@@ -9,6 +9,7 @@ from statsmodels.tsa.ar_model import ar_select_order
 from statsmodels.tsa.stattools import adfuller
 
 from core.gcc.autoregression import bic_orders
+from core.gcc.branches import Branches
 from core.gcc.stationarity import correlogram, dickey_fuller
 from core.gcc.transform import difference, zscores
 from core.gcc.trees import LINKAGES, grow_tree, principal_coordinates
@@ -88,3 +89,13 @@ def test_adjusted_rand_equals_scikit_learn():
 def test_renumbering_keeps_the_groups():
     labels, reference = np.array([2, 2, 0, 0, 0, 1]), np.array([0, 0, 0, 1, 1, 2])
     assert renumbered_like(labels, reference).tolist() == [0, 0, 1, 1, 1, 2]
+
+
+@pytest.mark.parametrize("clusters", [2, 9, 59])
+def test_branches_reach_each_cluster_s_own_leaves_at_right_angles(clusters):
+    tree = grow_tree(DISTANCES, "average")
+    branches, bounds = Branches(tree), tree.bounds(clusters)
+    for root, first, end in zip(branches.roots(clusters), bounds[:-1], bounds[1:], strict=True):
+        points = branches.outline(root)
+        assert points[points[:, 1] == 0, 0].tolist() == list(range(first, end))
+        assert (np.diff(points, axis=0) == 0).any(axis=1).all()

@@ -1,0 +1,47 @@
+"""A tree's geometry. Nodes are numbered as in SciPy: the series first, then the merges."""
+
+from collections.abc import Container
+
+import numpy as np
+
+from core.gcc.arrays import Floats
+from core.gcc.trees import Tree
+
+
+class Branches:
+    """Leaves stand at x = 0, 1, 2..., and each merge midway between its two branches."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.leaves = len(tree.order)
+        self.top = 2 * self.leaves - 2
+        self.children: list[list[int]] = tree.children.tolist()
+        self.height: list[float] = [0.0] * self.leaves + tree.heights.tolist()
+        self.x: list[float] = np.argsort(tree.order).tolist()
+        for left, right in self.children:
+            self.x.append((self.x[left] + self.x[right]) / 2)
+
+    def roots(self, clusters: int) -> list[int]:
+        """Return the top node of each cluster, from left to right."""
+        undone = self.children[len(self.children) - clusters + 1 :]
+        nodes = [node for pair in undone for node in pair if node <= self.top - clusters + 1]
+        return sorted(nodes, key=self.x.__getitem__)
+
+    def outline(self, root: int, stop_at: Container[int] = ()) -> Floats:
+        """Return (x, height) of one unbroken line along every branch under `root`.
+
+        It retraces its steps rather than lift the pen: a browser draws one path far faster than hundreds.
+        """
+        points = []
+        pending: list[int | tuple[float, float]] = [root]
+        while pending:
+            step = pending.pop()
+            if isinstance(step, tuple):
+                points.append(step)
+                continue
+            here = self.x[step], self.height[step]
+            points.append(here)
+            if step >= self.leaves and step not in stop_at:
+                left, right = self.children[step - self.leaves]
+                over_left, over_right = (self.x[left], here[1]), (self.x[right], here[1])
+                pending += [here, over_right, right, over_right, over_left, left, over_left]
+        return np.array(points)
