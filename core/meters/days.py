@@ -13,7 +13,10 @@ from core.meters.table import buildings, meters
 from core.store import Dataset, Series
 
 READS = ("readings", "meters", "buildings", "corrections")
-LONGEST_DAY = 25 * HOUR
+# Loggers stamp a few seconds early or late, so neither an hour's length nor its cover is exact.
+LONGEST_HOUR = 1.1 * HOUR
+LONGEST_DAY = 24 * HOUR + LONGEST_HOUR
+FULL_COVER = 0.99
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ def to_days(
     covered = np.isfinite(resolution)
     slots = clock.per_hour(None)
     kwh = clock.per_hour(np.where(covered, energy, 0.0))
-    known = (clock.per_hour(resolution <= HOUR) == slots) & (slots > 0)
+    known = (clock.per_hour(resolution <= LONGEST_HOUR) == slots) & (slots > 0)
     hourly = np.full(kwh.shape, np.nan)
     np.divide(kwh, slots * (clock.step / HOUR), out=hourly, where=known)
 
@@ -149,5 +152,5 @@ def _spread(series: Series, clock: Grid, shift: int) -> tuple[NDArray[np.float64
         kwh = kwh[reading] * (seconds / length)
     longest = np.zeros(size, np.int64)
     np.maximum.at(longest, slot, length)
-    covered = np.bincount(slot, seconds, size) >= step
+    covered = np.bincount(slot, seconds, size) >= FULL_COVER * step
     return np.bincount(slot, kwh, size).astype(np.float64), np.where(covered, longest, np.inf)

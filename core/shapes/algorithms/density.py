@@ -1,6 +1,6 @@
 """DBSCAN (Ester et al., 1996) on a sample, at each of a range of radii.
 
-Any other day joins the cluster of the nearest core day within the radius, as a border point would.
+Any other day joins the cluster of a core day within the radius, as a border point would.
 """
 
 from dataclasses import dataclass
@@ -26,21 +26,24 @@ class DenseRegions:
 
     def label(self, points: Points) -> Labels:
         cores = np.column_stack([-2 * self.cores, np.square(self.cores).sum(axis=1)])
-        return np.hstack([self._label(points[block], cores) for block in blocks(len(points), 256)])
+        return np.hstack([self._label(points[block], cores) for block in blocks(len(points), 1024)])
 
     def _label(self, points: Points, cores: Points) -> Labels:
         padded = np.column_stack([points, np.ones(len(points), np.float32)])
-        norms, days = np.square(points).sum(axis=1), np.arange(len(points))
+        norms = np.square(points).sum(axis=1)
         nearest, squared = np.zeros(len(points), np.int64), np.full(len(points), np.inf)
         labels = np.empty((len(RADII), len(points)), np.uint8)
         searched = 0
         for row, radius, size, clusters in zip(labels, RADII, self.sizes, self.clusters, strict=True):
             if len(clusters) > searched:
-                gaps = padded @ cores[searched : len(clusters)].T
+                # Only the new core days matter, and only to days that have none within reach yet.
+                lonely = np.flatnonzero(squared > radius**2)
+                gaps = padded[lonely] @ cores[searched : len(clusters)].T
                 closest = gaps.argmin(axis=1)
-                gap = gaps[days, closest] + norms
-                nearest = np.where(gap < squared, closest + searched, nearest)
-                squared, searched = np.minimum(gap, squared), len(clusters)
+                gap = gaps[np.arange(len(lonely)), closest] + norms[lonely]
+                nearer = gap < squared[lonely]
+                nearest[lonely[nearer]], squared[lonely[nearer]] = closest[nearer] + searched, gap[nearer]
+                searched = len(clusters)
             inside = squared <= radius**2
             row[:] = size - 1
             row[inside] = clusters[nearest[inside]]

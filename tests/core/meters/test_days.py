@@ -52,6 +52,13 @@ def test_half_an_hour_missing_leaves_its_hour_and_day_unknown():
     assert days.coverage == pytest.approx([23 / 24, 1])
 
 
+def test_stamps_a_few_seconds_off_still_make_complete_days():
+    series = readings("2024-01-01", np.ones(96))
+    start = series.start + np.arange(96) % 3 * 4
+    for seconds in (series.seconds, np.diff(start, append=start[0] + 96 * HOUR)):
+        assert to_days("b", [Series(start, seconds, series.value)], "UTC").complete[:4].all()
+
+
 def test_daily_readings_give_totals_but_no_hours():
     days = to_days("b", [readings("2024-01-01", [240, 120], DAY)], "UTC")
     assert days.total == pytest.approx([240, 120])
