@@ -22,6 +22,13 @@ def install(kind: store.Kind) -> store.Dataset:
     return draft.dataset
 
 
+def install_missing_kinds() -> None:
+    present = {dataset.kind for dataset in store.datasets()}
+    for kind in NAMES:
+        if kind not in present:
+            install(kind)
+
+
 def install_if_named(name: str) -> None:
     if all(dataset.name != name for dataset in store.datasets()):
         for kind in NAMES:

@@ -1,0 +1,12 @@
+"""`python app.py` serves Wattloom, and `app:server` is its WSGI application."""
+
+import sys
+
+if __name__ == "__main__":
+    from dashboard.cli import main
+
+    main(["serve", *sys.argv[1:]])
+elif __name__ != "__mp_main__":  # the name under which a spawned worker imports this file
+    from dashboard.server.factory import create_app
+
+    server = create_app().server

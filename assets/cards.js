@@ -1,0 +1,80 @@
+// What cards do in the browser: downloads, clicks on charts, table search and cells.
+(() => {
+  const RETRY_MS = 400;
+  const cardOf = (element) => element.closest("[data-slot]");
+
+  function save(blob, name) {
+    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+    link.click();
+    URL.revokeObjectURL(link.href);
+  }
+
+  // The server answers 202 while a job is still computing what the file needs.
+  async function download(path, button) {
+    const query = new URLSearchParams(location.search);
+    query.set("units", wattloom.preferences().units);
+    button.ariaBusy = "true";
+    try {
+      let response;
+      while ((response = await fetch(`${wattloom.root}${path}?${query}`)).status === 202) {
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+      if (!response.ok) return wattloom.setProps("job", { children: await response.text() });
+      save(await response.blob(), response.headers.get("Content-Disposition").split("filename=")[1]);
+    } finally {
+      button.ariaBusy = null;
+    }
+  }
+
+  wattloom.actions.downloadNumbers = (button) => {
+    const { page } = wattloom.current;
+    download(`download/${page}/${cardOf(button).dataset.slot.slice(page.length + 1)}.csv`, button);
+  };
+
+  wattloom.actions.downloadReport = (button) => download(`report/${wattloom.current.page}`, button);
+
+  wattloom.actions.downloadPicture = (button) => {
+    const card = cardOf(button);
+    const { data, layout, offsetWidth, offsetHeight } = card.querySelector(".js-plotly-plot");
+    const title = { text: card.querySelector("h2").innerHTML, x: 0.01, y: 0.985, yanchor: "top" };
+    const margin = { ...layout.margin, t: (layout.margin?.t ?? 0) + 80 };
+    const size = { width: offsetWidth, height: offsetHeight + 80, scale: 2 };
+    Plotly.downloadImage({ data, layout: { ...layout, title, margin } }, { ...size, filename: `wattloom-${card.dataset.slot}` });
+  };
+
+  // See `leads_to` in components/chart.py.
+  function linkAt({ points: [point] }) {
+    const { link, keys } = point?.data?.meta ?? {};
+    if (!keys) return link;
+    const key = keys[Array.isArray(point.pointNumber) ? point.pointNumber[0] : point.pointNumber];
+    return key && link + encodeURIComponent(key);
+  }
+
+  const linked = new WeakSet();
+  document.addEventListener("pointerover", ({ target }) => {
+    const chart = target.closest?.(".js-plotly-plot");
+    if (!chart?.on || linked.has(chart)) return;
+    linked.add(chart);
+    chart.on("plotly_click", (event) => linkAt(event) && wattloom.follow(linkAt(event)));
+    chart.on("plotly_hover", (event) => chart.classList.toggle("over-link", Boolean(linkAt(event))));
+    chart.on("plotly_unhover", () => chart.classList.remove("over-link"));
+  });
+
+  document.addEventListener("input", ({ target }) => {
+    if (!target.closest(".table-search")) return;
+    dash_ag_grid.getApi(cardOf(target).dataset.slot).setGridOption("quickFilterText", target.value);
+  });
+
+  window.dashAgGridComponentFunctions = {
+    ...window.dashAgGridComponentFunctions,
+    Text({ value, data, link, swatch, missing }) {
+      const text = String(value ?? missing);
+      return React.createElement(
+        data[link] ? "a" : "span",
+        { href: data[link], title: text },
+        data[swatch] && React.createElement("span", { className: "swatch", style: { background: data[swatch] } }),
+        text,
+      );
+    },
+  };
+})();

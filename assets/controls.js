@@ -1,0 +1,29 @@
+// What Dash's controls leave undone: names and values for sliders, and panels that close by themselves.
+(() => {
+  function describe(thumb) {
+    const control = thumb.closest(".control");
+    if (!control) return;
+    const label = control.querySelector("label");
+    const stop = control.dataset.stops && control.querySelectorAll(".dash-slider-mark")[thumb.ariaValueNow];
+    thumb.setAttribute("aria-labelledby", label.id);
+    if (stop) thumb.ariaValueText = stop.textContent;
+    if (control.dataset.showsValue === "true") label.dataset.value = Number(thumb.ariaValueNow).toLocaleString("en");
+  }
+
+  new MutationObserver(() => document.querySelectorAll("[role=slider]").forEach(describe)).observe(document.body, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ["aria-valuenow"],
+  });
+
+  const openPanels = () => document.querySelectorAll("details[open]:is(.more, .how-to-read)");
+
+  document.addEventListener("pointerdown", ({ target }) => {
+    if (target.closest(".dash-dropdown-content")) return;
+    for (const panel of openPanels()) panel.open = panel.contains(target);
+  });
+
+  document.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") for (const panel of openPanels()) panel.open = false;
+  });
+})();

@@ -1,0 +1,62 @@
+// Opens the page that the address names, and follows links without reloading. See server/routing.py.
+(() => {
+  const RETRY_MS = 300;
+  let visit = 0;
+
+  const pageAt = (url) => url.pathname.slice(wattloom.root.length).replace(/\/$/, "") || "overview";
+
+  wattloom.reopen = () => {
+    wattloom.current = null;
+    document.body.dataset.state = "busy";
+    const route = {
+      page: pageAt(location),
+      query: location.search.slice(1),
+      recent: wattloom.recall("datasets", []),
+      units: wattloom.preferences().units,
+      visit: ++visit,
+    };
+    wattloom.setProps("route", { data: route });
+  };
+
+  // A link that starts with "?" changes those settings on the open page, and keeps the others.
+  wattloom.follow = (link) => {
+    if (link.startsWith("?")) return wattloom.set(Object.fromEntries(new URLSearchParams(link)));
+    history.pushState(null, "", link);
+    scrollTo(0, 0);
+    wattloom.reopen();
+  };
+
+  wattloom.showAddress = (query) => {
+    const { page } = wattloom.current;
+    const address = wattloom.root + (page === "overview" ? "" : page) + (query && `?${query}`);
+    if (address !== location.pathname + location.search) history.replaceState(null, "", address);
+    dispatchEvent(new Event("wattloom:address"));
+  };
+
+  dash_clientside.wattloom.opened = (opened) => {
+    if (!opened) return void wattloom.reopen();
+    if (opened.retry) return void setTimeout(() => wattloom.current || wattloom.reopen(), RETRY_MS);
+    if (opened.visit !== visit) return;
+    for (const link of document.querySelectorAll(".side-nav a")) {
+      link.ariaCurrent = link.dataset.page === opened.page ? "page" : null;
+    }
+    document.title = opened.label ? `${opened.label} · Wattloom` : "Wattloom";
+    wattloom.setProps("job", { children: null });
+    if (!opened.view) return void (document.body.dataset.state = "ready");
+    if (opened.view.dataset) {
+      wattloom.keep("datasets", [...new Set([opened.view.dataset, ...opened.recent])].slice(0, 20));
+    }
+    wattloom.current = { page: opened.page, view: { ...opened.view }, layout: opened.layout, painted: {} };
+    wattloom.repaint();
+  };
+
+  addEventListener("popstate", () => location.hash || wattloom.reopen());
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]:not([download], [target], [href^='#'])");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || link.origin !== location.origin) return;
+    if (!document.querySelector(`.side-nav [data-page="${CSS.escape(pageAt(link))}"]`)) return;
+    event.preventDefault();
+    wattloom.follow(link.getAttribute("href"));
+  });
+})();

@@ -1,0 +1,108 @@
+"""Cards for charts and tables, and the rows and tabs that hold them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from dashboard import theme
+from dashboard.components.elements import attributes, icon, icon_button
+from dashboard.components.table import grid
+
+CHART_CONFIG: Any = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}
+BLANK = {
+    "data": [],
+    "layout": {
+        "paper_bgcolor": theme.CLEAR,
+        "plot_bgcolor": theme.CLEAR,
+        "xaxis": {"visible": False},
+        "yaxis": {"visible": False},
+    },
+}
+
+
+def card(
+    title: str,
+    how_to_read: str,
+    body: Any,
+    *,
+    span: int = 12,
+    slot: str = "",
+    controls: Sequence[Component] = (),
+    buttons: Sequence[Component] = (),
+) -> html.Section:
+    """`span` is in twelfths of a row. A card shows the progress or the error of the `slot` (an id) in it."""
+    explanation = html.Details(
+        [html.Summary(icon("question-circle"), title="How to read this"), html.P(how_to_read)],
+        className="how-to-read",
+    )
+    header = [
+        html.H2(title),
+        explanation if how_to_read else None,
+        html.Div(list(controls), className="card-controls"),
+        html.Div(list(buttons), className="card-buttons"),
+    ]
+    return html.Section(
+        [html.Header(header), html.Div(body, className="card-content")],
+        className=f"panel span-{span}",
+        **attributes(data_slot=slot),
+    )
+
+
+def chart_card(
+    id: str,
+    title: str,
+    how_to_read: str,
+    *,
+    span: int = 12,
+    height: int = 360,
+    controls: Sequence[Component] = (),
+    footer: Component | None = None,
+) -> html.Section:
+    graph = dcc.Graph(id=id, figure=BLANK, config=CHART_CONFIG, responsive=True, style={"height": height})
+    buttons = [icon_button("image", "Download the picture", "downloadPicture"), _csv_button()]
+    return card(title, how_to_read, [graph, footer], span=span, slot=id, controls=controls, buttons=buttons)
+
+
+def table_card(
+    id: str,
+    title: str,
+    how_to_read: str,
+    *,
+    span: int = 12,
+    height: int = 440,
+    searchable: bool = True,
+    controls: Sequence[Component] = (),
+) -> html.Section:
+    search = html.Label(
+        [html.Span("Search", className="visually-hidden"), dcc.Input(type="search", placeholder="Search")],
+        className="table-search",
+    )
+    controls = [*controls, search] if searchable else controls
+    body = grid(id, height)
+    return card(title, how_to_read, body, span=span, slot=id, controls=controls, buttons=[_csv_button()])
+
+
+def row(*cards: Component | None) -> html.Div:
+    """Cards side by side; those that do not fit in twelve twelfths wrap."""
+    return html.Div(list(cards), className="card-row")
+
+
+def tabs(page: str, selected: str, **contents: tuple[str, Sequence[Component]]) -> dcc.Tabs:
+    """`name=(label, cards)` for each tab. Only the open one is in the page, and only its slots are drawn."""
+    return dcc.Tabs(
+        [
+            # Dash's own tab cannot take the keyboard's focus; a button in it can.
+            dcc.Tab(row(*cards), label=html.Button(label), value=name, id=f"{page}-tab-{name}")
+            for name, (label, cards) in contents.items()
+        ],
+        id=f"{page}-tab",
+        value=selected,
+        mobile_breakpoint=0,
+        parent_className="page-tabs",
+    )
+
+
+def _csv_button() -> html.Button:
+    return icon_button("download", "Download the numbers as CSV", "downloadNumbers")

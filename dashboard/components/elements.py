@@ -1,0 +1,36 @@
+"""Small pieces of HTML."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dash import html
+
+
+def attributes(**values: Any) -> dict[str, Any]:
+    """`aria_label="x"` as the attribute `aria-label`."""
+    return {name.replace("_", "-"): value for name, value in values.items()}
+
+
+def icon(name: str) -> html.I:
+    return html.I(className=f"bi bi-{name}", **attributes(aria_hidden="true"))
+
+
+def icon_button(name: str, label: str, action: str, **data: Any) -> html.Button:
+    """A button that runs `wattloom.actions[action]` in the browser."""
+    extra = attributes(aria_label=label, data_action=action, **data)
+    return html.Button(icon(name), className="icon-button", title=label, **extra)
+
+
+def badge(text: str, tone: str = "neutral") -> html.Span:
+    """`tone` is neutral, good, warning or bad."""
+    return html.Span(text, className=f"tag tag-{tone}")
+
+
+def swatch(colour: str) -> html.Span:
+    return html.Span(className="swatch", style={"background": colour})
+
+
+def legend(colours: Mapping[str, str]) -> html.Div:
+    return html.Div(
+        [html.Span([swatch(colour), name]) for name, colour in colours.items()], className="legend"
+    )

@@ -1,0 +1,62 @@
+"""A page: its view, its layout, and the function that fills each place in it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from dash import Dash
+from dash.development.base_component import Component
+
+from core import store
+from core.store import Dataset, Kind
+from dashboard.components.view import View
+from dashboard.theme import METRIC, Units
+
+Draw = TypeVar("Draw", bound=Callable[[Any], Any])
+
+
+@dataclass(frozen=True)
+class Slot:
+    draw: Callable[[Any], Any]
+    tab: str | None
+
+
+class Slots(dict[str, Slot]):
+    """The places that a page repaints whenever its view changes."""
+
+    def fills(self, name: str, tab: str | None = None) -> Callable[[Draw], Draw]:
+        """Fill the component `<page>-<name>`; with a `tab`, only while that tab is open.
+
+        The function takes the view and returns a `Chart`, a `Table`, a `Headline`, a dict of the
+        component's properties, or its children.
+        """
+
+        def register(draw: Draw) -> Draw:
+            self[name] = Slot(draw, tab)
+            return draw
+
+        return register
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str  # its path, and the prefix of its components' ids
+    label: str  # in the navigation
+    icon: str  # a Bootstrap icon's name
+    order: int
+    kinds: tuple[Kind, ...]  # the datasets that it shows, the preferred kind first; none means no picker
+    view: type[View]
+    layout: Callable[[Any], list[Component]]  # takes the view; must be quick, so calls nothing slow
+    slots: Slots = field(default_factory=Slots)
+    register: Callable[[Dash], None] | None = None  # adds clientside callbacks, and those that edit
+
+    def datasets(self) -> list[Dataset]:
+        fitting = [dataset for dataset in store.datasets() if dataset.kind in self.kinds]
+        return sorted(fitting, key=lambda dataset: self.kinds.index(dataset.kind))
+
+    def view_of(self, values: Mapping[str, Any], dataset: Dataset | None, units: Units = METRIC) -> View:
+        """The view that these values describe, with an unknown tab replaced by the first."""
+        tabs = [slot.tab for slot in self.slots.values() if slot.tab]
+        if tabs and values.get("tab") not in tabs:
+            values = {**values, "tab": tabs[0]}
+        return self.view.of(values, dataset, units)

@@ -1,0 +1,158 @@
+"""A row per building: the heatmap with its strips, and the table."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+from dash.development.base_component import Component
+
+from core import meters, shapes
+from dashboard import theme
+from dashboard.components.chart import Chart, Trace, axis, hover, leads_to, plain, steps
+from dashboard.components.elements import legend
+from dashboard.components.table import Column, Table
+from dashboard.components.view import address, addresses
+from dashboard.pages.benchmark import fields
+from dashboard.theme import Units
+
+STRIPS = ("industry", "use", "climate", "area_m2", "eui")
+COLUMNS = 50  # each stands for 2% of a building's days
+STRIP_WIDTH = 4.5  # in points of the share axis
+MOST_NAMED = 24  # buildings; beyond it the rows are labelled by group
+
+
+def heatmap(clustering: shapes.Clustering, by_runner_up: bool, dataset: str, units: Units) -> Chart:
+    order = shapes.heatmap_order(clustering, by_runner_up)
+    rows, strips = clustering.buildings.iloc[order], _strips(clustering, units)
+    shares = {
+        "type": "heatmap",
+        "z": _cells(clustering.shares[order], rows),
+        "x0": 50 / COLUMNS,
+        "dx": 100 / COLUMNS,
+        "hoverinfo": "skip",
+        **steps([theme.category(cluster.colour) for cluster in clustering.clusters]),
+    }
+    centres = [104 + STRIP_WIDTH * place for place in range(len(strips))]
+    right = centres[-1] + STRIP_WIDTH / 2 if strips else 100
+    # One unseen column carries the hover and the link, so that they are sent once per row.
+    sentences = _sentences(rows, clustering.shares[order].max(axis=1), units)
+    unseen = {"type": "heatmap", "z": np.zeros((len(rows), 1), np.uint8), "x": [0, right], "opacity": 0}
+    about = {"showscale": False, "text": [[sentence] for sentence in sentences], **hover("%{text}")}
+    link = leads_to(address("building", dataset=dataset, id=""), rows.index)
+    labels = [
+        {"text": fields.FIELDS[field], "x": x, "y": 0, "yref": "paper", "yanchor": "top", "textangle": -90}
+        for field, x in zip(strips, centres, strict=True)
+    ]
+    layout = {
+        "xaxis": axis(
+            "Share of the building's days",
+            range=[0, right],
+            tickvals=[0, 25, 50, 75],
+            ticksuffix="%",
+            fixedrange=True,
+            showline=False,
+        ),
+        "yaxis": {
+            "range": [len(rows) - 0.5, -0.5],
+            "showgrid": False,
+            "zeroline": False,
+            **_row_labels(rows),
+        },
+        "annotations": labels,
+        "margin": {"l": 136, "r": 2, "t": 8, "b": 58},
+    }
+    traces = [shares, *([_strip_trace(strips, order)] if strips else []), unseen | about | link]
+    return Chart(traces, layout, lambda: table(clustering, dataset, units).table().iloc[order])
+
+
+def _cells(shares: np.ndarray, rows: pd.DataFrame) -> np.ndarray:
+    """Each row's clusters from left to right: the dominant one, the runner-up, then the rest by share."""
+    ranked = np.argsort(
+        -shares - (np.arange(shares.shape[1]) == rows[["dominant"]].to_numpy()), kind="stable"
+    )
+    ends = np.take_along_axis(shares, ranked, axis=1).cumsum(axis=1)[:, :-1]
+    middles = (np.arange(COLUMNS) + 0.5) / COLUMNS
+    return np.take_along_axis(ranked, (middles[:, None] > ends[:, None]).sum(axis=2), axis=1).astype(np.uint8)
+
+
+def _strips(clustering: shapes.Clustering, units: Units) -> dict[str, pd.Series]:
+    """The fields that anything is known of."""
+    found = {field: shapes.categories(clustering, field, fields.scale(field, units)) for field in STRIPS}
+    return {field: kinds for field, kinds in found.items() if list(kinds.cat.categories) != [meters.UNKNOWN]}
+
+
+def _strip_trace(strips: dict[str, pd.Series], order: np.ndarray) -> Trace:
+    palette: list[str] = []
+    columns = []
+    for field, kinds in strips.items():
+        columns.append(kinds.cat.codes.to_numpy(np.uint8)[order] + len(palette))
+        palette += fields.colours(field, list(kinds.cat.categories))
+    place = {"x0": 104, "dx": STRIP_WIDTH}
+    return {"type": "heatmap", "z": np.column_stack(columns), "hoverinfo": "skip", **place, **steps(palette)}
+
+
+def _sentences(rows: pd.DataFrame, largest: np.ndarray, units: Units) -> list[str]:
+    def sentence(name: str, shape: str, share: float, area: float, eui: float, *kinds: str) -> str:
+        follows = (
+            "has no dominant shape"
+            if shape == shapes.NO_DOMINANT_NAME
+            else f"is “{shape}” on {share:.0%} of days"
+        )
+        facts = [*kinds, units.area.text(area), units.eui.text(eui)]
+        known = " · ".join(fact for fact in facts if fact not in (meters.UNKNOWN, theme.NO_VALUE))
+        return f"<b>{plain(name)}</b> {follows}<br>{plain(known)}"
+
+    name, shape, *facts = (
+        rows[column].tolist() for column in ("name", "shape", "area_m2", "eui", *STRIPS[:3])
+    )
+    return list(map(sentence, name, shape, largest.tolist(), *facts))
+
+
+def _row_labels(rows: pd.DataFrame) -> dict[str, Any]:
+    if len(rows) <= MOST_NAMED:
+        return {
+            "tickvals": list(range(len(rows))),
+            "ticktext": [plain(theme.shortened(name)) for name in rows["name"]],
+        }
+    sizes = rows.groupby("shape", sort=False).size()
+    middles = (sizes.cumsum() - sizes / 2 - 0.5)[sizes / len(rows) >= 0.03]  # thinner groups leave no room
+    return {"tickvals": middles.tolist(), "ticktext": [f"{name} ({sizes[name]:,})" for name in middles.index]}
+
+
+def key(clustering: shapes.Clustering, units: Units) -> list[Component]:
+    parts: list[Component] = []
+    for field, kinds in _strips(clustering, units).items():
+        names = list(kinds.cat.categories)
+        parts += [
+            html.B(fields.title(field, units)),
+            legend(dict(zip(names, fields.colours(field, names), strict=True))),
+        ]
+    return parts or [html.Span("Add a buildings table on the Data page to see use, area and intensity here.")]
+
+
+def table(clustering: shapes.Clustering, dataset: str, units: Units) -> Table:
+    found = clustering.buildings
+    colours = np.array([*(theme.category(cluster.colour) for cluster in clustering.clusters), theme.MUTED])
+    rows = found.assign(
+        link=addresses("building", "id", found.index, dataset=dataset),
+        colour=colours[found["dominant"]],
+        area=units.area(found["area_m2"]),
+        eui=units.eui(found["eui"]),
+        basis=np.where(
+            found["eui"].isna(), None, np.where(found["extrapolated"], "Extrapolated", "Full year")
+        ),
+        **{f"share{place}": column.round(4) for place, column in enumerate(clustering.shares.T)},
+    )
+    columns = [
+        Column("name", "Building", link="link", width=200),
+        Column("use", "Use", width=170),
+        Column("area", fields.title("area_m2", units), ",.0f", width=90),
+        Column("eui", fields.title("eui", units), ",.0f"),
+        Column("basis", "EUI from"),
+        Column("days", "Days", ",", width=70),
+        Column("shape", "Dominant shape", swatch="colour", width=180),
+        Column("entropy", "Variety (bits)", ".2f", width=80),
+        *(Column(f"share{place}", name, ".0%", width=96) for place, name in enumerate(clustering.names)),
+    ]
+    return Table(rows, columns)

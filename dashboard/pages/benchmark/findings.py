@@ -1,0 +1,69 @@
+"""Results in plain words."""
+
+from core import shapes
+from dashboard.components.headline import Headline, Tile
+from dashboard.components.view import address
+from dashboard.theme import clock, count, number, percent
+
+
+def headline(clustering: shapes.Clustering, along_slider: shapes.Clusterings) -> Headline:
+    census, suggested = clustering.census, along_slider.suggested
+    setting = "k" if clustering.algorithm in shapes.K_ALGORITHMS else "radius"
+    followers = int((clustering.buildings["dominant"] != shapes.NONE).sum())
+    left_out = f"{census.buildings_left_out:,} more had no usable day" if census.buildings_left_out else ""
+    set_aside = f"Set aside: {census.incomplete:,} incomplete, {census.flat:,} flat"
+    tiles = [
+        Tile("Buildings", number(census.buildings), left_out or "Each with at least one usable day"),
+        Tile("Days compared", number(census.profiles), set_aside),
+        Tile("With a dominant shape", percent(clustering.share_with_dominant), count(followers, "building")),
+        Tile("Variation explained", percent(clustering.metrics["r_squared"]), "Of that between days (R²)"),
+        Tile(
+            f"Suggested {setting}",
+            f"{suggested:g}",
+            "Take it, and see why",
+            address(**{setting: f"{suggested:g}"}, tab="validation"),
+        ),
+    ]
+    return Headline(_finding(clustering), tiles)
+
+
+def _finding(clustering: shapes.Clustering) -> str:
+    found = [cluster for cluster in clustering.clusters if cluster.colour != shapes.NONE]
+    if not found:
+        return "No group of days is alike enough at this radius. Try a larger one."
+    commonest = max(found, key=lambda cluster: cluster.share)
+    lead = f"“{commonest.name}” is the commonest, with {percent(commonest.share)} of days and its peak at {clock(commonest.peak_hour)}"
+    kinds, buildings = count(len(found), "typical day"), clustering.census.buildings
+    if buildings == 1:
+        return f"This building has {kinds}; {lead}."
+    if not clustering.share_with_dominant:
+        return f"These {buildings:,} buildings share {kinds}; {lead}."
+    which = f"one of {kinds}" if len(found) > 1 else "one typical day"
+    return (
+        f"{percent(clustering.share_with_dominant)} of {buildings:,} buildings mostly follow {which}; {lead}."
+    )
+
+
+def agreement(comparison: shapes.Comparison) -> str:
+    score = comparison.adjusted_rand
+    degree = (
+        "closely"
+        if score >= 0.8
+        else "in good part"
+        if score >= 0.5
+        else "loosely"
+        if score >= 0.2
+        else "hardly at all"
+    )
+    basis = ", on a sample of the days" if comparison.sampled else ""
+    return f"The two agree {degree}: their adjusted Rand index is {number(score, 2)}{basis}."
+
+
+def verdict(test: shapes.PeerTest) -> str:
+    questions = {"when energy is used": test.daily_shape, "how much is used": test.log_eui}
+    return " ".join(
+        f"For {question}, "
+        + (f"{contest.winner} make the better peers." if contest.winner else "neither is clearly better.")
+        for question, contest in questions.items()
+        if contest
+    )

@@ -1,0 +1,1 @@
+"""The web application: shell, routing, repainting, downloads and access."""

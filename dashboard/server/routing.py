@@ -1,0 +1,100 @@
+"""From an address to a page's layout. The browser's side is assets/routing.js."""
+
+import hashlib
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output, set_props
+from plotly.io.json import to_json_plotly
+
+from core import demo, jobs
+from core.errors import InputError, log_unexpected
+from core.store import Dataset
+from dashboard import theme
+from dashboard.components import states
+from dashboard.components.access import can_edit
+from dashboard.components.page import Page
+from dashboard.components.view import address
+from dashboard.pages import all_pages
+from dashboard.server import shell
+
+DEMO_JOB = "demos"
+
+Opened = tuple[Any, Any, dict[str, Any]]  # the page's content, the picker, and what the browser must know
+
+
+def register(app: Dash) -> None:
+    outputs = Output("page", "children"), Output("picker", "children"), Output("opened", "data")
+    app.callback(*outputs, Input("route", "data"), prevent_initial_call=True)(open_page)
+    app.clientside_callback(ClientsideFunction("wattloom", "opened"), Input("opened", "data"))
+    app.callback(Input("add-demos", "n_clicks"), prevent_initial_call=True)(_add_demos)
+
+
+def start_demos() -> None:
+    jobs.reset(DEMO_JOB)
+    jobs.request(DEMO_JOB, "", demo.install_missing_kinds)
+
+
+def units_named(name: str | None) -> theme.Units:
+    return theme.IMPERIAL if name == "imperial" else theme.METRIC
+
+
+def layout_digest(page: Page, dataset: Dataset | None) -> str:
+    """Changes when new data changes the page's controls, and not only its figures."""
+    layout = to_json_plotly(page.layout(page.view_of({}, dataset)))
+    return hashlib.sha256(layout.encode()).hexdigest()
+
+
+def open_page(route: dict[str, Any]) -> Opened:
+    if (page := all_pages().get(route["page"])) is None:
+        start = states.link_button("Go to the overview", address("overview"), primary=True)
+        return (
+            states.empty("There is no such page", "Check the address.", start, symbol="signpost-split"),
+            None,
+            route,
+        )
+    picker = None
+    try:
+        values, dataset = page.view.values_in(route["query"]), None
+        if page.kinds:
+            if not (datasets := page.datasets()):
+                return _without_data(page, route)
+            dataset = _chosen(datasets, [values.get("dataset"), *route["recent"]])
+            picker = shell.picker(page, datasets, dataset)
+        view = page.view_of(values, dataset, units_named(route["units"]))
+        known = {"view": view.model_dump(mode="json"), "layout": layout_digest(page, dataset)}
+        return page.layout(view), picker, route | known | {"label": page.label}
+    except Exception as error:
+        message = str(error) if isinstance(error, InputError) else log_unexpected(error)
+        manage = states.link_button("Manage data", address("data"))
+        return (
+            states.empty("This page cannot be shown", message, manage, symbol="exclamation-triangle"),
+            picker,
+            route,
+        )
+
+
+def _chosen(datasets: list[Dataset], wishes: list[Any]) -> Dataset:
+    named = {dataset.name: dataset for dataset in datasets}
+    return next((named[wish] for wish in wishes if wish in named), datasets[0])
+
+
+def _without_data(page: Page, route: dict[str, Any]) -> Opened:
+    if (job := jobs.status(DEMO_JOB)) and job.state == "running":
+        waiting = states.empty(
+            "Preparing the demo", "This happens once, and takes a few seconds.", symbol="hourglass-split"
+        )
+        return waiting, None, route | {"retry": True}
+    title = f"No {page.kinds[0]} data yet"
+    if not can_edit():
+        return states.empty(title, "Ask an editor to import some."), None, route
+    actions = [
+        states.link_button("Import files", address("data"), primary=True),
+        states.button("add-demos", "Try simulated data"),
+    ]
+    return states.empty(title, "Drop in the exports that you already have.", *actions), None, route
+
+
+def _add_demos(clicks: int | None) -> None:
+    if clicks:
+        start_demos()
+        set_props("opened", {"data": {"retry": True}})

@@ -1,0 +1,52 @@
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+
+from core import demo
+from tests.browser import driver
+
+
+@pytest.fixture(scope="session")
+def browser(unavailable):
+    if not driver.chromium_path():
+        unavailable("Chromium is missing: install it, or set WATTLOOM_CHROMIUM")
+    with driver.chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails its test on a script error, or on any request that would leave the machine."""
+    faults = []
+    context = browser.new_context(viewport={"width": 1440, "height": 900})
+    context.on("request", lambda request: _is_local(request.url) or faults.append(request.url))
+    page = context.new_page()
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    yield page
+    context.close()
+    assert not faults
+
+
+def _is_local(address):
+    return urlsplit(address).hostname in ("127.0.0.1", "localhost", None)
+
+
+@pytest.fixture
+def serve():
+    """`serve(home)` starts a server for this test, and gives its address."""
+    with ExitStack() as servers:
+        yield lambda *args, **environment: servers.enter_context(driver.serving(*args, **environment))
+
+
+@pytest.fixture(scope="session")
+def demo_server(built_once):
+    """The address of a server with the four demos. Do not edit its data."""
+    with driver.serving(built_once("demos", demo.install_missing_kinds)) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def public_server(public_home):
+    with driver.serving(public_home) as address:
+        yield address
