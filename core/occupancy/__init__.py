@@ -1,0 +1,29 @@
+"""Who is where on a floor, and which lights should be on.
+
+`train` gives a `Model`, which replays a whole day or follows one step by step; `bill` prices its
+lights. `analysis` has the cached results of a dataset.
+"""
+
+from core.occupancy import analysis
+from core.occupancy.base import Estimate, Model
+from core.occupancy.cost import Bill, bill, with_outages
+from core.occupancy.hmm import DEFAULT_ALPHA
+from core.occupancy.models import DEFAULT_MODEL, MODELS, train
+from core.occupancy.outcomes import Outcome, fully_counted, outcome, policies
+
+__all__ = [
+    "DEFAULT_ALPHA",
+    "DEFAULT_MODEL",
+    "MODELS",
+    "Bill",
+    "Estimate",
+    "Model",
+    "Outcome",
+    "analysis",
+    "bill",
+    "fully_counted",
+    "outcome",
+    "policies",
+    "train",
+    "with_outages",
+]

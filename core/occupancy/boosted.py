@@ -1,0 +1,102 @@
+"""The `boosted` model: LightGBM corrects the count filter's expected head counts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.floor import Day
+from core.occupancy.base import Estimate, Model, Tracker
+from core.occupancy.cost import charged_counts, with_outages
+from core.occupancy.features import Features
+from core.occupancy.filter import CountFilter, Run
+from core.occupancy.imagine import imagine_day
+from core.occupancy.schedule import slots
+
+if TYPE_CHECKING:
+    from lightgbm import Booster
+
+FLOOR = 0.005
+"""Added to expected counts, so that the trees can raise one that the filter puts at zero."""
+MAX_ROWS = 700_000
+IMAGINED_DAYS = 8
+"""Fewer real days than this are made up to it with days drawn from the filter."""
+TREES = 40
+PARAMETERS = {
+    "objective": "poisson",
+    "poisson_max_delta_step": 0.1,
+    "learning_rate": 0.08,
+    "num_leaves": 12,
+    "min_data_in_leaf": 100,
+    "lambda_l2": 100.0,
+    "feature_fraction": 0.5,
+    "max_bin": 63,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbose": -1,
+}
+
+
+@dataclass(frozen=True)
+class Boosted(Model):
+    """One Poisson model for all lit areas, starting from the filter's logarithm."""
+
+    base: CountFilter
+    trees: "Booster"
+
+    def start(self) -> Tracker:
+        describe, lit = _describer(self.base), self.base.floor.lit
+
+        def track(steps: Day) -> Estimate:
+            occupied, people, table = describe(steps)
+            factor = np.exp(self.trees.predict(table, raw_score=True)).reshape(len(steps), -1)
+            people[:, lit] = (people[:, lit] + FLOOR) * factor
+            occupied[:, lit] = 1 - (1 - occupied[:, lit]) ** factor
+            return Estimate(occupied, people)
+
+        return track
+
+
+def _describer(base: CountFilter) -> Callable[[Day], tuple[NDArray[np.floating], ...]]:
+    """Like a tracker, but gives the filter's estimate and a row of features per step and area."""
+    run, features = Run(base), Features(base)
+
+    def describe(steps: Day) -> tuple[NDArray[np.floating], ...]:
+        out = run.advance(steps)
+        people = base.estimate(steps, out).people
+        return out.occupied, people, features(steps, out, people).T
+
+    return describe
+
+
+def train_boosted(base: CountFilter, days: Sequence[Day]) -> Model:
+    """Fit the trees to the days' true counts. With none to learn from, this is the filter."""
+    import lightgbm
+
+    floor = base.floor
+    counted = [day for day in days if np.isfinite(day.counts[:, floor.lit]).any()]
+    if not counted:
+        return base
+    per_day = len(floor.lit) * len(counted[0])
+    wanted = min(IMAGINED_DAYS, MAX_ROWS // per_day) - len(counted) if floor.doors else 0
+    longest = max(counted, key=len)
+    lessons = counted + [imagine_day(base, longest, seed) for seed in range(wanted)]
+    share = MAX_ROWS / (len(floor.lit) * sum(map(len, lessons)))
+    parts = [_examples(base, day, share, seed) for seed, day in enumerate(lessons)]
+    table, truth, start = map(np.concatenate, zip(*parts, strict=True))
+    # Crowded rooms are lit anyway: spend the trees on the doubtful ones.
+    data = lightgbm.Dataset(table, truth, weight=1 / (1 + start) ** 2, init_score=np.log(start))
+    return Boosted(base, lightgbm.train(PARAMETERS, data, TREES))
+
+
+def _examples(base: CountFilter, day: Day, share: float, seed: int) -> tuple[NDArray[np.floating], ...]:
+    """Features, true count and the filter's count, for a share of the day's steps and lit areas."""
+    floor = base.floor
+    _, people, table = _describer(base)(with_outages(floor, day, seed + 1).without_counts())
+    truth = charged_counts(floor, day.counts)[:, floor.lit]
+    # In a rush the filter repeats the training days, so it looks better there than it is.
+    truth[base.schedule.rush[slots(floor, day.clock)]] = np.nan
+    rows = np.isfinite(truth.ravel()) & (np.random.default_rng(seed).random(truth.size) < share)
+    return table[rows], truth.ravel()[rows], people[:, floor.lit].ravel()[rows] + FLOOR

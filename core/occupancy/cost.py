@@ -1,0 +1,54 @@
+"""The cost rule: a lit room pays for its light, a dark one for each person in it."""
+
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.floor import Day, Floor
+from core.occupancy.state import Floats
+
+
+@dataclass(frozen=True)
+class Bill:
+    """Cents, as steps x lit areas."""
+
+    electricity: Floats
+    discomfort: Floats
+
+    @property
+    def total(self) -> float:
+        """Cents for the whole day."""
+        return float(self.electricity.sum() + self.discomfort.sum())
+
+
+def charged_counts(floor: Floor, counts: NDArray[np.floating]) -> Floats:
+    """Per step, the head counts that its decision is charged for; NaN past the day's end."""
+    lag = floor.cost.action_lag_steps
+    later = np.full(counts.shape, np.nan)
+    later[: max(len(counts) - lag, 0)] = counts[lag:]
+    return later
+
+
+def bill(floor: Floor, day: Day, lights: NDArray[np.bool_], expected: Floats | None = None) -> Bill:
+    """What the lights (steps x lit areas) cost. `expected` stands in for unknown true counts.
+
+    The last step's decision is not charged, and rooms are dark until the first takes effect.
+    """
+    lag, rate = floor.cost.action_lag_steps, floor.cost.dark_cents_per_person_step
+    people = charged_counts(floor, day.counts)
+    if expected is not None:
+        people = np.where(np.isnan(people), expected, people)
+    electricity = lights * day.price[:, None]
+    discomfort = ~lights * rate * people[:, floor.lit]
+    electricity[-max(lag, 1) :] = discomfort[-max(lag, 1) :] = 0
+    discomfort[0] += rate * np.nansum(day.counts[:lag, floor.lit], axis=0)
+    return Bill(electricity, discomfort)
+
+
+def with_outages(floor: Floor, day: Day, seed: int = 0) -> Day:
+    """The day with `sensors_blanked_per_step` sensors silent at each step: those that are, then random ones."""
+    rng = np.random.default_rng([seed, zlib.crc32(day.name.encode())])
+    ranks = (rng.random(day.readings.shape) - np.isnan(day.readings)).argsort(axis=1).argsort(axis=1)
+    return day.silenced(ranks < floor.cost.sensors_blanked_per_step)

@@ -1,0 +1,77 @@
+"""What the trees see of each lit area: the filter's belief and the recent past, never the future."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.floor import NOWHERE, NUMERIC_TYPES, Day
+from core.occupancy.filter import CountFilter
+from core.occupancy.memory import Memory
+from core.occupancy.schedule import slots
+from core.occupancy.state import Floats, Output
+
+MEMORIES = (2, 10, 100)
+"""Steps over which signals are averaged."""
+
+
+class Features:
+    """The features of one day in progress."""
+
+    def __init__(self, model: CountFilter) -> None:
+        from scipy.sparse import csr_array
+
+        self.model, self.floor, self.memory = model, model.floor, Memory()
+        net, size = model.net, len(model.floor.areas)
+        indoor = net.tracked & net.tracked[np.arange(len(net.source)) ^ 1]
+        doors = net.source[indoor], net.target[indoor]
+        near = csr_array((np.ones(indoor.sum()), doors), (size, size))
+        far = ((near @ near) > 0).astype(float)
+        far.setdiag(0)
+        self.rings = near[:, self.floor.lit], far[:, self.floor.lit]
+
+    def __call__(self, steps: Day, out: Output, people: Floats) -> NDArray[np.float32]:
+        """Features x (steps x lit areas)."""
+        lit, slot = self.floor.lit, slots(self.floor, steps.clock)
+        news = out.mean - self.memory.previous("ahead", out.ahead)
+        own = [people, out.mean, out.variance, out.occupied, people - out.mean, news]
+        columns = [values[:, lit] for values in own]
+        columns += [self.model.mean[lit], self.rings[0].sum(axis=0), self.model.rates.level[slot, None]]
+        columns += [out.mean @ self.rings[0], news @ self.rings[0], news @ self.rings[1]]
+        for memory in MEMORIES:
+            recent = self.memory.averaged("news", news, memory)
+            columns += [recent[:, lit], recent @ self.rings[0], recent @ self.rings[1]]
+            columns.append(self.memory.averaged("mean", out.mean[:, lit], memory))
+        columns += self._robots(steps) + self._sensors(steps)
+        table = np.empty((len(columns), len(steps), len(lit)), np.float32)
+        for row, column in zip(table, columns, strict=True):
+            row[:] = column
+        return table.reshape(len(columns), -1)
+
+    def _robots(self, steps: Day) -> list[Floats]:
+        """The last count by a robot, and its age."""
+        seen = np.full((len(steps), len(self.floor.areas)), np.nan)
+        for robot in self.floor.sensors_of("robot"):
+            there = np.flatnonzero(steps.places[:, robot] != NOWHERE)
+            seen[there, steps.places[there, robot]] = steps.readings[there, robot]
+        seen, clock = seen[:, self.floor.lit], steps.clock[:, None]
+        when = self.memory.held("robot time", np.where(np.isnan(seen), np.nan, clock))
+        return [self.memory.held("robot count", seen), clock - when]
+
+    def _sensors(self, steps: Day) -> list[Floats]:
+        """Per type of sensor, the area's summed readings and their averages."""
+        floor, columns = self.floor, []
+        for kind in ("motion", "door_counter", "camera", *NUMERIC_TYPES):
+            if not (sensors := floor.sensors_of(kind)):
+                continue
+            watches, read = (
+                floor.watch_matrix(sensors)[:, floor.lit],
+                steps.readings[:, sensors].astype(float),
+            )
+            if kind in NUMERIC_TYPES:
+                typical = [np.median(self.model.responses[i].values) for i in sensors]
+                read = self.memory.held(kind, read - typical, 0)
+            else:
+                read = np.nan_to_num(read) if kind == "door_counter" else self.memory.held(kind, read, 0)
+            signal = read @ watches
+            found = [signal, *(signal - self.memory.averaged(kind, signal, m) for m in MEMORIES[:2])]
+            columns += [np.where(watches.any(axis=0), values, np.nan) for values in found]
+        return columns

@@ -1,0 +1,54 @@
+"""A policy's lights and bill for a day. Quick, so that the comfort slider needs no job."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.floor import Day, Floor
+from core.occupancy.analysis import estimate, replayed_day, survey
+from core.occupancy.base import Estimate
+from core.occupancy.cost import Bill, bill, charged_counts
+from core.occupancy.hmm import DEFAULT_ALPHA
+from core.occupancy.models import MODELS
+from core.occupancy.state import Floats
+from core.store import Dataset
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`lights` is steps x lit areas. The bill is `expected` where the filter stood in for true counts."""
+
+    model: str
+    estimate: Estimate
+    lights: NDArray[np.bool_]
+    bill: Bill
+    expected: bool
+
+    def mistakes(self, floor: Floor, day: Day, stand_in: Estimate) -> tuple[Floats, Floats]:
+        """Per lit area, the minutes lit and empty, and the minutes dark and occupied."""
+        counts = charged_counts(floor, day.counts)[:-1]
+        occupied = np.where(np.isnan(counts), stand_in.occupied[:-1], counts > 0)[:, floor.lit].astype(float)
+        lights, minutes = self.lights[:-1], floor.step_seconds / 60
+        return (lights * (1 - occupied)).sum(axis=0) * minutes, (~lights * occupied).sum(axis=0) * minutes
+
+
+def fully_counted(floor: Floor, day: Day) -> bool:
+    """Whether the day's bill can be worked out from true counts alone."""
+    return bool(np.isfinite(day.counts[:, floor.lit]).all())
+
+
+def policies(floor: Floor, day: Day) -> list[str]:
+    """The models that can replay a day: the oracle needs true counts."""
+    return [model for model in MODELS if model != "oracle" or fully_counted(floor, day)]
+
+
+def outcome(
+    dataset: Dataset, day: str, model: str, comfort: float = 1, alpha: float = DEFAULT_ALPHA
+) -> Outcome:
+    """`comfort` weighs a dark room in the decision; the bill always follows the floor's own rule."""
+    floor, steps = survey(dataset).floor, replayed_day(dataset, day)
+    found = estimate(dataset, day, model, alpha if model == "hmm" else DEFAULT_ALPHA)
+    lights = found.lights(floor, steps.price, 1 if model == "oracle" else comfort)
+    expected = None if fully_counted(floor, steps) else estimate(dataset, day, "filter").people
+    return Outcome(model, found, lights, bill(floor, steps, lights, expected), expected is not None)
