@@ -46,7 +46,7 @@
   function linkAt({ points: [point] }) {
     const { link, keys } = point?.data?.meta ?? {};
     if (!keys) return link;
-    const key = keys[Array.isArray(point.pointNumber) ? point.pointNumber[0] : point.pointNumber];
+    const key = [point.pointNumber].flat().reduce((found, index) => (Array.isArray(found) ? found[index] : found), keys);
     return key && link + encodeURIComponent(key);
   }
 

@@ -21,7 +21,7 @@ CATEGORIES = (
     *("#3f83c8", "#e9ab3f", "#2fa385", "#cc79a7", "#6fc7ee"),
     *("#d55e00", "#7b5fd0", "#b9bd3c", "#96684a", "#a83268"),
 )
-# For kinds of building, so that they are never mistaken for clusters: Tol's light colours, and a ramp for bins.
+# Kinds of building must not be mistaken for clusters: Tol's light colours, and a ramp for bins.
 KINDS = ("#77aadd", "#ee8866", "#eedd88", "#44bb99", "#ffaabb", "#99ddff", "#aaaa00", "#b39ddb", "#c7a27c")
 BINS = ("#dcd7ee", "#b6acdb", "#8e80c4", "#6a58a8", "#4d3a88")
 UNKNOWN = "rgba(133,146,163,0.25)"

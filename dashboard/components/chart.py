@@ -88,8 +88,8 @@ def legend_entry(name: str, colour: str, symbol: str = "square", **settings: Any
 
 
 def leads_to(link: str, keys: Iterable[object] | None = None) -> Trace:
-    """Make a click on a trace follow `link`; with `keys`, the clicked point's (or row's) key is appended."""
-    return {"meta": {"link": link, "keys": None if keys is None else [str(key) for key in keys]}}
+    """Make a click on a trace follow `link`; the key of the clicked point, row or cell is appended."""
+    return {"meta": {"link": link, "keys": None if keys is None else np.asarray(list(keys), str).tolist()}}
 
 
 def _suffix(number: int) -> str:

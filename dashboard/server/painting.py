@@ -25,7 +25,7 @@ from dashboard.server.routing import layout_digest, units_named
 
 @dataclass
 class Painted:
-    """One slot's outcome. Properties travel as JSON text, so the browser can skip those that are unchanged."""
+    """One slot's outcome. Properties travel as JSON text, so the browser can skip unchanged ones."""
 
     slot: str
     in_tab: bool

@@ -46,7 +46,8 @@ def serving(home, *options, **environment):
 def settle(page, timeout=120):
     """Wait until the page shows its view: no request in flight, no job running, every chart drawn."""
     page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 30)))")
-    drawn = """() => document.body.dataset.state === "ready" && !document.querySelector(".dash-graph--pending")
+    drawn = """() => document.body.dataset.state === "ready"
+        && !document.querySelector(".dash-graph--pending")
         && [...document.querySelectorAll(".dash-graph")].every((graph) => graph.querySelector(".main-svg"))"""
     page.wait_for_function(drawn, timeout=timeout * 1000)
 

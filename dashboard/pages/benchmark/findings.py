@@ -32,7 +32,8 @@ def _finding(clustering: shapes.Clustering) -> str:
     if not found:
         return "No group of days is alike enough at this radius. Try a larger one."
     commonest = max(found, key=lambda cluster: cluster.share)
-    lead = f"“{commonest.name}” is the commonest, with {percent(commonest.share)} of days and its peak at {clock(commonest.peak_hour)}"
+    share, peak = percent(commonest.share), clock(commonest.peak_hour)
+    lead = f"“{commonest.name}” is the commonest, with {share} of days and its peak at {peak}"
     kinds, buildings = count(len(found), "typical day"), clustering.census.buildings
     if buildings == 1:
         return f"This building has {kinds}; {lead}."

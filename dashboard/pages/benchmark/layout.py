@@ -57,8 +57,9 @@ def _shapes() -> Component:
     return chart_card(
         "benchmark-shapes",
         "The typical days",
-        "Every day is scaled to its own average and spread, so only its shape counts, not its size. The solid "
-        "line is a group's mean day, the dotted line its median, and the band holds the middle half of its days.",
+        "Every day is scaled to its own average and spread, so only its shape counts, not its size. The "
+        "solid line is a group's mean day, the dotted line its median, and the band holds the middle half of "
+        "its days.",
         span=5,
         height=470,
     )
@@ -68,9 +69,9 @@ def _heatmap(view: BenchmarkView) -> Component:
     return chart_card(
         "benchmark-heatmap",
         "Each building's days",
-        "A row is a building, coloured by the share of its days that follow each shape. A shape is dominant when "
-        "it holds over half of at least 30 days. The strips show what kind of building it is. Drag to zoom, "
-        "double-click to zoom out, and click a row to open that building.",
+        "A row is a building, coloured by the share of its days that follow each shape. A shape is dominant "
+        "when it holds over half of at least 30 days. The strips show what kind of building it is. Drag to "
+        "zoom, double-click to zoom out, and click a row to open that building.",
         span=7,
         height=470,
         controls=[
@@ -93,8 +94,8 @@ def _mix(view: BenchmarkView) -> list[Component]:
         chart_card(
             "benchmark-day-types",
             "Shapes by type of day",
-            "The share of weekdays, weekends and public holidays that follow each shape. A holiday at a weekend "
-            "counts as a holiday.",
+            "The share of weekdays, weekends and public holidays that follow each shape. A holiday at a "
+            "weekend counts as a holiday.",
             span=4,
             height=300,
         ),
@@ -113,8 +114,8 @@ def _grid() -> list[Component]:
         chart_card(
             "benchmark-grid",
             "Every algorithm at every k",
-            "Each cell shows one clustering's mean days, midnight to midnight, all on one scale. A thicker line "
-            "stands for more days, and like shapes share a colour. Click a cell to select it.",
+            "Each cell shows one clustering's mean days, midnight to midnight, all on one scale. A thicker "
+            "line stands for more days, and like shapes share a colour. Click a cell to select it.",
             height=440,
             footer=html.Div(id="benchmark-grid-marker", className="cell-marker"),
         )
@@ -139,8 +140,9 @@ def _compare(view: BenchmarkView) -> list[Component]:
         chart_card(
             "benchmark-flows",
             "Where the days go under another clustering",
-            "Each ribbon is the days that fall in one shape on the left and another on the right. The adjusted "
-            "Rand index is 1 when two clusterings agree entirely, and 0 when they agree no more than by chance.",
+            "Each ribbon is the days that fall in one shape on the left and another on the right. The "
+            "adjusted Rand index is 1 when two clusterings agree entirely, and 0 when they agree no more "
+            "than by chance.",
             span=8,
             height=400,
             controls=[
@@ -162,7 +164,7 @@ def _compare(view: BenchmarkView) -> list[Component]:
 
 
 def _peers() -> list[Component]:
-    boxes = "The box holds the middle half of the buildings, and the whiskers reach the 10th and 90th percentiles."
+    boxes = "The box holds the middle half of the buildings; the whiskers reach from 10% to 90%."
     return [
         chart_card(
             "benchmark-eui-by-use",
@@ -194,8 +196,9 @@ def _buildings() -> list[Component]:
         table_card(
             "benchmark-buildings",
             "Buildings",
-            "Variety is the entropy of a building's shares: 0 bits if every day follows one shape, and 1 bit if "
-            "its days are split evenly between two. An EUI from less than a year of readings is extrapolated.",
+            "Variety is the entropy of a building's shares: 0 bits if every day follows one shape, and 1 bit "
+            "if its days are split evenly between two. An EUI from less than a year of readings is "
+            "extrapolated.",
             height=520,
         )
     ]
