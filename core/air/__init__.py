@@ -1,0 +1,49 @@
+"""Which rooms will pass an air-quality limit in the next hours, why, and how far to trust that.
+
+    dataset = store.dataset("school")
+    setup = air.Setup(air.ask(dataset, "co2", threshold=1000, hours=8))
+    air.watch_list(air.replay(dataset, setup))
+    air.evaluation(dataset, setup).average_precision
+
+For a grid of your own, see `core.air.training.train`.
+"""
+
+from core.air.alarms import BUDGETS, DEFAULT_BUDGET, Outcome
+from core.air.forecasts import Replay
+from core.air.hours_above import Exposure, exposure
+from core.air.labels import Question
+from core.air.models import DEFAULT_MODEL, MODELS
+from core.air.results import Setup, evaluation, evaluations, reasons, replay
+from core.air.scores import Evaluation
+from core.air.source import ask, levels_of, pollutants_of, retrain
+from core.air.story import Timeline, timeline
+from core.air.training import FEWEST_EVENTS
+from core.air.watch import Watch, is_out_of_date, watch_list
+
+__all__ = [
+    "BUDGETS",
+    "DEFAULT_BUDGET",
+    "DEFAULT_MODEL",
+    "FEWEST_EVENTS",
+    "MODELS",
+    "Evaluation",
+    "Exposure",
+    "Outcome",
+    "Question",
+    "Replay",
+    "Setup",
+    "Timeline",
+    "Watch",
+    "ask",
+    "evaluation",
+    "evaluations",
+    "exposure",
+    "is_out_of_date",
+    "levels_of",
+    "pollutants_of",
+    "reasons",
+    "replay",
+    "retrain",
+    "timeline",
+    "watch_list",
+]

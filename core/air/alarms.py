@@ -1,0 +1,91 @@
+"""From probabilities to alarms: how early events are warned of, and at what cost in false alarms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.air.grid import HOUR, WEEK
+from core.air.labels import Points
+
+BUDGETS = (0.5, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 10.0)  # false alarms per location and week
+DEFAULT_BUDGET = 3.0
+CANDIDATE_SHARES = np.geomspace(0.0005, 0.7, 120)  # of the time spent under a warning
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one cut-off would have done."""
+
+    cutoff: float
+    events: int
+    warned: np.ndarray  # [i]: the share of events warned of with at least i + 1 steps left
+    alarms: int
+    false_alarms: int
+    weeks: float  # of scored time, summed over locations
+    confusion: np.ndarray  # points: [[quiet and fine, warned and fine], [quiet and bad, warned and bad]]
+
+    @property
+    def false_per_week(self) -> float:
+        return self.false_alarms / self.weeks if self.weeks else np.nan
+
+    @property
+    def false_hours_per_week(self) -> float:
+        return self.confusion[0, 1] / HOUR / self.weeks if self.weeks else np.nan
+
+    @property
+    def mean_lead_hours(self) -> float:
+        """The area under the lead-time curve; a missed event counts as no time at all."""
+        return float(self.warned.sum()) / HOUR
+
+    def warned_by(self, hours: float) -> float:
+        return float(self.warned[round(hours * HOUR) - 1])
+
+
+def fired(key: np.ndarray, warning: np.ndarray, muted_steps: int) -> np.ndarray:
+    """The indices of the warnings that raise an alarm; after each, the next `muted_steps` raise none."""
+    candidates = np.flatnonzero(warning)
+    following = np.searchsorted(key[candidates], key[candidates] + muted_steps).tolist()
+    chosen, index = [], 0
+    while index < len(following):
+        chosen.append(index)
+        index = following[index]
+    return candidates[chosen]
+
+
+def notice(points: Points, warning: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each event's key, and the steps between its first warning and its crossing; 0 if it was missed."""
+    events, event = np.unique((points.key + points.lead)[points.new_event], return_inverse=True)
+    steps = np.zeros(len(events), int)
+    np.maximum.at(steps, event, (points.lead * warning)[points.new_event])
+    return events, steps
+
+
+def outcome(points: Points, probability: np.ndarray, cutoff: float, horizon_steps: int) -> Outcome:
+    """`points` are scored ones: within the limit, and with a known answer."""
+    warning = probability >= cutoff
+    alarms = fired(points.key, warning, horizon_steps)
+    _, steps = notice(points, warning)
+    in_time = (steps[:, None] > np.arange(horizon_steps)).sum(axis=0)
+    return Outcome(
+        cutoff=float(cutoff),
+        events=len(steps),
+        warned=in_time / len(steps) if len(steps) else np.full(horizon_steps, np.nan),
+        alarms=len(alarms),
+        false_alarms=int(np.count_nonzero(~points.label[alarms])),
+        weeks=len(points) / WEEK,
+        confusion=np.bincount(2 * points.label + warning, minlength=4).reshape(2, 2),
+    )
+
+
+def cutoffs(
+    points: Points, probability: np.ndarray, horizon_steps: int, budgets: tuple[float, ...] = BUDGETS
+) -> dict[float, float]:
+    """For each budget, the lowest cut-off that keeps within it, as do all stricter ones."""
+    if not points.label.any():
+        return dict.fromkeys(budgets, 0.5)  # with nothing to catch, no false alarm is worth having
+    candidates = np.quantile(probability, 1 - CANDIDATE_SHARES)
+    key, harmless = points.key, ~points.label
+    counts = [np.count_nonzero(harmless[fired(key, probability >= cut, horizon_steps)]) for cut in candidates]
+    rates = np.maximum.accumulate(counts) / (len(points) / WEEK)
+    allowed = np.searchsorted(rates, budgets, side="right")
+    return dict(zip(budgets, np.append(1.0, candidates)[allowed].tolist(), strict=True))

@@ -1,0 +1,36 @@
+"""The local clock and calendar: people keep their hours across a clock change."""
+
+import numpy as np
+
+from core.air.features.moving import Columns
+from core.air.grid import DAY, FIRST_MONDAY, WEEK, Grid
+from core.meters.calendar import WEEKDAY, country_code, day_types
+
+
+class WallClock:
+    """Whole local weeks, in which the same time yesterday is always 96 slots back."""
+
+    def __init__(self, grid: Grid, horizon_steps: int) -> None:
+        first = grid.slots[0] // WEEK * WEEK
+        self.slot = grid.slots - first
+        self._size = (self.slot.max() // WEEK + 1) * WEEK
+        self._filled, self._source = np.unique(self.slot, return_index=True)  # a repeated hour counts once
+        day = (first + np.arange(self._size) + horizon_steps // 2) // DAY
+        types = day_types(FIRST_MONDAY + day, country_code("", grid.timezone))
+        self.day_off = types != WEEKDAY  # in the middle of the window that follows each slot
+
+    def lay_out(self, values: np.ndarray) -> np.ndarray:
+        """A value per step as a value per slot. Indexing by `slot` leads back."""
+        laid = np.full(self._size, np.nan)
+        laid[self._filled] = values[self._source]
+        return laid
+
+    def features(self) -> Columns:
+        day_off = self.day_off[self.slot]
+        columns: Columns = {"calendar.day_off": day_off}
+        for cycles in (1, 2):
+            for wave in (np.sin, np.cos):
+                value = wave(2 * np.pi * cycles * self.slot / DAY)
+                columns[f"calendar.{wave.__name__}{cycles}"] = value
+                columns[f"calendar.{wave.__name__}{cycles}_day_off"] = value * day_off
+        return columns

@@ -1,0 +1,31 @@
+"""How long each location has been above the limit, by weekday and hour."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.air.grid import HOUR, WEEK
+from core.air.source import grid_of
+from core.cache import cached
+from core.store import Dataset
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """Hours, as location × weekday (Monday first) × hour on the local clock."""
+
+    locations: tuple[str, ...]
+    above: np.ndarray
+    measured: np.ndarray
+
+
+@cached(slow=True)
+def exposure(dataset: Dataset, key: str, threshold: float) -> Exposure:
+    grid = grid_of(dataset, key)
+    hour_of_week = grid.slots % WEEK // HOUR
+
+    def hours(chosen: np.ndarray) -> np.ndarray:
+        counts = [np.bincount(hour_of_week[row], minlength=7 * 24) for row in chosen]
+        return np.reshape(counts, (-1, 7, 24)) / HOUR
+
+    return Exposure(grid.locations, hours(grid.level > threshold), hours(~np.isnan(grid.level)))

@@ -1,0 +1,130 @@
+"""The cached results of a dataset: its replay, its evaluation, and the reasons for a forecast."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from core.air.features import feature_table
+from core.air.forecasts import Replay
+from core.air.grid import DAY, Grid
+from core.air.labels import Question
+from core.air.models import DEFAULT_MODEL, MODELS
+from core.air.scores import Evaluation, evaluate
+from core.air.source import grid_of, kept_until
+from core.air.track import follow
+from core.air.training import LEVEL, Forecaster, by_topic, train
+from core.cache import cached
+from core.errors import InputError
+from core.store import Dataset
+
+LATER_SHARE = 0.25  # of the readings
+MOST_LATER_CELLS = 1_200_000
+
+
+@dataclass(frozen=True)
+class Setup:
+    question: Question
+    model: str = DEFAULT_MODEL
+    split_at: datetime | None = None  # on the site's clock, unless it has an offset
+    search: int = 0  # random settings that the default model also tries
+
+    def __post_init__(self) -> None:
+        if self.model not in MODELS:
+            raise InputError(f"There is no model “{self.model}”", f"Choose one of: {', '.join(MODELS)}")
+
+
+class _Known:
+    """A grid that the cache knows by its contents: a model outlives imports that only add newer readings."""
+
+    def __init__(self, grid: Grid, before: int) -> None:
+        self.grid = grid.before(before)
+        self._digest = self.grid.digest()
+
+    def __repr__(self) -> str:
+        return self._digest
+
+
+@cached(slow=True)
+def replay(dataset: Dataset, setup: Setup) -> Replay:
+    """Every forecast of the later period, each from a model that was trained before it.
+
+    The later period begins at the split. Unless `split_at` fixes that, the kept model takes over where
+    its training ends.
+    """
+    grid = grid_of(dataset, setup.question.key)
+    split, kept = _periods(dataset, grid, setup)
+    if split == grid.steps:
+        raise InputError("One quarter of an hour of readings is too little to forecast from", "Import more")
+    tracks = tuple(
+        follow(_trained(_Known(grid, first), *_recipe(setup)), grid, first, last)
+        for first, last in ((split, kept), (kept, grid.steps))
+        if first < last
+    )
+    return Replay.of(grid, tracks)
+
+
+@cached(slow=True)
+def evaluation(dataset: Dataset, setup: Setup) -> Evaluation:
+    """The model's record on the later period. It is kept for as long as the model is."""
+    grid = grid_of(dataset, setup.question.key)
+    split, kept = _periods(dataset, grid, setup)
+    return _evaluated(_Known(grid, kept), split, *_recipe(setup))
+
+
+def evaluations(dataset: Dataset, setup: Setup) -> dict[str, Evaluation]:
+    return {model: evaluation(dataset, replace(setup, model=model)) for model in MODELS}
+
+
+@cached()
+def reasons(dataset: Dataset, setup: Setup, location: str, step: int) -> pd.Series:
+    """What each topic adds to the log-odds of one forecast, largest first."""
+    grid, forecaster = grid_of(dataset, setup.question.key), replay(dataset, setup).track_at(step).forecaster
+    row = grid.locations.index(location)
+    features = feature_table(grid, setup.question, np.array([row]), np.array([step]), forecaster.families)
+    above = grid.level[row, step] > setup.question.threshold
+    scorer, calibration = (
+        (LEVEL, forecaster.when_above) if above else (forecaster.scorer, forecaster.when_within)
+    )
+    added = by_topic(scorer.contributions(features)).iloc[0] * calibration.slope
+    return added.sort_values(key=np.abs, ascending=False)
+
+
+@cached()
+def _trained(known: _Known, question: Question, model: str, search: int) -> Forecaster:
+    return train(known.grid, question, model, search)
+
+
+@cached()
+def _evaluated(known: _Known, split: int, question: Question, model: str, search: int) -> Evaluation:
+    forecaster = _trained(_Known(known.grid, split), question, model, search)
+    return evaluate(follow(forecaster, known.grid, split, known.grid.steps), known.grid)
+
+
+def _recipe(setup: Setup) -> tuple[Question, str, int]:
+    return setup.question, setup.model, setup.search if setup.model == DEFAULT_MODEL else 0
+
+
+def _periods(dataset: Dataset, grid: Grid, setup: Setup) -> tuple[int, int]:
+    """The steps at which the later period begins, and at which the kept model takes over."""
+    if setup.split_at:
+        return _given_split(grid, setup.split_at), grid.steps
+    readings = np.cumsum(np.count_nonzero(~np.isnan(grid.level), axis=0))
+    earliest = int(np.argmax(readings > 0)) + 1
+    kept = max(grid.step_at(kept_until(dataset)), earliest)
+    split = int(np.searchsorted(readings, (1 - LATER_SHARE) * readings[kept - 1]))
+    split = max(split, kept - MOST_LATER_CELLS // len(grid.locations))
+    return int(np.clip(split - grid.slots[split] % DAY, earliest, kept)), kept
+
+
+def _given_split(grid: Grid, split_at: datetime) -> int:
+    moment = pd.Timestamp(split_at)
+    if moment.tzinfo is None:
+        moment = moment.tz_localize(grid.timezone, ambiguous=True, nonexistent="shift_forward")
+    split = grid.step_at(int(moment.timestamp()))
+    if split == grid.steps or np.isnan(grid.level[:, :split]).all():
+        first, last = (f"{grid.time_of(step):%Y-%m-%d}" for step in (0, grid.steps - 1))
+        cause = f"A split at {moment:%Y-%m-%d} leaves nothing to {'forecast' if split else 'learn from'}"
+        raise InputError(cause, f"The readings run from {first} to {last}")
+    return split
