@@ -6,14 +6,13 @@
 For plain arrays, see `core.gcc.distance.gcc_distances`; importing it loads the compiler.
 """
 
-from core.gcc.clustering import DEFAULT_CLUSTERS, DEFAULT_LINKAGE, Clustering, cluster
+from core.gcc.clustering import DEFAULT_CLUSTERS, Clustering, cluster
 from core.gcc.panel import Panel, Selection
 from core.gcc.results import EUCLIDEAN
 from core.gcc.trees import LINKAGES
 
 __all__ = [
     "DEFAULT_CLUSTERS",
-    "DEFAULT_LINKAGE",
     "EUCLIDEAN",
     "LINKAGES",
     "Clustering",

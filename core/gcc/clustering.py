@@ -1,6 +1,7 @@
 """One cut of one tree: what the sliders select. Everything here reads cached results and fits nothing."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 from core.errors import InputError
 from core.gcc import results
 from core.gcc.arrays import Floats, Ints
-from core.gcc.describe import cluster_names
+from core.gcc.describe import Patterns, cluster_names, patterns
 from core.gcc.panel import Panel, Selection
 from core.gcc.results import EUCLIDEAN, Hierarchy, Lag
 from core.gcc.trees import LINKAGES, square
@@ -17,7 +18,6 @@ from core.gcc.validation import adjusted_rand, renumbered_like, silhouettes
 from core.store import Dataset
 
 DEFAULT_CLUSTERS = 5
-DEFAULT_LINKAGE = "average"
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,10 @@ class Clustering:
         return int(self.labels.max()) + 1
 
     @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.labels)
+
+    @property
     def silhouette(self) -> float:
         return float(self.hierarchy.silhouettes[self.count - 2])
 
@@ -44,9 +48,11 @@ class Clustering:
     def noun(self) -> str:
         return "building" if self.dataset.kind == "meters" else "region"
 
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return cluster_names(self.panel.members, self.labels, self.noun)
 
+    @cached_property
     def series_silhouettes(self) -> Floats:
         widths: Floats = silhouettes(self.distances, self.hierarchy.tree, [self.count])[0]
         return widths
@@ -62,19 +68,18 @@ class Clustering:
         table.insert(0, "series", names, allow_duplicates=True)
         return table
 
+    @cached_property
+    def patterns(self) -> Patterns:
+        return patterns(self.panel, self.labels)
+
+    @cached_property
     def stability(self) -> Floats:
-        """Return the adjusted Rand index between this cut and the same cut at each lag from 0."""
+        """The adjusted Rand index between this cut and the same cut at each lag from 0."""
         others = (
             results.hierarchy(self.dataset, self.selection, lag, self.linkage).tree.cut(self.count)
             for lag in range(self.panel.max_lag + 1)
         )
         return np.array([adjusted_rand(self.labels, labels) for labels in others])
-
-    def counterpart(self) -> "Clustering":
-        """Return the comparison: Euclidean with Ward for GCC, and the default GCC for Euclidean."""
-        if self.lag is EUCLIDEAN:
-            return cluster(self.dataset, self.selection, clusters=self.count).numbered_like(self)
-        return cluster(self.dataset, self.selection, EUCLIDEAN, self.count, "ward").numbered_like(self)
 
     def anchored(self) -> "Clustering":
         """Number the clusters like the default tree's, so that colours outlast a change of lag or linkage."""
@@ -89,9 +94,13 @@ def cluster(
     selection: Selection | None = None,
     lag: Lag | Literal["auto"] = "auto",
     clusters: int | None = None,
-    linkage: str = DEFAULT_LINKAGE,
+    linkage: str | None = None,
 ) -> Clustering:
-    """Cluster a regions or meters dataset. The lag "auto" is BIC's, and EUCLIDEAN swaps the distance."""
+    """Cluster a regions or meters dataset. The lag "auto" is BIC's, and EUCLIDEAN swaps the distance.
+
+    The linkage is by default the thesis's: average for GCC, and Ward for the Euclidean distance.
+    """
+    linkage = linkage or ("ward" if lag is EUCLIDEAN else "average")
     if linkage not in LINKAGES:
         raise InputError(f"There is no linkage called {linkage!r}.", f"Choose from {', '.join(LINKAGES)}.")
     selection = selection or Selection()

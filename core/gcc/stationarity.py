@@ -10,6 +10,7 @@ from core.gcc.transform import zscores
 from core.progress import progress
 
 CORRELOGRAM_LAGS = 100
+SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)

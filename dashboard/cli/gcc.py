@@ -47,7 +47,7 @@ def gcc(
     """Find the regions, times of day or buildings that move together."""
     import csv
 
-    from core.gcc import DEFAULT_LINKAGE, EUCLIDEAN, Selection, cluster
+    from core.gcc import EUCLIDEAN, Selection, cluster
 
     if lag != "auto" and not lag.isdecimal():
         raise InputError(f"The lag cannot be {lag!r}", "Give a whole number of days from 0, or auto")
@@ -63,7 +63,7 @@ def gcc(
             selection,
             EUCLIDEAN if euclidean else "auto" if lag == "auto" else int(lag),
             clusters,
-            (linkage or ("ward" if euclidean else DEFAULT_LINKAGE)).lower(),
+            linkage and linkage.lower(),
         )
     if out:
         write_csv(out, result.assignments())
@@ -87,8 +87,8 @@ def _summary(result: Clustering) -> dict[str, Any]:
         "silhouette": result.silhouette,
         "best_clusters": result.hierarchy.best_clusters,
         "clusters": [
-            {"cluster": label + 1, "name": name, "series": int((result.labels == label).sum())}
-            for label, name in enumerate(result.names())
+            {"cluster": label + 1, "name": name, "series": result.sizes[label]}
+            for label, name in enumerate(result.names)
         ],
         "filled": panel.filled,
         "left_out": panel.left_out,

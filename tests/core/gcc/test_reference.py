@@ -61,7 +61,7 @@ def test_reference_panels_trees_and_agreement_with_the_thesis(france, folder, na
 
 
 def test_two_clusters_are_paca_and_the_rest(france):
-    assert gcc.cluster(france, lag=37, clusters=2).names() == ("11 regions", "PACA")
+    assert gcc.cluster(france, lag=37, clusters=2).names == ("11 regions", "PACA")
 
 
 def test_the_odre_export_keeps_its_published_clock(folder):

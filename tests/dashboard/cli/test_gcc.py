@@ -52,7 +52,7 @@ def test_bad_options_exit_with_one_message(wattloom, zones, options, message):
 
 
 def test_the_demo_s_planted_structure_is_found(wattloom):
-    result = wattloom("gcc", "demo-regions", "--lag", 5, "--json").json
+    result = wattloom("gcc", "demo-regions", "--json").json
     assert result["best_clusters"] == 5
     assert {cluster["name"] for cluster in result["clusters"]} == {
         "PACA",

@@ -1,0 +1,19 @@
+// The map's play button: moves the time-of-day slider on, each step once the last one is painted.
+(() => {
+  const DAY_MS = 10000;
+  let timer = null;
+
+  function setPlaying(button, playing) {
+    button.ariaPressed = String(playing);
+    button.firstElementChild.className = `bi bi-${playing ? "pause" : "play"}-fill`;
+    clearInterval(timer);
+    if (!playing) return;
+    const { step } = dash_component_api.getLayout("gcc-time").props;
+    timer = setInterval(() => {
+      if (!button.isConnected) return clearInterval(timer);
+      if (document.body.dataset.state === "ready") wattloom.set({ time: (wattloom.current.view.time + step) % 24 });
+    }, (DAY_MS * step) / 24);
+  }
+
+  wattloom.actions.playDay = (button) => setPlaying(button, button.ariaPressed !== "true");
+})();

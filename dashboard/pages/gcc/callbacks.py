@@ -1,0 +1,230 @@
+"""What fills each place on the page: read the view, call `core`, return a figure."""
+
+from typing import Any
+
+import numpy as np
+from dash.development.base_component import Component
+
+from core.gcc import results
+from core.regions import region_map
+from dashboard.components.chart import Chart
+from dashboard.components.headline import Headline
+from dashboard.components.page import Slots
+from dashboard.components.table import Table
+from dashboard.pages.gcc import findings
+from dashboard.pages.gcc.figures import (
+    clusters,
+    dendrogram,
+    distances,
+    geography,
+    members,
+    patterns,
+    quality,
+    stationarity,
+)
+from dashboard.pages.gcc.layout import SLIDER_CLUSTERS, body_class
+from dashboard.pages.gcc.view import GccView
+
+slots = Slots()
+Properties = dict[str, Any]
+
+
+@slots.fills("headline")
+def headline(view: GccView) -> Headline:
+    return findings.headline(view.clustering, view.lag)
+
+
+@slots.fills("body")
+def body(view: GccView) -> Properties:
+    return {"className": body_class(view.panel.members.has_times)}
+
+
+@slots.fills("lag")
+def lag_slider(view: GccView) -> Properties:
+    # Only BIC's choice is sent: echoing the view's own lag would pull back a slider that is being dragged.
+    suggested = {"value": view.shown_lag} if view.lag is None else {}
+    return {"disabled": view.distance == "euclidean", **suggested}
+
+
+@slots.fills("clusters")
+def clusters_slider(view: GccView) -> Properties:
+    return {"max": max(min(SLIDER_CLUSTERS, view.panel.max_clusters), view.clusters)}
+
+
+@slots.fills("time")
+def time_slider(view: GccView) -> Properties:
+    step = np.diff(np.unique(view.panel.members.minutes), append=24 * 60).min() / 60
+    return {"step": step, "max": 24 - step}
+
+
+@slots.fills("tree")
+def tree(view: GccView) -> Chart:
+    return dendrogram.whole_tree(view.clustering, view.leaves, view.selected)
+
+
+@slots.fills("leaf-key")
+def leaf_key(view: GccView) -> list[Component]:
+    return dendrogram.key(view.panel.members, view.leaves)
+
+
+@slots.fills("map")
+def geographic_map(view: GccView) -> Chart:
+    outlines = region_map(view.data)
+    return (
+        geography.region_map(view.clustering, outlines, view.time, view.selected)
+        if outlines
+        else clusters.NOTHING
+    )
+
+
+@slots.fills("key")
+def key(view: GccView) -> list[Component]:
+    return clusters.chips(view.clustering, view.selected)
+
+
+@slots.fills("grid", tab="members")
+def grid(view: GccView) -> Chart:
+    return members.grid(view.clustering, view.selected)
+
+
+@slots.fills("by-group", tab="members")
+def by_group(view: GccView) -> Chart:
+    return members.by_group(view.clustering)
+
+
+@slots.fills("by-time", tab="members")
+def by_time(view: GccView) -> Chart:
+    return members.by_time(view.clustering)
+
+
+@slots.fills("own-tree", tab="inside")
+def own_tree(view: GccView) -> Chart:
+    return dendrogram.own_tree(view.clustering, view.selected or 0)
+
+
+@slots.fills("own-name", tab="inside")
+def own_name(view: GccView) -> str:
+    return clusters.title(view.clustering, view.selected or 0)
+
+
+@slots.fills("own-key", tab="inside")
+def own_key(view: GccView) -> list[Component]:
+    return dendrogram.key(view.panel.members, "group", "time")
+
+
+@slots.fills("year-trend", tab="patterns")
+def year_trend(view: GccView) -> Chart:
+    return patterns.trend(view.clustering, view.clustering.patterns.year_trend, view.selected)
+
+
+@slots.fills("quarter-trend", tab="patterns")
+def quarter_trend(view: GccView) -> Chart:
+    return patterns.trend(view.clustering, view.clustering.patterns.quarter_trend, view.selected)
+
+
+@slots.fills("week", tab="patterns")
+def week(view: GccView) -> Chart:
+    return patterns.week(view.clustering, view.clustering.patterns.week, view.selected)
+
+
+@slots.fills("day", tab="patterns")
+def day(view: GccView) -> Chart:
+    return patterns.day(view.clustering, view.clustering.patterns.day, view.selected)
+
+
+@slots.fills("heatmap", tab="distances")
+def heatmap(view: GccView) -> Chart:
+    return distances.heatmap(view.clustering)
+
+
+@slots.fills("plane", tab="distances")
+def plane(view: GccView) -> Chart:
+    coordinates = results.coordinates(view.data, view.selection, view.clustering.lag)
+    return distances.plane(view.clustering, coordinates, view.selected)
+
+
+@slots.fills("silhouette-curve", tab="quality")
+def silhouette_curve(view: GccView) -> Chart:
+    return quality.silhouette_curve(view.clustering)
+
+
+@slots.fills("silhouettes", tab="quality")
+def silhouettes(view: GccView) -> Chart:
+    return quality.series_silhouettes(view.clustering, view.selected)
+
+
+@slots.fills("linkages", tab="quality")
+def linkages(view: GccView) -> Table:
+    cophenetic = results.cophenetic_by_linkage(view.data, view.selection, view.clustering.lag)
+    return quality.linkages(view.clustering, cophenetic)
+
+
+@slots.fills("stability", tab="stability")
+def stability(view: GccView) -> Chart:
+    return quality.stability(view.clustering, view.clustering.stability)
+
+
+@slots.fills("stability-finding", tab="stability")
+def stability_finding(view: GccView) -> str:
+    return findings.stability(view.clustering, view.clustering.stability)
+
+
+@slots.fills("by-gcc", tab="euclidean")
+def by_gcc(view: GccView) -> Chart:
+    return dendrogram.whole_tree(view.both[0], view.leaves)
+
+
+@slots.fills("by-euclidean", tab="euclidean")
+def by_euclidean(view: GccView) -> Chart:
+    return dendrogram.whole_tree(view.both[1], view.leaves)
+
+
+@slots.fills("gcc-grid", tab="euclidean")
+def gcc_grid(view: GccView) -> Chart:
+    return members.grid(view.both[0])
+
+
+@slots.fills("euclidean-grid", tab="euclidean")
+def euclidean_grid(view: GccView) -> Chart:
+    return members.grid(view.both[1])
+
+
+@slots.fills("comparison", tab="euclidean")
+def comparison(view: GccView) -> str:
+    return findings.comparison(*view.both)
+
+
+@slots.fills("series", tab="stationarity")
+def series_choice(view: GccView) -> Properties:
+    names = view.panel.members.names.tolist()
+    return {"options": names, "placeholder": names[0], "searchable": True}
+
+
+@slots.fills("acf", tab="stationarity")
+def acf(view: GccView) -> Chart:
+    return stationarity.autocorrelation(*results.correlograms(view.data, view.selection, view.column), "acf")
+
+
+@slots.fills("pacf", tab="stationarity")
+def pacf(view: GccView) -> Chart:
+    return stationarity.autocorrelation(*results.correlograms(view.data, view.selection, view.column), "pacf")
+
+
+@slots.fills("dickey-fuller", tab="stationarity")
+def dickey_fuller(view: GccView) -> Chart:
+    return stationarity.dickey_fuller(view.panel, results.stationarity(view.data, view.selection))
+
+
+@slots.fills("stationarity-finding", tab="stationarity")
+def stationarity_finding(view: GccView) -> str:
+    return findings.stationarity(view.panel, results.stationarity(view.data, view.selection))
+
+
+@slots.fills("members", tab="data")
+def series_table(view: GccView) -> Table:
+    return members.series_table(view.clustering)
+
+
+@slots.fills("adjustments", tab="data")
+def adjustments(view: GccView) -> Table:
+    return members.adjustments(view.panel, view.dataset, view.clustering.noun)

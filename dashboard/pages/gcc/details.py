@@ -1,0 +1,188 @@
+"""The cards in each tab."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from dashboard.components import controls
+from dashboard.components.cards import chart_card, table_card
+
+GRID = (
+    "Each cell is one region at one time of day, coloured by its cluster. Click a cell to select the cluster."
+)
+LEVELS = "Each series is scaled to its own mean and spread, and each line averages one cluster's series."
+
+
+def members(group: str) -> list[Component]:
+    return [
+        chart_card("gcc-grid", "Regions through the day", GRID, height=330),
+        chart_card(
+            "gcc-by-group",
+            f"Make-up by {group}",
+            f"Each bar is one {group}'s series, split by cluster. The download also has any bars that do "
+            "not fit.",
+            span=6,
+            height=330,
+        ),
+        chart_card(
+            "gcc-by-time",
+            "Make-up by time of day",
+            "How many series of each time of day are in each cluster. A band of even width is a cluster of "
+            "places; one that comes and goes is a cluster of hours.",
+            span=6,
+            height=330,
+        ),
+    ]
+
+
+def inside(group: str) -> list[Component]:
+    return [
+        chart_card(
+            "gcc-own-tree",
+            "The selected cluster's own tree",
+            f"Its branch of the main tree. The strips show each series' {group} and, where it has one, its "
+            "time of day: whichever forms the wider blocks matters more here. Click a strip to open that "
+            "series.",
+            height=400,
+            controls=[html.Strong(id="gcc-own-name")],
+            footer=html.Div(id="gcc-own-key", className="legend"),
+        )
+    ]
+
+
+def patterns() -> list[Component]:
+    cards = {
+        "year-trend": ("One-year trend", f"{LEVELS} A centred mean over 365 days takes out the seasons."),
+        "quarter-trend": ("Three-month trend", f"{LEVELS} A centred mean over 90 days leaves the seasons."),
+        "week": ("Typical week", LEVELS),
+        "day": (
+            "Typical day",
+            "Mean load at each time of day that the cluster has, against its regions' mean.",
+        ),
+    }
+    return [chart_card(f"gcc-{name}", *words, span=6, height=280) for name, words in cards.items()]
+
+
+def distances() -> list[Component]:
+    return [
+        chart_card(
+            "gcc-heatmap",
+            "Every pair's distance",
+            "Series are in the order of the tree's leaves, so clusters show as squares on the diagonal. "
+            "Beyond 600 series, an even sample is drawn; the download has them all.",
+            span=6,
+            height=470,
+        ),
+        chart_card(
+            "gcc-plane",
+            "The series in a plane (principal coordinates)",
+            "Each dot is a series, placed so that the distances between dots are as true as two dimensions "
+            "allow.",
+            span=6,
+            height=470,
+        ),
+    ]
+
+
+def quality() -> list[Component]:
+    return [
+        chart_card(
+            "gcc-silhouette-curve",
+            "Separation by number of clusters",
+            "The silhouette is near 1 when series are much closer to their own cluster than to the next, "
+            "and near 0 when clusters overlap. Peaks are good places to cut: click one.",
+            span=5,
+            height=320,
+        ),
+        chart_card(
+            "gcc-silhouettes",
+            "Each series' fit",
+            "Each series' silhouette, best first within its cluster. Below 0, it is closer to another "
+            "cluster.",
+            span=4,
+            height=320,
+        ),
+        table_card(
+            "gcc-linkages",
+            "Joining rules",
+            "The cophenetic correlation is 1 when the heights in the tree reproduce the distances exactly. "
+            "Click a rule to use it. Automatic is average for GCC, and Ward for the Euclidean distance.",
+            span=3,
+            height=320,
+            searchable=False,
+        ),
+    ]
+
+
+def stability() -> list[Component]:
+    return [
+        chart_card(
+            "gcc-stability",
+            "Would another lag give the same clusters?",
+            "The present clusters are compared with the same number of clusters at every lag: 1 means "
+            "identical, and 0 no more alike than chance. Clusters that last only a lag or two are not "
+            "worth quoting. Click a point to go to that lag.",
+            height=300,
+            footer=html.Div(id="gcc-stability-finding"),
+        )
+    ]
+
+
+def euclidean() -> list[Component]:
+    gcc = "GCC counts series as close if they move together, either way, with any delay up to the lag."
+    plain = "The Euclidean distance counts series as close only if they rise and fall on the very same days."
+    return [
+        html.Div(id="gcc-comparison"),
+        chart_card("gcc-by-gcc", "Tree by GCC", gcc, span=6, height=280),
+        chart_card("gcc-by-euclidean", "Tree by Euclidean distance", plain, span=6, height=280),
+        chart_card("gcc-gcc-grid", "Regions through the day, by GCC", GRID, span=6, height=300),
+        chart_card("gcc-euclidean-grid", "The same by Euclidean distance", GRID, span=6, height=300),
+    ]
+
+
+def stationarity(series: str) -> list[Component]:
+    chance = "The grey band is what chance alone would give."
+    return [
+        chart_card(
+            "gcc-acf",
+            "Memory (ACF)",
+            "How much a day resembles the days before it. Seasons and weeks show as slow waves and spikes, "
+            f"and would make any two series look related; differencing should remove them. {chance}",
+            span=7,
+            height=280,
+            controls=[controls.select("gcc-series", "Series", series, [series] if series else [], width=230)],
+        ),
+        chart_card(
+            "gcc-pacf",
+            "Direct memory (PACF)",
+            "The same series, with the days in between accounted for. The last spike after differencing "
+            f"hints at the lag that is needed. {chance}",
+            span=5,
+            height=280,
+        ),
+        chart_card(
+            "gcc-dickey-fuller",
+            "Are all series stationary? (Dickey-Fuller)",
+            "A series left of the dashed line, at p = 0.05, keeps returning to its mean, which the "
+            "distance assumes.",
+            height=240,
+            footer=html.Div(id="gcc-stationarity-finding"),
+        ),
+    ]
+
+
+def data() -> list[Component]:
+    return [
+        table_card(
+            "gcc-members",
+            "Every series",
+            "Memory is how many past days help to predict the series, by BIC. The longest is the suggested "
+            "lag.",
+        ),
+        table_card(
+            "gcc-adjustments",
+            "Left out or filled",
+            "Gaps of up to 3 hours or 3 days are filled. Regions then keep the longest span that all of them "
+            "cover, and buildings the window with the most series × days.",
+            height=260,
+        ),
+    ]

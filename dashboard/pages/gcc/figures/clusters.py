@@ -1,0 +1,64 @@
+"""How a cluster is named, coloured and selected, the same in every chart."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from dash import html
+from dash.development.base_component import Component
+
+from core.gcc import Clustering
+from dashboard import theme
+from dashboard.components.chart import Chart, Trace, leads_to, plain
+from dashboard.components.elements import attributes, swatch
+from dashboard.components.view import address
+
+SELECT = address(tab="inside", focus="")
+DIMMED = 0.2
+NOTHING = Chart([], {}, pd.DataFrame())
+"""For a card that this dataset hides."""
+
+
+def title(result: Clustering, label: int) -> str:
+    return f"{label + 1} · {result.names[label]}"
+
+
+def titles(result: Clustering) -> list[str]:
+    """Each cluster's title, safe for a chart."""
+    return [plain(title(result, label)) for label in range(result.count)]
+
+
+def colour(label: int, selected: int | None = None) -> str:
+    own = theme.category(label)
+    return own if selected in (None, label) else theme.faded(own, DIMMED)
+
+
+def colours(result: Clustering, selected: int | None = None) -> list[str]:
+    return [colour(label, selected) for label in range(result.count)]
+
+
+def selects(label: int) -> Trace:
+    """A click on this trace selects the cluster."""
+    return leads_to(f"{SELECT}{label + 1}")
+
+
+def selects_each(labels: np.ndarray) -> Trace:
+    """A click on a point or a cell selects its cluster."""
+    return leads_to(SELECT, labels + 1)
+
+
+def plain_all(texts: Iterable[object]) -> list[str]:
+    return [plain(text) for text in texts]
+
+
+def chips(result: Clustering, selected: int | None) -> list[Component]:
+    """The key to the colours, which also selects a cluster or lets go of it."""
+    return [
+        html.A(
+            [swatch(colour(label)), title(result, label)],
+            href=address(focus=0) if label == selected else f"{SELECT}{label + 1}",
+            title=f"{size:,} series",
+            **attributes(aria_current=str(label == selected).lower()),
+        )
+        for label, size in enumerate(result.sizes)
+    ]

@@ -1,0 +1,129 @@
+"""The whole tree with its cut, and one cluster's own branch."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+from dash.development.base_component import Component
+
+from core.gcc import EUCLIDEAN, Clustering
+from core.gcc.branches import Branches
+from core.gcc.levels import Members
+from dashboard import theme
+from dashboard.components.chart import Chart, Trace, axis, hover, leads_to, line, steps
+from dashboard.components.elements import swatch
+from dashboard.components.view import address
+from dashboard.pages.gcc.figures import clusters
+from dashboard.pages.gcc.view import Leaves
+
+MOST_NAMED_LEAVES = 50
+MOST_IN_KEY = 20
+STRIP = 0.055
+
+
+def whole_tree(result: Clustering, leaves: Leaves, selected: int | None = None) -> Chart:
+    tree = result.hierarchy.tree
+    branches, bounds = Branches(tree), tree.bounds(result.count)
+    roots, labels = branches.roots(result.count), result.labels[tree.order]
+    titles, cut = clusters.titles(result), tree.cut_height(result.count)
+    traces = [_branch(branches.outline(branches.top, set(roots)), theme.MUTED, hoverinfo="skip")]
+    for root, label in zip(roots, labels[bounds[:-1]], strict=True):
+        described = hover(f"{titles[label]}<br>joins at a distance of %{{y:.2f}}") | clusters.selects(label)
+        traces.append(_branch(branches.outline(root), clusters.colour(label, selected), **described))
+    members = result.panel.members[tree.order]
+    strip = _strip(result, tree.order, leaves, selected) | clusters.selects_each(labels[None])
+    wide = np.diff(bounds) > len(labels) / 40
+    numbers = ((bounds[:-1] + bounds[1:] - 1) / 2)[wide], labels[bounds[:-1]][wide] + 1
+    layout = _layout(result, members, 0, numbers, [(0, STRIP)])
+    cut_line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut}
+    layout["shapes"] = [cut_line | {"line": {"color": theme.MUTED, "width": 1.5, "dash": "dash"}}]
+    return Chart([*traces, strip], layout, lambda: _merges(result))
+
+
+def own_tree(result: Clustering, label: int) -> Chart:
+    """One cluster's branch, over a strip for its members' places and one for their times."""
+    tree = result.hierarchy.tree
+    branches, positions = Branches(tree), np.flatnonzero(result.labels[tree.order] == label)
+    root = branches.roots(result.count)[tree.bounds(result.count).tolist().index(positions[0])]
+    columns, first = tree.order[positions], int(positions[0])
+    members = result.panel.members[columns]
+    outline = _branch(branches.outline(root), clusters.colour(label), **hover("Joins at %{y:.2f}"))
+    link = _opens(result, members)
+    kinds: list[Leaves] = ["time", "group"] if result.panel.members.has_times else ["group"]
+    strips = [
+        _strip(result, columns, kind) | link | {"x0": first, "yaxis": f"y{row + 2}"}
+        for row, kind in enumerate(kinds)
+    ]
+    rows = [(row * (STRIP + 0.008), row * (STRIP + 0.008) + STRIP) for row in range(len(kinds))]
+    layout = _layout(result, members, first, (np.empty(0), np.empty(0)), rows) | {"uirevision": label}
+    return Chart([outline, *strips], layout, lambda: result.assignments().iloc[columns])
+
+
+def key(members: Members, *kinds: Leaves) -> list[Component]:
+    """What the colours of the leaves mean. Clusters have a key of their own."""
+    entries: list[Component] = []
+    if "group" in kinds:
+        groups = np.unique(members.groups)[:MOST_IN_KEY]
+        entries += [html.Span([swatch(theme.category(i)), name]) for i, name in enumerate(groups.tolist())]
+    if "time" in kinds and members.has_times:
+        stops = theme.TIME_OF_DAY[:-1]
+        entries += [html.Span([swatch(shade), theme.clock(24 * share)]) for share, shade in stops]
+    return entries
+
+
+def _branch(points: np.ndarray, colour: str, **settings: Any) -> Trace:
+    trace = line(points[:, 0], points[:, 1], colour, width=1.25, **settings)
+    trace["line"]["simplify"] = False  # it would cut off the branches that the line retraces
+    return trace
+
+
+def _strip(result: Clustering, columns: np.ndarray, leaves: Leaves, selected: int | None = None) -> Trace:
+    members = result.panel.members
+    if leaves == "time":
+        values = members.minutes / 60
+        scale = {"colorscale": theme.TIME_OF_DAY, "zmin": 0, "zmax": 24, "showscale": False}
+    elif leaves == "group":
+        groups, values = np.unique(members.groups, return_inverse=True)
+        scale = steps([theme.category(index) for index in range(len(groups))])
+    else:
+        values, scale = result.labels, steps(clusters.colours(result, selected))
+    names = [clusters.plain_all(members.names[columns])]
+    heatmap = {"type": "heatmap", "z": values[None, columns], "text": names, "yaxis": "y2"}
+    return heatmap | scale | hover("%{text}")
+
+
+def _opens(result: Clustering, members: Members) -> Trace:
+    if result.noun == "building":
+        return leads_to(address("building", dataset=result.dataset.name, id=""), members.places[None])
+    return leads_to(address(tab="stationarity", series=""), members.names[None])
+
+
+def _layout(
+    result: Clustering,
+    members: Members,
+    first: int,
+    ticks: tuple[np.ndarray, np.ndarray],
+    strips: list[tuple[float, float]],
+) -> dict[str, Any]:
+    """Few leaves are named; many show `ticks` instead."""
+    named = len(members) <= MOST_NAMED_LEAVES
+    at, texts = (first + np.arange(len(members)), members.names) if named else ticks
+    leaves = {"tickvals": at.tolist(), "ticktext": clusters.plain_all(texts), "anchor": "y2"}
+    span = [first - 0.5, first + len(members) - 0.5]
+    distance = "Euclidean distance" if result.lag is EUCLIDEAN else "Distance (1 − GCC)"
+    layout = {
+        "showlegend": False,
+        "margin": {"l": 56, "r": 4, "t": 6, "b": 44},
+        "xaxis": axis(f"{len(members):,} series", range=span, showline=False, zeroline=False, **leaves),
+        "yaxis": axis(distance, domain=[strips[-1][1] + 0.008, 1], rangemode="nonnegative", fixedrange=True),
+    }
+    hidden = {"visible": False, "fixedrange": True}
+    return layout | {f"yaxis{row + 2}": hidden | {"domain": domain} for row, domain in enumerate(strips)}
+
+
+def _merges(result: Clustering) -> pd.DataFrame:
+    tree = result.hierarchy.tree
+    merges = [f"merge {number + 1}" for number in range(len(tree.heights))]
+    left, right = np.array([*result.panel.members.names, *merges])[tree.children.T]
+    return pd.DataFrame({"node": merges, "left": left, "right": right, "distance": tree.heights})

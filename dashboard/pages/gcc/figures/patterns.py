@@ -1,0 +1,56 @@
+"""Each cluster's trends, typical week and typical day."""
+
+import calendar
+from typing import Any
+
+import pandas as pd
+
+from core.gcc import Clustering
+from dashboard import theme
+from dashboard.components.chart import Chart, axis, hour_axis, hover, line
+from dashboard.pages.gcc.figures import clusters
+from dashboard.pages.gcc.figures.members import by_cluster
+
+DAY_MS = 86_400_000
+LEVEL = "Load (standard deviations)"
+ABOVE_MEAN = "%{y:+.2f} standard deviations from its mean"
+
+
+def trend(result: Clustering, means: pd.DataFrame, selected: int | None) -> Chart:
+    if len(means) < 2:
+        note = {"text": f"{theme.count(len(result.panel.dates), 'day')} are too few for this trend."}
+        layout = {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
+        centred = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5}
+        return Chart([], layout | {"annotations": [note | centred]}, means)
+    days = {"x0": str(means.index[0].date()), "dx": DAY_MS}
+    traces = _lines(result, means, selected, f"{ABOVE_MEAN} around %{{x|%-d %b %Y}}", **days)
+    layout = {"xaxis": axis("Date", type="date"), "yaxis": axis(LEVEL)}
+    return Chart(traces, layout | {"showlegend": False}, lambda: by_cluster(means, result, "date"))
+
+
+def week(result: Clustering, means: pd.DataFrame, selected: int | None) -> Chart:
+    named = means.rename(index=calendar.day_abbr.__getitem__)
+    traces = _lines(result, named, selected, f"{ABOVE_MEAN} on %{{x}}", x=named.index.tolist())
+    layout = {"showlegend": False, "xaxis": axis("Day of the week"), "yaxis": axis(LEVEL)}
+    return Chart(traces, layout, lambda: by_cluster(named, result, "weekday"))
+
+
+def day(result: Clustering, shares: pd.DataFrame, selected: int | None) -> Chart:
+    if not result.panel.members.has_times:
+        return clusters.NOTHING
+    hourly = shares.set_axis(shares.index / 60)
+    dots = {"x": hourly.index, "mode": "lines+markers", "marker": {"size": 4}}
+    traces = _lines(result, hourly, selected, "%{y:.0%} of its regions' mean load at this time", **dots)
+    layout = {"xaxis": hour_axis(), "yaxis": axis("Load (share of the region's mean)", tickformat=".0%")}
+    return Chart(traces, layout | {"showlegend": False}, lambda: by_cluster(hourly, result, "hour"))
+
+
+def _lines(
+    result: Clustering, table: pd.DataFrame, selected: int | None, sentence: str, **settings: Any
+) -> list[dict[str, Any]]:
+    return [
+        line(None, table[label], clusters.colour(label, selected))
+        | settings
+        | hover(f"{title}<br>{sentence}")
+        for label, title in enumerate(clusters.titles(result))
+    ]
