@@ -28,9 +28,11 @@ class Moments:
 
     wall: Seconds
     offset: Seconds | None
+    has_24: bool = False
+    """Whether any time is written 24:00, which only ends an interval."""
 
     def take(self, codes: NDArray[np.int32]) -> "Moments":
-        return Moments(self.wall[codes], None if self.offset is None else self.offset[codes])
+        return Moments(self.wall[codes], None if self.offset is None else self.offset[codes], self.has_24)
 
 
 def read_moments(table: Table, column: Column, kind: str) -> tuple[Moments, Moments | None]:
@@ -61,10 +63,10 @@ def _iso(texts: pa.Array) -> Moments | None:
         stamps = pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.timestamp("s"))
     except pa.ArrowInvalid:
         return None
-    return Moments(_in_range(pc.fill_null(stamps.cast(pa.int64()), 0).to_numpy()), None)
+    return Moments(in_range(pc.fill_null(stamps.cast(pa.int64()), 0).to_numpy()), None)
 
 
-def _in_range(seconds: NDArray[np.int64] | NDArray[np.float64]) -> Seconds:
+def in_range(seconds: NDArray[np.int64] | NDArray[np.float64]) -> Seconds:
     return np.where((seconds >= _FIRST) & (seconds < _LAST), seconds, UNREADABLE).astype(np.int64)
 
 
@@ -74,14 +76,14 @@ def _numbers(texts: pa.Array) -> Moments:
     usual = float(np.median(values[values > 0])) if values.any() else 0.0
     width = len(f"{usual:.0f}")
     if 20_000 < usual < 80_000:
-        return Moments(_in_range(np.round((values - _SERIAL_1970) * DAY)), None)
+        return Moments(in_range(np.round((values - _SERIAL_1970) * DAY)), None)
     if width in (8, 12, 14) and f"{usual:.0f}".startswith(("19", "20")):
         padded = pc.utf8_rpad(digits, 14, "0")
         stamps = pc.strptime(padded, "%Y%m%d%H%M%S", "s", error_is_null=True).cast(pa.int64())
-        return Moments(_in_range(pc.fill_null(stamps, 0).to_numpy()), None)
+        return Moments(in_range(pc.fill_null(stamps, 0).to_numpy()), None)
     per_second = 1000 ** max((width - 8) // 3, 0)
     seconds = np.floor(values / per_second) if width >= 9 else np.zeros(len(values))
-    return Moments(_in_range(seconds), np.zeros(len(values), np.int64))
+    return Moments(in_range(seconds), np.zeros(len(values), np.int64))
 
 
 def _spelled(table: Table, column: Column, texts: pa.Array, needs_date: bool) -> Moments:
@@ -98,7 +100,7 @@ def _spelled(table: Table, column: Column, texts: pa.Array, needs_date: bool) ->
     if not needs_date and "" in written:
         days[written.index("")] = 0
     wall = np.where(pc.equal(texts, ""), UNREADABLE, days[date.indices.to_numpy()] + seconds)
-    return Moments(wall, offset if (offset != NO_OFFSET).any() else None)
+    return Moments(wall, offset if (offset != NO_OFFSET).any() else None, bool((seconds == DAY).any()))
 
 
 def _days(table: Table, column: Column, texts: list[str]) -> Seconds:

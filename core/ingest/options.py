@@ -51,9 +51,13 @@ class Options:
     def __post_init__(self) -> None:
         for name, declared in self.declared().items():
             value = getattr(self, name)
-            if declared.choices and value is not None and value not in declared.choices:
+            if not declared.choices or value is None:
+                continue
+            proper = {choice.lower(): choice for choice in declared.choices}
+            if str(value).lower() not in proper:
                 remedy = f"Use one of: {', '.join(declared.choices)}."
                 raise InputError(f"{flag(name)} cannot be “{value}”.", remedy)
+            object.__setattr__(self, name, proper[str(value).lower()])
 
     @classmethod
     def declared(cls) -> dict[str, Option]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -68,6 +68,10 @@ class Report:
             self.reasons[reason] += number
             listed = islice(rows, LISTED_ROWS - len(self.rows))
             self.rows.extend(SetAside(file, line, reason, text) for file, line, text in listed)
+
+    def side(self) -> "Report":
+        """For a side file, such as the weather: the same report, without a place in the preview."""
+        return replace(self, layouts=[], facts={})
 
     def show(self, layout: Layout) -> None:
         if len(self.layouts) < SHOWN_LAYOUTS:

@@ -138,7 +138,7 @@ def _from_moments(column: Column, start: Moments, end: Moments | None) -> Stamps
     offset = start.offset
     if offset is None and _COMMON.mentions(column.heading, "utc"):
         offset = np.full(len(start.wall), _heading_offset(column.heading))
-    stamps = Stamps(start.wall, offset)
+    stamps = Stamps(start.wall, offset, marks_end=start.has_24)
     if end is None:
         return stamps
     dated = bool(end.wall.max() > DAY)

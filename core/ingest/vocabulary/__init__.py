@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _BRACKETS = re.compile(r"[(\[].*?[)\]]")
-_HUMPS = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_HUMPS = re.compile(r"(?<=[a-z]{2})(?=k[WV]|(?<!k)[A-Z]|[A-UXYZ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 
 
 @lru_cache(maxsize=65_536)

@@ -1,0 +1,205 @@
+"""Which columns of a meter table hold values, and which tell its rows apart."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.ingest.meters import headings
+from core.ingest.meters.channel import Flow
+from core.ingest.meters.options import WORDS
+from core.ingest.numbers import has_cell_units, is_numeric
+from core.ingest.options import Question, WrongTable
+from core.ingest.stamps import Stamps
+from core.ingest.table import Column, Table
+from core.ingest.vocabulary import plain
+
+VALUE_ROLES = ("value", "register", "export")
+_MOST_LABELS = 40
+
+
+@dataclass
+class Labels:
+    """The columns that say whose reading a row is."""
+
+    meter: Column | None = None
+    building: Column | None = None
+    unit: Column | None = None
+    channels: list[Column] = field(default_factory=list)
+
+    @property
+    def columns(self) -> list[Column]:
+        return [column for column in (self.meter, self.building, self.unit, *self.channels) if column]
+
+
+def label_columns(table: Table, free: list[Column], *, row_is_day: bool = False) -> Labels:
+    def first(role: str) -> Column | None:
+        found = (column for column in table.find(role, WORDS) if column in free and column.sample)
+        return next((c for c in found if table.given_role(c) or _is_label(table, c, role, row_is_day)), None)
+
+    meter, building = first("meter"), first("building")
+    labels = Labels(meter or building, building if meter and not row_is_day else None, first("unit"))
+    for column in free:
+        if column in labels.columns or not column.sample:
+            continue
+        role = table.role(column, WORDS)
+        if table.given_role(column) == "channel" or _holds_channels(column, role):
+            labels.channels.append(column)
+        elif not (labels.unit or role) and all(map(WORDS.unit, column.sample)):
+            labels.unit = column
+    return labels
+
+
+def value_columns(table: Table, free: list[Column], labels: Labels) -> list[Column]:
+    """The columns of readings: those whose headings say so, or else every column of numbers."""
+    given = [column for column in free if table.given_role(column) in VALUE_ROLES]
+    numeric = [
+        c for c in free if c not in labels.columns and not table.given_role(c) and _holds_numbers(table, c)
+    ]
+    possible = [column for column in numeric if not _is_something_else(column, numeric)]
+    sure = [column for column in possible if _is_surely_a_value(column)]
+    if given and any(headings.names_a_quantity(column.heading) for column in given):
+        return given
+    if labels.meter or any(headings.names_a_quantity(c.heading) and not _is_side(c) for c in sure):
+        named = [column for column in possible if WORDS.role(column.heading) in VALUE_ROLES]
+        own = [column for column in possible if not table.has_header or labels.meter]
+        possible = sure if any(not _is_side(c) for c in sure) else named or own or possible
+    found = given + _without_repeats(possible)
+    if not found:
+        remedy = "Name it with --column HEADING=value."
+        raise WrongTable("No column holds readings of energy or power.", remedy, file=table.name)
+    return found
+
+
+def find_hidden_label(
+    table: Table, stamps: Stamps, unused: list[Column], labels: Labels, values: np.ndarray
+) -> None:
+    """Where times repeat with different values, a column with an unknown heading tells the rows apart."""
+    candidates = [
+        column for column in unused if column.sample and not table.given_role(column) and _is_names(column)
+    ]
+    if not candidates:
+        return
+    own = table.usable & (table.part == 0) & np.isfinite(values)
+    times = stamps.wall[own]
+    rows = np.flatnonzero(own & np.isin(stamps.wall, times[:: len(times) // 30 + 1]))
+
+    def distinct(*arrays: np.ndarray) -> int:
+        keys = [stamps.wall, *(column.labels[0] for column in labels.columns), *arrays]
+        return len(set(zip(*(key[rows].tolist() for key in keys), strict=True)))
+
+    if distinct(values) <= 1.25 * distinct():
+        return
+    telling = [
+        c
+        for c in candidates
+        if distinct(c.labels[0], values) <= 1.1 * distinct(c.labels[0]) and len(c.labels[1]) * 2 <= len(table)
+    ]
+    if telling and labels.meter:
+        cause = f"Its rows differ by “{telling[0].heading}”, which may name meters or one meter's tariffs."
+        raise Question(cause, "column", f'"{telling[0].heading}=meter" or =channel', file=table.name)
+    if telling:
+        labels.meter = min(telling, key=lambda column: len(column.labels[1]))
+
+
+def _is_names(column: Column) -> bool:
+    return not is_numeric(column) or all(text.isdigit() for text in column.sample)
+
+
+def _is_label(table: Table, column: Column, role: str, row_is_day: bool) -> bool:
+    """Not a column of readings that is headed `Meter`, and not a row number headed `id`."""
+    if role == "unit":
+        return not is_numeric(column)
+    if not _is_names(column) and any("." in text or "," in text for text in column.sample):
+        return False
+    count = len(column.labels[1])
+    return (
+        count * 2 <= max(len(table), 2)
+        or (role == "meter" and (row_is_day or not is_numeric(column)))
+        or (row_is_day and count < 20)
+    )
+
+
+def _holds_channels(column: Column, role: str | None) -> bool:
+    if role in ("meter", "building", "other", "ignore") or (is_numeric(column) and role != "channel"):
+        return False
+    if len(set(column.sample)) > _MOST_LABELS or len(texts := column.labels[1]) > _MOST_LABELS:
+        return False
+    if role == "channel":
+        return _is_names(column)
+    flows = {headings.flow_of(text) for text in texts if text}
+    if len(flows) > 1 or len({WORDS.unit_in(text) for text in texts} - {None}) > 1:
+        return True
+    return all(headings.names_a_quantity(text) or "consumption" in text.lower() for text in texts) and (
+        flows != {Flow.IMPORT} or all(map(headings.is_tariff, filter(None, texts)))
+    )
+
+
+def _holds_numbers(table: Table, column: Column) -> bool:
+    if not column.sample:
+        return WORDS.role(column.heading) in VALUE_ROLES
+    if not is_numeric(column):
+        return False
+    unnamed = column.heading.startswith("Column ") or column.heading.lower() == "index"
+    top = column.at(range(min(len(table), 4))) if unnamed else []
+    counts_rows = len(top) > 2 and top in (["0", "1", "2", "3"][: len(top)], ["1", "2", "3", "4"][: len(top)])
+    return not (counts_rows and column is table.columns[0])
+
+
+def _is_something_else(column: Column, numeric: list[Column]) -> bool:
+    """A cost, a voltage or the like. Among many plain names, Price Hall is a building."""
+    role, unit = WORDS.role(column.heading), headings.unit_of(column.heading)
+    if (unit and unit.quantity == "other") or any(sign in "".join(column.sample) for sign in "$€£"):
+        return True
+    if role in (None, *VALUE_ROLES):
+        return False
+    if role in ("meter", "building", "channel", "unit"):
+        return _is_names(column) and len(numeric) > 1
+    is_wide = sum(WORDS.role(other.heading) is None for other in numeric[:20]) >= 3
+    return not (
+        is_wide
+        and WORDS.role(plain(column.heading).rpartition(" ")[2]) is None
+        and headings.flow_of(column.heading) is not Flow.OTHER
+    )
+
+
+def _is_surely_a_value(column: Column) -> bool:
+    heading = column.heading
+    is_named = headings.names_a_quantity(heading) and not heading.startswith("Column ")
+    return is_named or bool(headings.unit_of(heading)) or has_cell_units(column)
+
+
+def _is_side(column: Column) -> bool:
+    """A total or a feed-in, which stands beside the readings proper."""
+    return WORDS.mentions(column.heading, "total") or headings.flow_of(column.heading) is not Flow.IMPORT
+
+
+def _without_repeats(columns: list[Column]) -> list[Column]:
+    """Leave out what restates other columns: a total of meters, or a register beside its intervals."""
+    quantities = [column for column in columns if headings.names_a_quantity(column.heading)]
+    if len(columns) - len(quantities) > 1:
+        return [c for c in columns if c not in quantities or headings.flow_of(c.heading) is Flow.EXPORT]
+    if all(column.heading.startswith("Column ") for column in quantities):
+        return columns
+    kept: dict[tuple[Flow, bool], list[Column]] = {}
+    for column in sorted(quantities, key=_preference):
+        unit = headings.unit_of(column.heading)
+        same = kept.setdefault(
+            (headings.flow_of(column.heading), bool(unit and unit.quantity == "power")), []
+        )
+        if not same or (headings.is_tariff(column.heading) and _preference(same[0]) == _preference(column)):
+            same.append(column)
+    return [c for c in columns if c not in quantities or any(c in same for same in kept.values())]
+
+
+def _preference(column: Column) -> tuple[bool, ...]:
+    """Lower is better: filled, no register, with a unit, and the whole before a tariff."""
+    heading = column.heading
+    is_register = WORDS.role(heading) == "register"
+    is_reading = "read" in heading.lower()
+    return (
+        not column.sample,
+        is_register,
+        not headings.unit_of(heading),
+        is_reading,
+        headings.is_tariff(heading),
+    )

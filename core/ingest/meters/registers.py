@@ -1,0 +1,104 @@
+"""Running totals to the energy between readings."""
+
+from enum import Enum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.ingest.dates import DAY
+from core.ingest.meters.channel import Channel, Values
+from core.ingest.moments import Seconds
+from core.ingest.report import Report
+from core.store import Series
+
+_LONGEST_DIP = 2000
+_PLAUSIBLE = 20
+"""Times the usual rate of use, for energy that is inferred across a fall."""
+
+
+class Look(Enum):
+    REGISTER = auto()
+    INTERVALS = auto()
+    RISING = auto()
+    """Too short or too even to tell."""
+    SILENT = auto()
+
+
+def look(channel: Channel) -> Look:
+    """Whether values behave as a running total: nearly every change is a rise."""
+    wall, values = channel.stamps.wall, channel.values
+    if len(wall) > 2000:
+        middle = slice(len(wall) // 2 - 200, len(wall) // 2 + 200)
+        early = np.diff(values[middle])
+        if min((early > 0).sum(), (early < 0).sum()) > 100 and abs(np.diff(wall[middle])).max() < DAY:
+            return Look.INTERVALS
+    steps = np.diff(values[np.argsort(wall, kind="stable")])
+    rises, falls = steps[steps > 0], int((steps < 0).sum())
+    if channel.says_register and falls <= max(0.3 * len(steps), 1):
+        return Look.REGISTER
+    if len(rises) < 2 or (channel.stamps.length is not None and falls):
+        return Look.INTERVALS if falls > 1 else Look.SILENT
+    stands_high = np.median(values) > 50 * np.median(rises) and values[0] > 50 * np.median(rises)
+    is_even = np.median(np.abs(rises - np.median(rises))) < 1e-3 * np.median(rises)
+    if len(rises) >= 20 and falls * 10 <= len(rises) and not is_even:
+        return Look.REGISTER
+    return Look.RISING if stands_high and falls * 4 <= len(rises) else Look.INTERVALS
+
+
+def differences(channel: Channel, times: Seconds, report: Report) -> Series:
+    """Energy between readings, in the register's unit. Where it cannot be known there is a gap."""
+    false = _false_readings(channel.values)
+    channel.reject(false, "The register leaves its course here and comes back")
+    channel, times = channel[~false], times[~false]
+    values, seconds = channel.values, np.diff(times)
+    energy = np.diff(values)
+    rates = (energy / seconds)[energy > 0]
+    rate = float(np.median(rates)) if len(rates) else 0.0
+    falls = np.flatnonzero(energy < 0)
+    resets_often = len(falls) > 1 and np.median(np.diff(times[falls])) < 35 * DAY
+    leaps = (energy > 1000 * rate * seconds) & (energy > 100 * values[:-1]) & (not resets_often)
+    channel.reject(np.flatnonzero(leaps) + 1, "The register leaps to a lifetime total here")
+    energy[leaps] = np.nan
+    for at in falls:
+        most = _PLAUSIBLE * rate * seconds[at]
+        wrapped = np.nan if resets_often else _wrapped(values[at], values[at + 1], most)
+        restarted = values[at + 1] if 0 < values[at + 1] <= most else np.nan
+        energy[at] = restarted if np.isnan(wrapped) else wrapped
+        report.count("Register resets" if np.isnan(wrapped) else "Register rollovers", 1)
+    known = np.isfinite(energy)
+    report.count("Intervals left empty because the register restarted in them", (~known).sum())
+    return Series(times[:-1], seconds, energy)[known]
+
+
+def _wrapped(before: float, after: float, most: float) -> float:
+    """The energy if the register ran past its last digit or bit, or NaN if that is implausible."""
+    if before <= 0:
+        return np.nan
+    tops = [
+        10.0 ** np.ceil(np.log10(before + 1e-9)),
+        *(2.0**bits for bits in (16, 24, 32) if 2**bits > before),
+    ]
+    top = min(tops)
+    return (
+        top - before + after
+        if before > 0.97 * top - most / _PLAUSIBLE and top - before + after <= most < top
+        else np.nan
+    )
+
+
+def _false_readings(values: Values) -> NDArray[np.bool_]:
+    """Dips that end with a jump back to the old level, and single spikes."""
+    false = np.zeros(len(values), dtype=bool)
+    for at in np.flatnonzero(np.diff(values) < 0):
+        if false[at]:
+            continue
+        ahead = values[at + 1 : at + _LONGEST_DIP]
+        back = int((ahead >= values[at]).argmax())
+        is_spike = at > 0 and 0 < values[at - 1] <= ahead[0]
+        is_slight = values[at] - ahead[0] < 0.01 * values[at]
+        jumps_back = back > 0 and ahead[back] - ahead[back - 1] >= 0.8 * (values[at] - ahead[0])
+        if is_spike and back != 1:
+            false[at] = True
+        elif jumps_back or (back and is_slight and back < 4):
+            false[at + 1 : at + 1 + back] = True
+    return false
