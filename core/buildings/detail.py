@@ -1,11 +1,12 @@
 """One building in full: the cached results behind its page."""
 
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
-from core.buildings import quality, unusual
-from core.buildings.comparison import MIN_DAYS_BEFORE, Comparison, compare, has_weather
+from core.buildings import quality, settings, unusual
+from core.buildings.comparison import MIN_DAYS_BEFORE, Comparison, compare, has_weather, periods_around
 from core.buildings.daily_model import (
     Accuracy,
     Signatures,
@@ -15,7 +16,7 @@ from core.buildings.daily_model import (
 )
 from core.buildings.history import DAYS_IN_YEAR, Flags, Floats, History, Span
 from core.buildings.schedule import Schedule, day_types
-from core.buildings.sites import iter_sites
+from core.buildings.sites import Site, iter_sites
 from core.buildings.survey import READS, Building, survey
 from core.cache import cached
 from core.errors import InputError
@@ -52,6 +53,16 @@ class Detail:
     building: Building
     history: History  # all readings, corrected, doubtful ones included
     year: YearDetail | None
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A finding marked as done, with its comparison or the reason why there is none."""
+
+    site: Site
+    done_on: date
+    comparison: Comparison | None
+    problem: str = ""
 
 
 def building_named(dataset: Dataset, building: str) -> Building:
@@ -110,6 +121,23 @@ def before_and_after(dataset: Dataset, building: str, before: Span, after: Span)
     """The energy avoided in `after`, against what `before` predicts."""
     found = detail(dataset, building)
     return compare(quality.screen(found.history)[0], _schedule(found), before, after)
+
+
+@cached(reads=(*READS, settings.STATUSES))
+def fixes(dataset: Dataset) -> list[Fix]:
+    """The year after each finished fix against the year before it, newest first."""
+    found = []
+    for building, status in settings.statuses(dataset).items():
+        if status.done_on and building in survey(dataset):
+            whole = detail(dataset, building)
+            periods = periods_around(*whole.history.extent, status.done_on)
+            try:
+                found.append(
+                    Fix(whole.building.site, status.done_on, before_and_after(dataset, building, *periods))
+                )
+            except InputError as error:
+                found.append(Fix(whole.building.site, status.done_on, None, str(error)))
+    return sorted(found, key=lambda fix: fix.done_on, reverse=True)
 
 
 def _schedule(found: Detail) -> Schedule:

@@ -42,8 +42,11 @@ class History:
 
     @cached_property
     def day_number(self) -> Integers:
-        """Days since a Monday, so that division by seven gives the week and the weekday."""
-        return (self.dates - np.datetime64("1970-01-05")).astype(np.int64)
+        return day_numbers(self.dates)
+
+    @property
+    def extent(self) -> Span:
+        return self.dates[0].item(), self.dates[-1].item()
 
     @cached_property
     def weekday(self) -> Integers:
@@ -98,6 +101,11 @@ class History:
         """Median kW by weekday and hour, of complete days; the overall median for an unseen day."""
         days = [self.kwh[self.weekday == weekday] for weekday in range(7)]
         return np.stack([median(day if len(day) else self.kwh) for day in days])
+
+
+def day_numbers(dates: Dates) -> Integers:
+    """Days since a Monday, so that division by seven gives the week and the weekday."""
+    return (dates - np.datetime64("1970-01-05")).astype(np.int64)
 
 
 def median(values: Floats) -> Floats:

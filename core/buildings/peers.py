@@ -62,7 +62,7 @@ def summarise(use: str, members: Sequence[Member], *, reference: bool = False) -
         eui=_percentiles(site.eui for site, _ in members),
         base_w_m2=_percentiles(1000 * year.base_kw / site.area_m2 for site, year in members),
         base_ratio=_percentiles(year.base_ratio for _, year in members),
-        open_share=np.mean([year.schedule.open_hours.any(axis=1) for _, year in members], axis=0),
+        open_share=np.mean([year.schedule.open_days for _, year in members], axis=0),
         shapes=shape_band([year for _, year in members]),
     )
 

@@ -36,13 +36,13 @@ def screen(history: History) -> tuple[History, tuple[Flag, ...]]:
     flags = []
     if stuck.any():
         detail = f"The reading did not change for {stuck.sum():,} hours."
-        flags.append(Flag("stuck_meter", "Stuck meter", detail, history.spans(stuck.any(axis=1))))
+        flags.append(Flag("stuck_meter", "Stuck meter", detail, _days_of(history, stuck)))
     if spikes.any():
         detail = (
             f"Readings reach {history.kwh[spikes].max():,.0f} kW, "
             f"over {SPIKE_OVER_PEAK} times the peak of a busy day."
         )
-        flags.append(Flag("spikes", "Spikes", detail, history.spans(spikes.any(axis=1))))
+        flags.append(Flag("spikes", "Spikes", detail, _days_of(history, spikes)))
     return history.without(stuck | spikes).complete(), tuple(flags)
 
 
@@ -106,3 +106,7 @@ def short_history_flag(days: int) -> Flag | None:
         return None
     detail = f"Usable days in the latest year: {days}. Yearly figures need {MIN_DAYS} to be trusted."
     return Flag("short_history", "Little data", detail)
+
+
+def _days_of(history: History, hours: Flags) -> tuple[Span, ...]:
+    return history.spans(np.asarray(hours.any(axis=1)))

@@ -43,6 +43,25 @@ class Ranking:
         """Yearly consumption and savings, summed over the actionable buildings."""
         return self.actionable().table[["annual_kwh", *MEASURES[:3], *PART_COLUMNS]].sum().to_dict()
 
+    def row(self, building: str) -> pd.Series:
+        return self.table[self.table["id"] == building].iloc[0]
+
+    def parts(self, measure: str) -> Floats:
+        """One of `MEASURES`, as row x part."""
+        if measure == "saving_money":
+            return np.asarray(self.when.sum(axis=2) @ self.prices.by_hour)
+        per_kwh = (self.table[measure] / self.table["saving_kwh"]).fillna(0)
+        return self.table[list(PART_COLUMNS)].mul(per_kwh, axis=0).to_numpy()
+
+    def by_use(self) -> pd.DataFrame:
+        """Each use type's `buildings`, `peers`, and actionable `saving_kwh` and `saving_share`."""
+        uses = self.table.groupby("use").agg(buildings=("id", "size"), peers=("peers", "first"))
+        sums = self.actionable().table.groupby("use")[["saving_kwh", "annual_kwh"]].sum()
+        uses = uses.assign(
+            saving_kwh=sums["saving_kwh"], saving_share=sums["saving_kwh"] / sums["annual_kwh"]
+        )
+        return uses.sort_values("saving_kwh", ascending=False).reset_index()
+
     def for_export(self) -> pd.DataFrame:
         """The table with one value in every cell."""
         return self.table.assign(flags=self.table["flags"].map(" ".join)).drop(columns=["doubts", "settled"])
@@ -99,6 +118,7 @@ def _row(building: Building, grid: Floats, prices: Prices, status: Status) -> di
         "main_part": main_part,
         "evidence": evidence(building, main_part),
         "peers": building.peers.description,
+        "reference_peers": building.peers.reference,
         "flags": [flag.name for flag in building.flags],
         "doubts": ", ".join(flag.label for flag in building.flags),
         "doubtful": bool(building.flags),

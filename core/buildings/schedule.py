@@ -39,6 +39,11 @@ class Schedule:
             return np.ones((7, 24), dtype=bool)
         return np.stack([hours_mask(hours) for hours in self.week])
 
+    @property
+    def open_days(self) -> Flags:
+        """Which of the seven weekdays have any opening hours."""
+        return np.asarray(self.open_hours.any(axis=1))
+
     def closed_on(self, weekdays: Flags) -> "Schedule":
         """The same schedule with some weekdays shut."""
         if self.week is None:
@@ -85,7 +90,7 @@ def day_types(days: History, schedule: Schedule) -> DayTypes:
     declared = days.within(*schedule.closures)
     if schedule.week is None:
         return DayTypes(days.on_weekend | days.holiday | declared, np.zeros(len(days), dtype=bool))
-    shut = ~schedule.open_hours.any(axis=1)[days.weekday] | declared
+    shut = ~schedule.open_days[days.weekday] | declared
     idle = ~shut & _stood_idle(days, schedule.open_hours)
     holidays = days.holiday & ~shut
     if holidays.any() and idle[holidays].mean() >= RESTS_ON_HOLIDAYS:

@@ -42,7 +42,12 @@ class Prices:
         _check("The night's first hour", self.night_from, 0, 24, whole=True)
         _check("The night's end", self.night_until, 0, 24, whole=True)
         _check("The emission factor in kg per kWh", self.kg_co2_per_kwh, 0, 5)
-        _check("The share of a base load that can be cut", self.base_load_cut, 0, 1)
+        _check(
+            "The percentage of a base load that can be cut",
+            self.base_load_cut and 100 * self.base_load_cut,
+            0,
+            100,
+        )
         if not 0 < len(self.currency.strip()) <= LONGEST_CURRENCY:
             raise InputError("The currency is missing or too long", "Use a sign or a code, such as € or USD")
 
@@ -62,6 +67,8 @@ class Status:
     def __post_init__(self) -> None:
         if self.state not in STATES:
             raise InputError(f"{self.state!r} is not a status", f"Use one of: {', '.join(STATES)}")
+        if self.done_on and not 1900 <= self.done_on.year < 2200:
+            raise InputError(f"The year {self.done_on.year} cannot be right", "Give the day of the fix")
         if (self.state == DONE) != (self.done_on is not None):
             raise InputError(
                 "A finding that is done needs a date, and no other has one", "Give the day of the fix"

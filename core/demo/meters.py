@@ -9,16 +9,20 @@ from core.demo.portfolio.cities import CITIES
 from core.store import Draft, Series
 
 SIZE = 300
+MIXED_SHARE = 0.2
 RETROFIT_DAY = 365
 
 
 def simulate(draft: Draft, size: int = SIZE) -> None:
-    """Write a portfolio with a few wasteful buildings, a few retrofits and imperfect meters."""
+    """Write a portfolio with mixed uses, a few wasteful buildings, retrofits and imperfect meters."""
     portfolio = simulate_portfolio(size)
     rng = np.random.default_rng(1)
-    _plant_waste(portfolio, rng)
+    _mix_uses(portfolio, rng)
+    fixed = _plant_waste(portfolio, rng)
     _spoil_meters(portfolio, rng)
     write(draft, portfolio)
+    done = ["done", str(portfolio.dates[RETROFIT_DAY].date())]
+    draft.put_document("savings/statuses", dict.fromkeys(fixed, done))
 
 
 def write(draft: Draft, portfolio: Portfolio) -> None:
@@ -40,7 +44,23 @@ def write(draft: Draft, portfolio: Portfolio) -> None:
     draft.put_frame("buildings", buildings)
 
 
-def _plant_waste(portfolio: Portfolio, rng: np.random.Generator) -> None:
+def _mix_uses(portfolio: Portfolio, rng: np.random.Generator) -> None:
+    """Let part of some buildings follow another use in their city: always, seasonally or from a date."""
+    table, original = portfolio.buildings, portfolio.kwh.copy()
+    day = np.arange(len(portfolio.dates))
+    for row in np.flatnonzero((table["use"] != "Home") & (rng.random(len(table)) < MIXED_SHARE)):
+        others = np.flatnonzero(
+            (table["weather"] == table["weather"][row]) & (table["use"] != table["use"][row])
+        )
+        if len(others):
+            other, start = original[rng.choice(others)], rng.integers(len(day))
+            seasonal = 0.4 + 0.4 * np.cos(2 * np.pi * (day - start) / 365)
+            share = rng.choice([np.full(len(day), 0.45), seasonal, 0.8 * (day > start)])[:, None]
+            portfolio.kwh[row] += share * (other * original[row].mean() / other.mean() - original[row])
+
+
+def _plant_waste(portfolio: Portfolio, rng: np.random.Generator) -> list[str]:
+    """Returns the buildings that get a retrofit."""
     with_hours = portfolio.buildings["use"].isin(["Office", "School", "University teaching"])
     rows = rng.permutation(np.flatnonzero(with_hours))
     for row in rows[0::16]:
@@ -49,12 +69,14 @@ def _plant_waste(portfolio: Portfolio, rng: np.random.Generator) -> None:
         faults.run_at_weekends(portfolio, row, every=int(rng.choice([1, 2, 6, 9])))
     for row in rows[2::20]:
         faults.leave_on_overnight(portfolio, row, every=int(rng.choice([3, 11, 23])))
-    for row in rows[3::40]:
-        faults.retrofit(portfolio, row, RETROFIT_DAY, rng.uniform(0.1, 0.2))
     for row in rows[5::40]:
         faults.raise_base_load(portfolio, row, rng.uniform(0.15, 0.3), int(rng.integers(280, 440)))
     for row in rows[7::80]:
         faults.shift_clock(portfolio, row, 7)
+    fixed = rows[3::40]
+    for row in fixed:
+        faults.retrofit(portfolio, row, RETROFIT_DAY, rng.uniform(0.1, 0.2))
+    return list(portfolio.buildings["id"][fixed])
 
 
 def _spoil_meters(portfolio: Portfolio, rng: np.random.Generator) -> None:
@@ -64,7 +86,7 @@ def _spoil_meters(portfolio: Portfolio, rng: np.random.Generator) -> None:
         faults.stick_meter(portfolio, row, int(rng.integers(days)), int(rng.integers(3, 15)))
     for row in rows[1::100]:
         faults.spike(portfolio, row, int(rng.integers(days)))
-    for row in rng.integers(size, size=size):
+    for row in rng.choice(rows, size):
         hours = int(rng.lognormal(2.5, 1.4)) + 1
         faults.lose_readings(portfolio, row, int(rng.integers(days * 24)), hours)
     areas = portfolio.buildings["area_m2"].to_numpy(copy=True)

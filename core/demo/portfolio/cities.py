@@ -39,12 +39,12 @@ CITIES = (
 )  # fmt: skip
 
 
-def slow_noise(rng: np.random.Generator, shape: tuple[int, int], days: float) -> NDArray[np.float64]:
-    """Rows of unit-variance noise that remembers its past for about `days` columns."""
-    memory = np.exp(-1 / days)
+def slow_noise(rng: np.random.Generator, shape: tuple[int, int], steps: float) -> NDArray[np.float64]:
+    """Rows of unit-variance noise that remembers its past for about `steps` columns."""
+    memory = np.exp(-1 / steps)
     noise = rng.standard_normal(shape)
-    for day in range(1, shape[1]):
-        noise[:, day] = memory * noise[:, day - 1] + np.sqrt(1 - memory**2) * noise[:, day]
+    for step in range(1, shape[1]):
+        noise[:, step] = memory * noise[:, step - 1] + np.sqrt(1 - memory**2) * noise[:, step]
     return noise
 
 

@@ -16,6 +16,8 @@ FIRST_DAY = "2024-07-01"
 DAYS = 549  # a year of baseline, and half a year in which to see a retrofit
 HEATING_BELOW, COOLING_ABOVE = 13.0, 19.0  # °C
 PLANT_WHEN_IDLE = 0.2
+OUTDOOR_LIGHTS = 0.12  # of the idle load, at most
+NIGHT = ((19.0, 30.0, 1.0),)
 
 
 @dataclass(frozen=True)
@@ -88,14 +90,26 @@ def _activity(
     """How busy the building is in each hour of each day."""
     later, longer = rng.normal(0, 0.6), rng.normal(1, 0.04)
     resting = (dates.day_of_week.to_numpy() >= 5) | holiday
-    if use.name == "Home":  # some households are at home on working days too
-        resting |= rng.random(len(dates)) < rng.beta(0.6, 1.2)
     shapes = np.stack([_day_shape(day, later, longer) for day in (use.workday, use.rest_day)])
     activity = shapes[resting.astype(int)]
+    if use.name == "Home":
+        activity = _household(shapes, resting, rng)
     day_of_year = dates.day_of_year.to_numpy()
     for first, last in use.breaks:
         activity[(day_of_year >= first) & (day_of_year <= last)] *= use.activity_in_breaks
     return activity
+
+
+def _household(
+    shapes: NDArray[np.float64], resting: NDArray[np.bool_], rng: np.random.Generator
+) -> NDArray[np.float64]:
+    """People stay at home on some working days, go out on some evenings, and run machines at any hour."""
+    days, hours = len(resting), np.arange(24)
+    activity = shapes[(resting | (rng.random(days) < rng.beta(0.6, 1.2))).astype(int)]
+    activity[rng.random(days) < rng.beta(3, 5), 16:] *= 0.25
+    starts = rng.normal(rng.choice([2, 11, 15, 20], p=[0.25, 0.4, 0.25, 0.1]), 3, (days, 1))
+    running = rng.random((days, 1)) < rng.beta(3, 3)
+    return np.asarray(activity + 1.6 * running * np.exp(-((((hours - starts + 12) % 24 - 12) / 1.8) ** 2)))
 
 
 def _power_density(
@@ -106,5 +120,7 @@ def _power_density(
     plant = use.heating * heating * np.maximum(HEATING_BELOW - outdoors, 0)
     plant += use.cooling * cooling * np.maximum(outdoors - COOLING_ABOVE, 0)
     plant *= PLANT_WHEN_IDLE + (1 - PLANT_WHEN_IDLE) * activity
-    noise = np.exp(use.noise * rng.standard_normal(activity.shape))
-    return np.asarray(intensity * (use.idle * idle + use.busy * activity + plant) * noise)
+    lights = rng.uniform(0, OUTDOOR_LIGHTS) * _day_shape(NIGHT, 0, 1)
+    wander = cities.slow_noise(rng, activity.shape, 6)  # within the day, so quiet days take any shape
+    noise = np.exp(use.noise * (wander + rng.standard_normal(activity.shape)) / np.sqrt(2))
+    return np.asarray(intensity * (use.idle * (idle + lights) + use.busy * activity + plant) * noise)

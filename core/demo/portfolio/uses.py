@@ -62,5 +62,5 @@ USES = (
     Use("Home", "Residential", 0.2, "Cottage, Villa, Townhouse, Lodge", 120,
         idle=1.7, busy=6, heating=0.16, cooling=0.3,
         workday=((6.5, 8.5, 0.6), (8.5, 17, 0.12), (17, 23, 1)),
-        rest_day=((8.5, 14, 0.7), (14, 17, 0.4), (17, 23, 0.85)), noise=0.28),
+        rest_day=((8.5, 14, 0.7), (14, 17, 0.4), (17, 23, 0.85)), noise=0.35),
 )  # fmt: skip

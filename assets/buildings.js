@@ -1,0 +1,19 @@
+// The building and savings pages: repaint after a save, and bring a linked tab into view.
+(() => {
+  const CONTROL_BAR_PX = 90;
+
+  dash_clientside.wattloom.settingsSaved = (saved) => {
+    if (saved) saved.link ? wattloom.follow(saved.link) : wattloom.repaint();
+  };
+
+  function revealTabs() {
+    const { top } = document.querySelector(".page-tabs").getBoundingClientRect();
+    if (top > innerHeight / 2) scrollBy({ top: top - CONTROL_BAR_PX, behavior: "smooth" });
+  }
+
+  // An address that names a tab asks for its chart, which lies below the fold.
+  dash_clientside.wattloom.revealTab = () => {
+    const opening = !dash_clientside.callback_context.triggered.length;
+    if (!opening || new URLSearchParams(location.search).has("tab")) setTimeout(revealTabs, 100);
+  };
+})();

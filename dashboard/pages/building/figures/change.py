@@ -1,0 +1,68 @@
+"""Before and after."""
+
+import numpy as np
+import pandas as pd
+
+from core.buildings.comparison import Comparison
+from core.buildings.history import WEEKDAYS
+from core.errors import InputError
+from dashboard import theme
+from dashboard.components.chart import Chart, axis, band, hover, line
+from dashboard.pages.building.figures.daily import day_line
+from dashboard.pages.building.figures.hourly import DATE, HOURS, digits
+
+
+def measured_and_expected(found: Comparison) -> Chart:
+    kwh = f"%{{y:{digits(found.actual)}}} kWh"
+    traces = [
+        day_line(found.dates, found.expected, theme.MUTED, "Expected", f"{kwh} expected on {DATE}"),
+        day_line(found.dates, found.actual, theme.ACCENT, "Measured", f"{kwh} on {DATE}"),
+    ]
+    layout = {
+        "xaxis": {"type": "date"},
+        "yaxis": axis("Energy (kWh a day)", rangemode="tozero"),
+        "margin": {"b": 28},
+    }
+    numbers = {"Date": found.dates, "Measured (kWh)": found.actual, "Expected (kWh)": found.expected}
+    return Chart(traces, layout, pd.DataFrame(numbers))
+
+
+def avoided(found: Comparison) -> Chart:
+    if found.doubt:
+        raise InputError("The fit is too poor to put a figure on it", "Try a longer or steadier first period")
+    total = np.cumsum(found.expected - found.actual)
+    traces = [
+        band(found.dates, total - found.margins, total + found.margins, theme.ACCENT),
+        line(
+            found.dates, total, theme.ACCENT, showlegend=False, **hover(f"%{{y:,.0f}} kWh avoided by {DATE}")
+        ),
+    ]
+    yaxis = axis("Energy avoided (kWh)", zerolinecolor=theme.MUTED, tickformat=",")
+    numbers = {"Date": found.dates, "Avoided so far (kWh)": total, "Margin either way (kWh)": found.margins}
+    return Chart(
+        traces, {"xaxis": {"type": "date"}, "yaxis": yaxis, "margin": {"b": 28}}, pd.DataFrame(numbers)
+    )
+
+
+def typical_weeks(found: Comparison) -> Chart:
+    hours, names = np.arange(168) + 0.5, [f"{day} {hour}" for day in WEEKDAYS for hour in HOURS]
+    weeks = {"Before": found.week_before.ravel(), "After": found.week_after.ravel()}
+    traces = [
+        line(
+            hours,
+            week,
+            colour,
+            name=name,
+            text=names,
+            **hover(f"{name}: %{{y:{digits(week)}}} kW on %{{text}}"),
+        )
+        for (name, week), colour in zip(weeks.items(), (theme.MUTED, theme.ACCENT), strict=True)
+    ]
+    layout = {
+        "xaxis": {"tickvals": list(range(12, 168, 24)), "ticktext": WEEKDAYS, "range": [0, 168]},
+        "yaxis": axis("Load (kW)", rangemode="tozero"),
+        "margin": {"b": 28},
+    }
+    return Chart(
+        traces, layout, pd.DataFrame({"Hour": names} | {f"{name} (kW)": week for name, week in weeks.items()})
+    )

@@ -1,0 +1,136 @@
+"""The charts and tables of the page: each a pure function of a result."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from core.buildings.detail import Fix
+from core.buildings.evidence import PARTS
+from core.buildings.ranking import Ranking
+from core.buildings.settings import DONE
+from core.errors import InputError
+from dashboard import theme
+from dashboard.components.access import can_edit
+from dashboard.components.chart import Chart, axis, hover, leads_to, plain
+from dashboard.components.table import Column, Table
+from dashboard.components.view import address
+from dashboard.pages.building.figures.hourly import waste_by_hour
+from dashboard.pages.building.findings import EVIDENCE_TABS, outcome
+from dashboard.pages.building.view import building_link
+
+PART_NAMES = dict(zip(PARTS, ("Base load", "Running when shut", "Unusual days"), strict=True))
+PART_COLOURS = dict(zip(PARTS, (theme.ACCENT, theme.WARNING, theme.category(6)), strict=True))
+LONGEST_LABEL = 28
+
+
+def leaders(ranked: Ranking, by: str, dataset: str, shown: int = 14) -> Chart:
+    """The best opportunities as stacked bars; `by` is the view's measure."""
+    sound = ranked.actionable()
+    top = sound.table[sound.table["saving_kwh"] > 0].head(shown)
+    if top.empty:
+        raise InputError("No building with sound data has a saving to show")
+    units = {
+        "kwh": "kWh a year",
+        "money": f"{ranked.prices.currency} a year",
+        "kg_co2": "kg CO₂ a year",
+        "share": "% of own use",
+    }
+    parts = sound.parts(f"saving_{by}")[top.index] * (100 if by == "share" else 1)
+    names, unit = [plain(name) for name in top["name"]], plain(units[by])
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": PART_NAMES[part],
+            "x": values.tolist(),
+            "hovertext": names,
+            "marker": {"color": PART_COLOURS[part]},
+            **hover(f"%{{hovertext}}: %{{x:,.{int(by == 'share')}f}} {unit} from {PART_NAMES[part].lower()}"),
+            **leads_to(address("building", dataset=dataset, tab=EVIDENCE_TABS[part], id=""), top["id"]),
+        }
+        for part, values in zip(PARTS, parts.T, strict=True)
+    ]
+    labels = [
+        plain(name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…") for name in top["name"]
+    ]
+    rows = {"tickvals": list(range(len(top))), "ticktext": labels, "range": [max(len(top), 6) - 0.5, -0.5]}
+    layout = {
+        "barmode": "stack",
+        "xaxis": axis(f"Indicative saving ({unit})", showgrid=True, tickformat=",", fixedrange=True),
+        "yaxis": rows | {"showgrid": False, "zeroline": False, "fixedrange": True, "ticklabelstandoff": 6},
+    }
+    numbers = pd.DataFrame(parts, columns=[f"{name} ({units[by]})" for name in PART_NAMES.values()])
+    numbers.insert(0, "Building", top["name"].to_numpy())
+    return Chart(traces, layout, numbers)
+
+
+def when(ranked: Ranking) -> Chart:
+    return waste_by_hour(ranked.actionable().when[:, 1:].sum(axis=(0, 1)))
+
+
+def table(ranked: Ranking, dataset: str) -> Table:
+    found = ranked.table
+    rows = found.assign(
+        link=[building_link(dataset, building) for building in found["id"]],
+        evidence=found["evidence"].where(~found["doubtful"], found["doubts"] + ". " + found["evidence"]),
+        mark=found["doubtful"].map({True: theme.WARNING, False: ""}),
+        chart=[
+            building_link(dataset, row.id, "quality" if row.doubtful else EVIDENCE_TABS[row.main_part])
+            for row in found.itertuples()
+        ],
+        state=(found["status"].str.capitalize() + " " + found["done_on"]).str.strip(),
+        next=[_status_link(dataset, row.id, row.status) for row in found.itertuples()],
+        **{name: found[name].round() for name in found if name.endswith(("_kwh", "_money", "_co2"))},
+    )
+    columns = [
+        Column("rank", "#", "d", width=52),
+        Column("name", "Building", link="link", width=140, wrap=True),
+        Column("evidence", "Evidence", link="chart", swatch="mark", width=290, wrap=True),
+        Column("saving_kwh", "Saving (kWh/yr)", ",.0f", width=94),
+        Column("saving_money", f"Money ({ranked.prices.currency}/yr)", ",.0f", width=84),
+        Column("saving_kg_co2", "CO₂ (kg/yr)", ",.0f", width=88),
+        Column("base_load_kwh", "Base load (kWh)", ",.0f", width=94),
+        Column("base_load_excess_kwh", "Its excess (kWh)", ",.0f", width=94),
+        Column("out_of_hours_kwh", "When shut (kWh)", ",.0f", width=94),
+        Column("unusual_days_kwh", "Unusual days (kWh)", ",.0f", width=94),
+        Column("state", "Status", link="next", width=92, wrap=True),
+    ]
+    return Table(rows, columns)
+
+
+def fixes(done: Sequence[Fix], dataset: str) -> Table:
+    if not done:
+        raise InputError("No finding is marked as done yet", "Mark one, with its date, under “All findings”")
+    rows = [
+        {
+            "name": fix.site.name,
+            "link": building_link(dataset, fix.site.id, "compare"),
+            "done_on": str(fix.done_on),
+            "outcome": outcome(fix.comparison)[0] if fix.comparison else fix.problem,
+        }
+        for fix in done
+    ]
+    columns = [
+        Column("name", "Building", link="link", width=200),
+        Column("done_on", "Done on"),
+        Column("outcome", "Outcome", link="link", width=520, wrap=True),
+    ]
+    return Table(pd.DataFrame(rows), columns)
+
+
+def use_types(ranked: Ranking) -> Table:
+    rows = ranked.by_use()
+    columns = [
+        Column("use", "Use type", link="link", width=190),
+        Column("buildings", "Buildings", ",d", width=100),
+        Column("saving_kwh", "Saving (kWh/yr)", ",.0f", width=130),
+        Column("saving_share", "Of their use", ".1%", width=100),
+        Column("peers", "Peers", width=420, wrap=True),
+    ]
+    return Table(rows.assign(link=[address(use=use, tab="list") for use in rows["use"]]), columns)
+
+
+def _status_link(dataset: str, building: str, status: str) -> str:
+    if status == DONE:
+        return building_link(dataset, building, "compare")
+    return address(building=building) if can_edit() else ""
