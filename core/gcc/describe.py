@@ -13,6 +13,7 @@ from core.gcc.validation import overlap
 from core.meters import UNKNOWN
 
 YEAR, QUARTER = 365, 90
+MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,12 @@ def cluster_names(members: Members, labels: Ints, noun: str) -> tuple[str, ...]:
 
 def _name(members: Members, times: Ints, noun: str) -> str:
     places = list(dict.fromkeys(members.places.tolist()))
-    name = " + ".join(places) if len(places) <= 2 else f"{len(places)} {noun}s"
+    name = " + ".join(places) if len(places) <= MOST_NAMED else f"{len(places)} {noun}s"
     if len(times) > 1:
         counts = np.bincount(np.searchsorted(times, members.minutes), minlength=len(times))
         return name + _hours(counts, times)
     groups, counts = np.unique(members.groups, return_counts=True)
-    if len(places) > 2 and counts.max() > len(members) / 2 and groups[counts.argmax()] != UNKNOWN:
+    if len(places) > MOST_NAMED and counts.max() > len(members) / 2 and groups[counts.argmax()] != UNKNOWN:
         return f"{name}, {'all' if len(groups) == 1 else 'mostly'} {groups[counts.argmax()]}"
     return name
 

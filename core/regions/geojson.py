@@ -58,10 +58,10 @@ def _simplified(names: dict[str, str], area: shapely.MultiPolygon, pixel: float)
     decimals = 1 - int(np.floor(np.log10(tolerance)))
     outline = shapely.MultiPolygon([part.simplify(tolerance) for part in visible])
     outline = shapely.transform(shapely.orient_polygons(outline), lambda points: points.round(decimals))
-    centre = shapely.maximum_inscribed_circle(mainland, tolerance).coords[0]
+    centre = mainland.centroid if mainland.contains(mainland.centroid) else mainland.point_on_surface()
     return {
         "type": "Feature",
         "properties": names,
-        "label": np.round(centre, decimals).tolist(),
+        "label": np.round(centre.coords[0], decimals).tolist(),
         "geometry": mapping(outline),
     }

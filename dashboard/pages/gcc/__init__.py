@@ -5,4 +5,4 @@ from dashboard.pages.gcc.callbacks import slots
 from dashboard.pages.gcc.layout import layout
 from dashboard.pages.gcc.view import GccView
 
-PAGE = Page("gcc", "Moving together", "diagram-3", 40, ("regions", "meters"), GccView, layout, slots)
+PAGE = Page("gcc", "Together", "diagram-3", 40, ("regions", "meters"), GccView, layout, slots)

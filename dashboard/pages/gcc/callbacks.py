@@ -109,7 +109,9 @@ def own_name(view: GccView) -> str:
 
 @slots.fills("own-key", tab="inside")
 def own_key(view: GccView) -> list[Component]:
-    return dendrogram.key(view.panel.members, "group", "time")
+    return dendrogram.key(
+        view.panel.members, "group", "time", shown=view.clustering.labels == (view.selected or 0)
+    )
 
 
 @slots.fills("year-trend", tab="patterns")

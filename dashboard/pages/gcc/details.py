@@ -149,7 +149,7 @@ def stationarity(series: str) -> list[Component]:
             f"and would make any two series look related; differencing should remove them. {chance}",
             span=7,
             height=280,
-            controls=[controls.select("gcc-series", "Series", series, [series] if series else [], width=230)],
+            controls=[controls.select("gcc-series", "Series", series, [series] if series else [], width=280)],
         ),
         chart_card(
             "gcc-pacf",
@@ -177,12 +177,14 @@ def data() -> list[Component]:
             "Every series",
             "Memory is how many past days help to predict the series, by BIC. The longest is the suggested "
             "lag.",
+            span=8,
         ),
         table_card(
             "gcc-adjustments",
             "Left out or filled",
             "Gaps of up to 3 hours or 3 days are filled. Regions then keep the longest span that all of them "
             "cover, and buildings the window with the most series × days.",
-            height=260,
+            span=4,
+            searchable=False,
         ),
     ]

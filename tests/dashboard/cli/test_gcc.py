@@ -57,7 +57,7 @@ def test_the_demo_s_planted_structure_is_found(wattloom):
     assert {cluster["name"] for cluster in result["clusters"]} == {
         "PACA",
         "Nouvelle-Aquitaine + Occitanie",
-        "3 regions",
+        "Auvergne-Rhône-Alpes + Bourgogne-Franche-Comté + Grand-Est",
         "6 regions, 07:00–21:00",
         "6 regions, 21:30–06:30",
     }

@@ -20,7 +20,7 @@ NOTHING = Chart([], {}, pd.DataFrame())
 
 
 def title(result: Clustering, label: int) -> str:
-    return f"{label + 1} · {result.names[label]}"
+    return f"#{label + 1} · {result.names[label]}"
 
 
 def titles(result: Clustering) -> list[str]:

@@ -60,12 +60,13 @@ def own_tree(result: Clustering, label: int) -> Chart:
     return Chart([outline, *strips], layout, lambda: result.assignments().iloc[columns])
 
 
-def key(members: Members, *kinds: Leaves) -> list[Component]:
-    """What the colours of the leaves mean. Clusters have a key of their own."""
+def key(members: Members, *kinds: Leaves, shown: np.ndarray | slice = slice(None)) -> list[Component]:
+    """What the colours of the `shown` leaves mean. Clusters have a key of their own."""
     entries: list[Component] = []
     if "group" in kinds:
-        groups = np.unique(members.groups)[:MOST_IN_KEY]
-        entries += [html.Span([swatch(theme.category(i)), name]) for i, name in enumerate(groups.tolist())]
+        groups, numbers = np.unique(members.groups, return_inverse=True)
+        present = np.unique(numbers[shown])[:MOST_IN_KEY]
+        entries += [html.Span([swatch(theme.category(number)), str(groups[number])]) for number in present]
     if "time" in kinds and members.has_times:
         stops = theme.TIME_OF_DAY[:-1]
         entries += [html.Span([swatch(shade), theme.clock(24 * share)]) for share, shade in stops]

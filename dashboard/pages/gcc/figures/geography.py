@@ -54,7 +54,7 @@ def region_map(result: Clustering, outlines: RegionMap, hour: float, selected: i
     shown_time = theme.clock(hour) if result.panel.members.has_times else ""
     return Chart(
         traces,
-        _layout(shown_time, outlines.attribution),
+        _layout(outlines, shown_time),
         lambda: pd.DataFrame(numbers, columns=["region", "time", "cluster"]),
     )
 
@@ -87,7 +87,10 @@ def _stripes(background: str, stripe: str) -> dict[str, Any]:
 def _labels(outlines: list[Outline], standings: dict[str, Standing], titles: list[str]) -> Trace:
     regions = [str(outline.region) for outline in outlines]
     now = np.array([standings[region].now for region in regions], dtype=int)
-    names = ["<br>".join(clusters.plain_all(textwrap.wrap(region, 12))) for region in regions]
+    names = [
+        "<br>".join(clusters.plain_all(textwrap.wrap(region, 11, break_long_words=False)))
+        for region in regions
+    ]
     return {
         "type": "scatter",
         "mode": "text",
@@ -108,16 +111,19 @@ def _shares(region: str, standing: Standing, titles: list[str]) -> str:
     return "<br>".join([f"<b>{plain(region)}</b>", *lines])
 
 
-def _layout(time: str, attribution: str) -> dict[str, Any]:
+def _layout(outlines: RegionMap, time: str) -> dict[str, Any]:
+    points = np.vstack([outline.points for outline in outlines.outlines])
+    x_range, y_range = np.transpose([np.nanmin(points, axis=0), np.nanmax(points, axis=0)]).tolist()
     corner = {"xref": "paper", "yref": "paper", "x": 0, "xanchor": "left"}
     return {
         "showlegend": False,
         "dragmode": "pan",
         "margin": {"l": 0, "r": 0, "t": 0, "b": 14},
-        "xaxis": {"visible": False},
-        "yaxis": {"visible": False, "scaleanchor": "x"},
+        "xaxis": {"visible": False, "range": x_range},
+        "yaxis": {"visible": False, "range": y_range, "scaleanchor": "x"},
         "annotations": [
             corner | {"y": 1, "text": f"<b>{time}</b>", "font": {"size": 20}},
-            corner | {"y": 0, "yanchor": "top", "text": plain(attribution) or " ", "font": {"size": 10}},
+            corner
+            | {"y": 0, "yanchor": "top", "text": plain(outlines.attribution) or " ", "font": {"size": 10}},
         ],
     }

@@ -98,11 +98,11 @@ def series_table(result: Clustering) -> Table:
         }
     )
     columns = [
-        Column("series", "Series", link="link", width=200),
-        Column("group", "Use" if result.noun == "building" else "Region", width=160),
-        Column("cluster", "Cluster", swatch="colour", width=220),
+        Column("series", "Series", link="link", width=170),
+        Column("group", "Use" if result.noun == "building" else "Region", width=120),
+        Column("cluster", "Cluster", swatch="colour", width=180),
         Column("silhouette", "Fit (silhouette)", ".2f"),
-        Column("order", "Memory in days (BIC order)", "d"),
+        Column("order", "Memory (days)", "d", width=90),
     ]
     return Table(rows.iloc[np.argsort(labels, kind="stable")], columns)
 
@@ -117,7 +117,9 @@ def adjustments(panel: Panel, dataset: str, noun: str) -> Table:
     rows["link"] = [
         _link(dataset, noun, name) if notes and noun == "building" else None for name in rows["name"]
     ]
-    return Table(rows, [Column("name", "Name", link="link", width=160), Column("note", "What", width=320)])
+    return Table(
+        rows, [Column("name", "Name", link="link", width=120), Column("note", "What", width=140, wrap=True)]
+    )
 
 
 def _link(dataset: str, noun: str, name: str) -> str:

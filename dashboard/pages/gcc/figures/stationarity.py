@@ -24,7 +24,7 @@ def autocorrelation(before: Correlogram, after: Correlogram, which: Literal["acf
         | hover(f"{stage} differencing, days %{{x}} apart correlate by %{{y:.2f}}")
         for stage, colour in STAGES.items()
     ]
-    layout = {"xaxis": axis("Days apart"), "yaxis": axis("Correlation", range=[-1, 1])}
+    layout = {"xaxis": axis("Days apart"), "yaxis": axis("Correlation")}
     return Chart(traces, layout, pd.DataFrame({"days_apart": lags, **values}))
 
 
