@@ -6,18 +6,18 @@ After Park, Yang, Miller, Arjunan and Nagy (2019); see docs/methods/load-shapes.
 from core.shapes.algorithms import ALGORITHMS, K_ALGORITHMS, K_RANGE
 from core.shapes.algorithms.density import RADII
 from core.shapes.analysis import DEFAULT_K, Overview, clustering, clusterings, day_labels, overview, peer_test
+from core.shapes.metadata import CATEGORY_FIELDS, NUMBER_FIELDS
 from core.shapes.peers import Contest, PeerTest
 from core.shapes.profiles import Census, z_score
 from core.shapes.results import NO_DOMINANT_NAME, NONE, Cluster, Clustering, Clusterings
 from core.shapes.selection import EVERYTHING, GROUPS, Choices, Selection, choices
 from core.shapes.tables import (
-    CATEGORY_FIELDS,
-    NUMBER_FIELDS,
     Comparison,
     building_table,
     categories,
     compare,
     composition,
+    eui_spread,
     heatmap_order,
 )
 from core.shapes.validation import MEASURES
@@ -53,6 +53,7 @@ __all__ = [
     "compare",
     "composition",
     "day_labels",
+    "eui_spread",
     "heatmap_order",
     "overview",
     "peer_test",

@@ -13,6 +13,7 @@ from core.shapes import alignment, validation
 from core.shapes.algorithms import ALGORITHMS, Model, bisecting, label_all, most_clusters
 from core.shapes.alignment import Identities, Identity
 from core.shapes.arrays import Counts, Floats, Labels, Points, crosstab, distances
+from core.shapes.metadata import Categories
 from core.shapes.profiles import Profiles
 from core.shapes.results import NOISE_NAME, NONE, Cluster, Clustering, Clusterings
 from core.shapes.validation import Spread
@@ -27,6 +28,7 @@ class Study:
 
     def __init__(self, profiles: Profiles) -> None:
         self.profiles = profiles
+        self._categories = Categories(profiles.buildings)
         self.largest = most_clusters(profiles.sample)
         if self.largest < 2:
             raise InputError(
@@ -98,6 +100,7 @@ class Study:
             by_day_type=calendar.sum(axis=0),
             by_week=calendar.sum(axis=1),
             metadata=profiles.buildings,
+            categories=self._categories,
             sample_labels=sampled,
             model=model,
             solution=solution,

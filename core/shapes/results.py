@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from core.shapes.algorithms import Model, label_all
 from core.shapes.arrays import Counts, Floats, Labels, Points
+from core.shapes.metadata import Categories
 from core.shapes.profiles import Census
 
 NONE = -1  # no cluster, and the colour of DBSCAN's noise
@@ -47,6 +48,7 @@ class Clustering:
     by_day_type: Counts  # days, with rows as in core.meters.DAY_TYPES
     by_week: Counts  # days, in 52 weeks from the first of January
     metadata: pd.DataFrame
+    categories: Categories
     sample_labels: Labels  # of the same days in every clustering of a selection
     model: Model
     solution: int  # which of the model's

@@ -1,19 +1,17 @@
 """Views of finished clusterings, for charts and downloads. None reads the store."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from core import meters
 from core.shapes.arrays import Counts, crosstab
 from core.shapes.results import NO_DOMINANT_NAME, NONE, Clustering
 from core.shapes.validation import adjusted_rand
 
-CATEGORY_FIELDS = ("industry", "use", "climate", "timezone")
-NUMBER_FIELDS = ("area_m2", "eui")
-BINS = 5
+PERCENTILES = (10, 25, 50, 75, 90)
 
 
 @dataclass(frozen=True)
@@ -34,22 +32,26 @@ def categories(clustering: Clustering, field: str, scale: float = 1.0) -> pd.Ser
 
     A number is first multiplied by `scale`, so that its bins have round edges in any unit.
     """
-    values = clustering.metadata[field]
-    if field in NUMBER_FIELDS:
-        return _binned(values * scale)
-    grouped = meters.group_rare(values)
-    order = sorted(
-        grouped.value_counts().index, key=lambda name: (name == meters.UNKNOWN, name == meters.OTHER)
-    )
-    return grouped.astype(pd.CategoricalDtype(order, ordered=True))
+    return clustering.categories.of(field, scale)
 
 
 def composition(clustering: Clustering, field: str, scale: float = 1.0) -> pd.DataFrame:
     """Buildings counted by dominant shape (rows, those that have any) and by `categories` (columns)."""
-    kinds, names = categories(clustering, field, scale).cat, [*clustering.names, NO_DOMINANT_NAME]
-    groups = clustering.buildings["dominant"].to_numpy() % len(names)
-    counts = crosstab(groups, kinds.codes.to_numpy(np.uint8), (len(names), len(kinds.categories)))
-    return pd.DataFrame(counts, names, kinds.categories)[counts.any(axis=1)]
+    (groups, names), (codes, kinds) = _groups(clustering, "shape"), _groups(clustering, field, scale)
+    counts = crosstab(groups, codes.astype(np.uint8), (len(names), len(kinds)))
+    used = counts.any(axis=1)
+    return pd.DataFrame(counts[used], list(compress(names, used)), kinds)
+
+
+def eui_spread(clustering: Clustering, by: Literal["use", "shape"], scale: float = 1.0) -> pd.DataFrame:
+    """For each group with a known EUI: `buildings`, and percentiles of kWh per m² times `scale`."""
+    groups, names = _groups(clustering, by)
+    eui = clustering.metadata["eui"].to_numpy() * scale
+    members = {name: eui[(groups == group) & np.isfinite(eui)] for group, name in enumerate(names)}
+    rows = {
+        name: (len(some), *np.percentile(some, PERCENTILES)) for name, some in members.items() if len(some)
+    }
+    return pd.DataFrame(list(rows.values()), list(rows), ["buildings", *(f"p{p}" for p in PERCENTILES)])
 
 
 def heatmap_order(clustering: Clustering, by_runner_up: bool = False) -> Counts:
@@ -82,18 +84,10 @@ def building_table(clustering: Clustering) -> pd.DataFrame:
     return table.join(shares).rename_axis("id").reset_index()
 
 
-def _binned(values: pd.Series) -> pd.Series:
-    """About equally full bins, with edges of two significant digits."""
-    numbers = values.to_numpy()
-    known = np.isfinite(numbers)
-    names, codes = [], np.zeros(len(numbers), np.int64)
-    if known.any():
-        cuts = np.quantile(numbers[known], np.arange(1, BINS) / BINS)
-        edges = np.unique([float(f"{cut:.2g}") for cut in cuts])
-        texts = [f"{edge:,.10g}" for edge in edges]
-        names = [f"Under {texts[0]}", *map("–".join, pairwise(texts)), f"{texts[-1]} and over"]
-        codes = np.digitize(numbers, edges)
-    bins = pd.Categorical.from_codes(
-        np.where(known, codes, len(names)), pd.Index([*names, meters.UNKNOWN]), True
-    )
-    return pd.Series(bins.remove_unused_categories(), values.index)
+def _groups(clustering: Clustering, field: str, scale: float = 1.0) -> tuple[Counts, list[str]]:
+    """Each building's group as a number, and the groups' names."""
+    if field == "shape":
+        names = [*clustering.names, NO_DOMINANT_NAME]
+        return clustering.buildings["dominant"].to_numpy() % len(names), names
+    kinds = categories(clustering, field, scale).array
+    return kinds.codes, kinds.categories.tolist()

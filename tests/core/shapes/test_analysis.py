@@ -55,6 +55,16 @@ def test_buildings_get_shares_a_dominant_shape_and_an_entropy(portfolio):
     assert by_area.to_dict() == {"Under 320": 3, "320–540": 2, "540–760": 2, "760–980": 2, "980 and over": 3}
 
 
+def test_eui_by_use_and_by_shape(portfolio):
+    result = shapes.clustering(portfolio)
+    by_use, by_shape = (shapes.eui_spread(result, by, scale=2) for by in ("use", "shape"))
+    assert by_use["buildings"].to_dict() == {"Office": 6, "Home": 5, "Depot": 1}
+    assert by_use["p50"].to_dict() == pytest.approx(
+        (2 * result.buildings.groupby("use")["eui"].median()).to_dict()
+    )
+    assert by_shape.loc["Evening peak"].tolist() == by_use.loc["Home"].tolist()
+
+
 def test_quartiles_and_day_labels_match_the_days(portfolio):
     result = shapes.clustering(portfolio)
     offices = [meters.building_days(portfolio, f"b{n:02}") for n in range(6)]
