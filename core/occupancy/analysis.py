@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from core.occupancy.base import Estimate, Model
 from core.occupancy.checks import SensorCheck, check_sensors
 from core.occupancy.cost import with_outages
 from core.occupancy.filter import CountFilter, train_filter
-from core.occupancy.hmm import DEFAULT_ALPHA
+from core.occupancy.hmm import DEFAULT_ALPHA, Hmm
 from core.occupancy.imagine import imagine_day
 from core.occupancy.models import MODELS, train
 from core.occupancy.plan import Plan, draw_plan
@@ -70,6 +71,7 @@ def stored_day(dataset: Dataset, name: str) -> Day:
     return storage.load_day(dataset, survey(dataset).floor, name)
 
 
+@cached()
 def replayed_day(dataset: Dataset, name: str) -> Day:
     """A day as the page's models get it: with the outages that the floor's cost rule asks for."""
     return with_outages(survey(dataset).floor, stored_day(dataset, name))
@@ -111,6 +113,12 @@ def _every_model(dataset: Dataset, day: str) -> Iterator[tuple[Arguments, Estima
     for done, (model, alpha) in enumerate(wanted):
         progress(f"Replaying the day: {MODELS[model].lower()}", done / len(wanted))
         yield {"model": model, "alpha": alpha}, _estimate(dataset, day, model, alpha)
+
+
+def transitions(dataset: Dataset, alpha: float = DEFAULT_ALPHA) -> dict[int, Floats]:
+    """Per area, the `hmm` model's table of `[before, now]`."""
+    model = cast(Hmm, trained(dataset, "hmm", alpha))
+    return {chain.area: chain.transition.T for chain in model.chains}
 
 
 @cached(slow=True)

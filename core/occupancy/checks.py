@@ -27,6 +27,10 @@ class SensorCheck:
     verdict: Verdict
     remark: str
 
+    @property
+    def faulty(self) -> bool:
+        return self.verdict in ("inverted", "broken", "miscounts")
+
 
 def check_sensors(floor: Floor, steps: Day) -> tuple[SensorCheck, ...]:
     """Judge every sensor by the true counts, or failing those by what the robots counted."""

@@ -22,6 +22,10 @@ class Bill:
         """Cents for the whole day."""
         return float(self.electricity.sum() + self.discomfort.sum())
 
+    def running(self) -> tuple[Floats, Floats]:
+        """Electricity and discomfort so far, at each step."""
+        return self.electricity.sum(axis=1).cumsum(), self.discomfort.sum(axis=1).cumsum()
+
 
 def charged_counts(floor: Floor, counts: NDArray[np.floating]) -> Floats:
     """Per step, the head counts that its decision is charged for; NaN past the day's end."""
@@ -48,7 +52,7 @@ def bill(floor: Floor, day: Day, lights: NDArray[np.bool_], expected: Floats | N
 
 
 def with_outages(floor: Floor, day: Day, seed: int = 0) -> Day:
-    """The day with `sensors_blanked_per_step` sensors silent at each step: those that are, then random ones."""
+    """The day with `sensors_blanked_per_step` sensors silent at each step, drawn at random if need be."""
     rng = np.random.default_rng([seed, zlib.crc32(day.name.encode())])
     ranks = (rng.random(day.readings.shape) - np.isnan(day.readings)).argsort(axis=1).argsort(axis=1)
     return day.silenced(ranks < floor.cost.sensors_blanked_per_step)

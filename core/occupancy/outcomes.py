@@ -25,12 +25,19 @@ class Outcome:
     bill: Bill
     expected: bool
 
+    @property
+    def weighs_comfort(self) -> bool:
+        return self.model in ("boosted", "filter")
+
     def mistakes(self, floor: Floor, day: Day, stand_in: Estimate) -> tuple[Floats, Floats]:
-        """Per lit area, the minutes lit and empty, and the minutes dark and occupied."""
+        """Per area, the minutes lit and empty, and dark and occupied; NaN where there is no light."""
         counts = charged_counts(floor, day.counts)[:-1]
         occupied = np.where(np.isnan(counts), stand_in.occupied[:-1], counts > 0)[:, floor.lit].astype(float)
-        lights, minutes = self.lights[:-1], floor.step_seconds / 60
-        return (lights * (1 - occupied)).sum(axis=0) * minutes, (~lights * occupied).sum(axis=0) * minutes
+        lights, minutes = self.lights[:-1], np.full((2, len(floor.areas)), np.nan)
+        minutes[:, floor.lit] = (
+            np.sum([lights * (1 - occupied), ~lights * occupied], axis=1) * floor.step_seconds / 60
+        )
+        return minutes[0], minutes[1]
 
 
 def fully_counted(floor: Floor, day: Day) -> bool:

@@ -1,0 +1,106 @@
+// One floor plan as SVG. `show` touches only what changed since the last step, which keeps a large floor smooth.
+wattloom.floorPlan = (() => {
+  const UNKNOWN = 255; // see pages/occupancy/player.py
+  const placed = (point) => point?.[0] != null;
+
+  function svg(parent, tag, attributes = {}, text = "") {
+    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    element.textContent = text;
+    parent?.append(element);
+    return element;
+  }
+
+  // Calls `change` only when the value differs from the one before.
+  function watcher(change) {
+    let last;
+    return (value) => value !== last && change((last = value));
+  }
+
+  function frame(scene) {
+    const points = scene.areas.flatMap((area) => area.outline ?? []);
+    const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
+      const values = points.map((point) => point[axis]).sort((a, b) => a - b);
+      return [values[0], values.at(-1)];
+    });
+    const extent = Math.max(right - left, bottom - top) || 1;
+    const unit = extent / Math.max(62, 7 * Math.sqrt(scene.areas.length)); // the size of a symbol
+    return { unit, viewBox: [left - unit, top - unit, right - left + 2 * unit, bottom - top + 2 * unit].join(" ") };
+  }
+
+  function drawArea(layers, area, unit, labelled) {
+    const shape = svg(layers.areas, "polygon", { points: area.outline.join(" "), class: "area", tabindex: 0, role: "button" });
+    Object.assign(shape.dataset, { room: area.id, action: "openRoom" });
+    svg(shape, "title", {}, area.id);
+    const size = Math.min(unit * 1.4, area.room * 0.85);
+    const [x, y] = area.centre;
+    const spaced = area.lit ? size * 0.75 : 0;
+    const lamp = area.lit && svg(layers.marks, "circle", { cx: x - spaced, cy: y + size * 0.45, r: size * 0.48, class: "lamp" });
+    const count = svg(layers.marks, "text", { x: x + spaced * 0.8, y: y + size * 0.5, "font-size": size * 1.2, class: "truth" });
+    const fits = Math.min(size * 0.95, (area.room * 3.4) / area.id.length);
+    if (labelled) svg(layers.marks, "text", { x, y: y - size * 0.7, "font-size": fits, class: "name" }, area.id);
+    const outline = area.lit && svg(layers.mistakes, "polygon", { points: area.outline.join(" "), class: "mistake" });
+    return {
+      shade: watcher((share) => (shape.style.fillOpacity = share * 0.6)),
+      light: watcher((on) => lamp && lamp.classList.toggle("on", on)),
+      count: watcher((people) => (count.textContent = people && people !== UNKNOWN ? people : "")),
+      mistake: watcher((kind) => outline && (outline.dataset.kind = kind)),
+    };
+  }
+
+  function drawSensor(layer, sensor, scene, unit) {
+    const roams = sensor.type === "robot";
+    if (!roams && !placed(sensor.at)) return null;
+    const r = unit * (roams ? 0.8 : 0.6);
+    const square = { x: -r, y: -r, width: 2 * r, height: 2 * r, rx: r / 3 };
+    const triangle = { d: `M0 ${-r * 1.2}L${r * 1.1} ${r * 0.8}H${-r * 1.1}Z` };
+    const mark = svg(layer, roams ? "rect" : "path", roams ? square : triangle);
+    mark.setAttribute("class", roams ? "robot" : `sensor ${sensor.fault && "faulty"}`);
+    svg(mark, "title", {}, [sensor.id, sensor.type.replace("_", " "), sensor.fault].filter(Boolean).join(", "));
+    const move = ([x, y]) => (mark.style.transform = `translate(${x}px, ${y}px)`);
+    if (!roams) move(sensor.at);
+    return {
+      fire: watcher((state) => (mark.dataset.state = ["quiet", "firing"][state] ?? "silent")),
+      place: watcher((index) => {
+        const area = scene.areas[index];
+        if (!roams || !area) return;
+        mark.style.visibility = area.outline ? "" : "hidden";
+        if (area.outline) move([area.centre[0] + area.room * 0.6, area.centre[1] - area.room * 0.5]);
+      }),
+    };
+  }
+
+  function mistakeOf(scene, area, step, on) {
+    const people = step + scene.lag < scene.steps ? scene.truth[area * scene.steps + step + scene.lag] : UNKNOWN;
+    if (people === UNKNOWN || on === people > 0) return "";
+    return on ? "wasted" : "dark";
+  }
+
+  return (scene) => {
+    const { unit, viewBox } = frame(scene);
+    const element = svg(null, "svg", { viewBox, class: "plan", role: "group", "aria-label": "Floor plan" });
+    const layers = Object.fromEntries(["links", "areas", "mistakes", "doors", "marks", "sensors"].map((name) => [name, svg(element, "g")]));
+    for (const ends of scene.links) if (ends.every(placed)) svg(layers.links, "polyline", { points: ends.join(" "), class: "link" });
+    for (const area of scene.areas) if (area.outline) svg(layers.links, "polygon", { points: area.outline.join(" "), class: `ground ${area.lit ? "" : "unlit"}` });
+    for (const [cx, cy] of scene.doors.filter(placed)) svg(layers.doors, "circle", { cx, cy, r: unit * 0.32, class: "door" });
+    const areas = scene.areas.map((area) => area.outline && drawArea(layers, area, unit, scene.areas.length <= 120));
+    const sensors = scene.sensors.map((sensor) => drawSensor(layers.sensors, sensor, scene, unit));
+
+    function show(step, state, shades) {
+      areas.forEach((area, index) => {
+        if (!area) return;
+        const cell = index * scene.steps + step;
+        const on = state[cell] % 2 === 1;
+        area.shade((state[cell] >> 1) / shades);
+        area.light(on);
+        area.count(scene.truth[cell]);
+        area.mistake(mistakeOf(scene, index, step, on));
+      });
+      sensors.forEach((sensor, index) => {
+        sensor?.fire(scene.firing[index * scene.steps + step]);
+        sensor?.place(scene.places[index * scene.steps + step]);
+      });
+    }
+    return { element, show };
+  };
+})();

@@ -1,0 +1,167 @@
+// Plays a day in the browser. The server sends the whole day once: see pages/occupancy/player.py.
+(() => {
+  const MINUTES_A_SECOND = [1, 5, 15, 60];
+  const TEMPLATE = `
+    <div class="player-stages"></div>
+    <div class="legend player-legend">
+      <span><i class="key key-occupied"></i>Likely occupied</span><span><i class="key key-lamp"></i>Light on</span>
+      <span class="needs-truth"><i class="key key-wasted"></i>Lit and empty</span>
+      <span class="needs-truth"><i class="key key-dark"></i>Dark and occupied</span>
+      <span><i class="key key-sensor"></i>Sensor firing</span><span class="needs-robot"><i class="key key-robot"></i>Robot</span>
+    </div>
+    <div class="player-transport">
+      <button class="btn btn-sm btn-primary" data-action="togglePlay" aria-label="Play"><i class="bi bi-play-fill"></i></button>
+      <output class="player-clock"></output>
+      <input type="range" name="step" min="0" aria-label="Time of day">
+      <select name="speed" class="form-select form-select-sm" aria-label="Speed">
+        ${MINUTES_A_SECOND.map((speed) => `<option value="${speed}">${speed} min/s</option>`).join("")}
+      </select>
+      <label class="needs-truth"><input type="checkbox" class="form-check-input" name="truth" checked> True counts</label>
+      <label class="needs-truth"><input type="checkbox" class="form-check-input" name="mistakes" checked> Mistakes</label>
+    </div>`;
+
+  let player = null;
+  let loads = 0;
+
+  async function unpack(text, Type) {
+    const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return new Type(await new Response(stream).arrayBuffer());
+  }
+
+  const clock = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 19);
+  const whole = new Intl.NumberFormat("en").format;
+
+  class Player {
+    constructor(root) {
+      root.innerHTML = TEMPLATE;
+      const find = (selector) => root.querySelector(selector);
+      Object.assign(this, { root, find, scrubber: find("[name=step]"), speed: find("[name=speed]"), playing: false });
+      this.seconds = Date.parse(`1970-01-01T${wattloom.current.view.at || "10:30:00"}Z`) / 1000 || 0;
+      this.speed.value = 5;
+      this.scrubber.addEventListener("input", () => this.seek(this.scene.start + this.scrubber.value * this.scene.step));
+      this.scrubber.addEventListener("change", () => this.bookmark());
+    }
+
+    get end() {
+      return this.scene.start + (this.scene.steps - 1) * this.scene.step;
+    }
+
+    load(scene, replay, policies) {
+      if (scene !== this.scene || policies.length !== this.stages.length) {
+        this.stages = policies.map(() => this.stage(scene));
+        this.find(".player-stages").replaceChildren(...this.stages.map(({ figure }) => figure));
+      }
+      Object.assign(this, { scene, replay, policies, step: null });
+      this.root.classList.toggle("uncounted", !scene.counted);
+      this.scrubber.max = scene.steps - 1;
+      this.seek(this.seconds);
+    }
+
+    stage(scene) {
+      const plan = wattloom.floorPlan(scene);
+      const figure = document.createElement("figure");
+      figure.innerHTML = "<figcaption><b></b><span></span></figcaption>";
+      figure.append(plan.element);
+      return { figure, plan, title: figure.querySelector("b"), cost: figure.querySelector("span") };
+    }
+
+    seek(seconds) {
+      const { scene, replay } = this;
+      this.seconds = Math.min(Math.max(seconds, scene.start), this.end);
+      const step = Math.floor((this.seconds - scene.start) / scene.step);
+      if (step === this.step) return;
+      this.moveCursor();
+      this.step = this.scrubber.value = step;
+      this.scrubber.ariaValueText = this.find(".player-clock").value = clock(scene.start + step * scene.step);
+      this.stages.forEach(({ plan, title, cost }, index) => {
+        const policy = this.policies[index];
+        const [electricity, discomfort] = [0, scene.steps].map((offset) => whole(policy.cost[offset + step]));
+        plan.show(step, policy.state, replay.shades);
+        title.textContent = policy.title;
+        cost.textContent = `${replay.expected ? "About " : ""}${electricity} cents of electricity, ${discomfort} of discomfort`;
+      });
+    }
+
+    moveCursor() {
+      const layout = document.querySelector("#occupancy-running .js-plotly-plot")?._fullLayout;
+      const cursor = document.querySelector(".player-cursor");
+      if (layout?.xaxis?.type !== "date") return;
+      const { l, t, w, h } = layout._size;
+      const x = layout.xaxis.l2p(this.seconds * 1000);
+      cursor.style.cssText = x < 0 || x > w ? "" : `top: ${t + h * 0.05}px; height: ${h * 0.95}px; transform: translateX(${l + x}px)`;
+    }
+
+    toggle() {
+      this.playing = !this.playing;
+      const button = this.find("[data-action=togglePlay]");
+      button.ariaLabel = this.playing ? "Pause" : "Play";
+      button.firstChild.className = `bi bi-${this.playing ? "pause" : "play"}-fill`;
+      cancelAnimationFrame(this.frame);
+      if (!this.playing) return this.bookmark();
+      if (this.seconds >= this.end) this.seek(0);
+      let before;
+      const tick = (now) => {
+        if (!this.root.isConnected) return;
+        this.seek(this.seconds + (Math.min(now - (before ?? now), 250) / 1000) * 60 * this.speed.value);
+        before = now;
+        if (this.seconds >= this.end) this.toggle();
+        else this.frame = requestAnimationFrame(tick);
+      };
+      this.frame = requestAnimationFrame(tick);
+    }
+
+    // Put the moment in the address, without asking the server.
+    bookmark() {
+      const query = new URLSearchParams(location.search);
+      query.set("at", (wattloom.current.view.at = this.find(".player-clock").value));
+      wattloom.showAddress(query.toString());
+    }
+  }
+
+  let unpacked = { from: null, scene: null };
+
+  async function load(sent, replay) {
+    const turn = ++loads;
+    if (unpacked.from !== sent) {
+      const [truth, firing] = await Promise.all([sent.truth, sent.firing].map((text) => unpack(text, Uint8Array)));
+      unpacked = { from: sent, scene: { ...sent, truth, firing, places: await unpack(sent.places, Int16Array) } };
+    }
+    const { scene } = unpacked;
+    const policies = await Promise.all(
+      replay.policies.map(async ({ title, state, cost }) => ({ title, state: await unpack(state, Uint8Array), cost: await unpack(cost, Float32Array) })),
+    );
+    const root = document.getElementById("occupancy-player");
+    if (turn !== loads || !root || !wattloom.current) return;
+    if (player?.root !== root) player = new Player(root);
+    player.load(scene, replay, policies);
+  }
+
+  dash_clientside.wattloom.replayLoaded = (scene, replay) => void (scene && scene.day === replay?.day && load(scene, replay));
+  wattloom.actions.togglePlay = () => player.toggle();
+
+  wattloom.actions.openRoom = ({ dataset: { room } }) => {
+    wattloom.set({ room, tab: "room" });
+    document.querySelector(".page-tabs").scrollIntoView({ behavior: "smooth", block: "center" });
+  };
+
+  // The first plan as a file, with its styles written into it.
+  wattloom.actions.downloadPlan = () => {
+    const plan = document.querySelector("#occupancy-player .plan");
+    if (!plan) return;
+    const copy = plan.cloneNode(true);
+    const copies = copy.querySelectorAll("*");
+    const names = "fill fill-opacity stroke stroke-width stroke-dasharray vector-effect display text-anchor dominant-baseline font-family font-weight";
+    plan.querySelectorAll("*").forEach((element, index) => {
+      const style = getComputedStyle(element);
+      for (const name of names.split(" ")) copies[index].style.setProperty(name, style.getPropertyValue(name));
+    });
+    const href = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
+    Object.assign(document.createElement("a"), { href, download: "wattloom-occupancy-plan.svg" }).click();
+  };
+
+  document.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.dataset?.room && wattloom.actions.openRoom(target));
+  for (const event of ["wattloom:address", "resize"]) {
+    addEventListener(event, () => setTimeout(() => player?.root.isConnected && player.moveCursor(), 300));
+  }
+})();

@@ -1,0 +1,131 @@
+"""What fills each place on the page: read the view, call `core`, return a figure."""
+
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input
+from dash.development.base_component import Component
+
+from core.occupancy import analysis
+from dashboard import theme
+from dashboard.components.chart import Chart
+from dashboard.components.headline import Headline
+from dashboard.components.page import Slots
+from dashboard.components.states import notice
+from dashboard.components.table import Table
+from dashboard.pages.occupancy import findings, player
+from dashboard.pages.occupancy.figures import costs, floor, room, sensors
+from dashboard.pages.occupancy.view import COMFORTS, OccupancyView
+
+slots = Slots()
+
+
+def register(app: Dash) -> None:
+    stores = [Input(f"occupancy-{name}", "data") for name in ("scene", "policies")]
+    app.clientside_callback(ClientsideFunction("wattloom", "replayLoaded"), *stores)
+
+
+@slots.fills("headline")
+def headline(view: OccupancyView) -> Headline:
+    return findings.headline(
+        view.floor,
+        view.chosen,
+        view.outcomes,
+        view.trained_on,
+        analysis.sensor_checks(view.data),
+        view.dataset,
+    )
+
+
+@slots.fills("alpha-control")
+def alpha_control(view: OccupancyView) -> dict[str, Any]:
+    return {"hidden": "hmm" not in (view.model, view.other) and view.tab != "room"}
+
+
+@slots.fills("status")
+def status(view: OccupancyView) -> list[Component]:
+    return findings.status(view.floor, view.steps, view.trained_on, view.model in view.outcomes)
+
+
+@slots.fills("scene")
+def scene(view: OccupancyView) -> dict[str, Any]:
+    return {
+        "data": player.scene(
+            view.floor, analysis.plan(view.data), view.steps, analysis.sensor_checks(view.data)
+        )
+    }
+
+
+@slots.fills("policies")
+def policies(view: OccupancyView) -> dict[str, Any]:
+    return {"data": player.policies(view.floor, view.steps, view.shown)}
+
+
+@slots.fills("running")
+def running_cost(view: OccupancyView) -> Chart:
+    return costs.running(view.steps, view.outcomes, [shown.model for shown in view.shown])
+
+
+@slots.fills("bills", tab="costs")
+def bills(view: OccupancyView) -> Chart:
+    return costs.bills(view.outcomes)
+
+
+@slots.fills("trade", tab="costs")
+def trade(view: OccupancyView) -> Chart:
+    curves = {
+        model: {weight: view.outcome_at(model, weight) for weight in COMFORTS} if now.weighs_comfort else {}
+        for model, now in view.outcomes.items()
+    }
+    return costs.trade_off(view.outcomes, curves)
+
+
+@slots.fills("room-day", tab="room")
+def room_day(view: OccupancyView) -> Chart:
+    return room.day(view.floor, view.steps, view.chosen, view.area)
+
+
+@slots.fills("transitions", tab="room")
+def transitions(view: OccupancyView) -> Chart:
+    return room.transitions(analysis.transitions(view.data, view.smoothing)[view.area])
+
+
+@slots.fills("use", tab="use")
+def use(view: OccupancyView) -> Chart:
+    return floor.use(view.floor, analysis.use(view.data))
+
+
+def _mistakes(view: OccupancyView, which: int, colour: str, what: str) -> Chart:
+    minutes = view.chosen.mistakes(view.floor, view.steps, view.outcomes["filter"].estimate)[which]
+    unit = "expected minutes" if view.chosen.expected else "minutes"
+    return floor.shaded(view.floor, analysis.plan(view.data), minutes, colour, f"{unit} {what}")
+
+
+@slots.fills("wasted", tab="mistakes")
+def wasted(view: OccupancyView) -> Chart:
+    return _mistakes(view, 0, theme.WARNING, "lit and empty")
+
+
+@slots.fills("dark", tab="mistakes")
+def dark(view: OccupancyView) -> Chart:
+    return _mistakes(view, 1, theme.BAD, "dark and occupied")
+
+
+@slots.fills("sensors", tab="sensors")
+def sensor_table(view: OccupancyView) -> Table:
+    return sensors.table(view.floor, analysis.sensor_checks(view.data))
+
+
+@slots.fills("ranking", tab="adviser")
+def ranking(view: OccupancyView) -> Chart:
+    return sensors.ranking(view.floor, analysis.advice(view.data))
+
+
+@slots.fills("advice", tab="adviser")
+def advice(view: OccupancyView) -> Component:
+    return notice(findings.advice(view.floor, analysis.advice(view.data)), "neutral")
+
+
+@slots.fills("savings", tab="adviser")
+def savings(view: OccupancyView) -> Chart:
+    saved = analysis.advice(view.data).savings
+    return floor.shaded(view.floor, analysis.plan(view.data), saved, theme.ACCENT, "cents a day saved")

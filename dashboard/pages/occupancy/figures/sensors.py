@@ -1,0 +1,61 @@
+"""The sensors that are there, and the one that might be added."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import get_args
+from urllib.parse import quote_plus
+
+import pandas as pd
+
+from core.floor import Floor
+from core.occupancy.analysis import Advice
+from core.occupancy.checks import SensorCheck, Verdict
+from dashboard import theme
+from dashboard.components.chart import Chart, axis, hover, leads_to, plain
+from dashboard.components.table import Column, Table
+from dashboard.pages.occupancy.figures.floor import ROOM_LINK
+
+RANKED = 15
+TONES = {"weak": theme.WARNING, "good": theme.GOOD, "unchecked": theme.MUTED}
+COLUMNS = (
+    Column("sensor", "Sensor", width=150),
+    Column("place", "Where", link="link", width=80),
+    Column("verdict", "Verdict", swatch="colour", width=115),
+    Column("hits", "Fired, occupied", ",.0f", width=90),
+    Column("false_alarms", "Fired, empty", ",.0f", width=80),
+    Column("misses", "Quiet, occupied", ",.0f", width=90),
+    Column("quiet", "Quiet, empty", ",.0f", width=80),
+    Column("remark", "Evidence", width=300, wrap=True),
+)
+
+
+def table(floor: Floor, checks: Sequence[SensorCheck]) -> Table:
+    """The worst first."""
+    rows = []
+    for sensor, check in zip(floor.sensors, checks, strict=True):
+        areas = [floor.areas[a].id for a in floor.watched_by(sensor)]
+        shown = {
+            "place": " – ".join(areas) or "Roams",
+            "link": ROOM_LINK + quote_plus(areas[0]) if areas else None,
+            "verdict": check.verdict.capitalize(),
+            "colour": TONES.get(check.verdict, theme.BAD),
+            "rank": get_args(Verdict).index(check.verdict),
+        }
+        rows.append(asdict(check) | shown)
+    fields = [*(column.field for column in COLUMNS), "link", "colour", "rank"]
+    return Table(pd.DataFrame(rows, columns=fields).sort_values("rank", kind="stable"), COLUMNS)
+
+
+def ranking(floor: Floor, advice: Advice) -> Chart:
+    unit = "expected cents a day" if advice.imagined else "cents a day"
+    savings = pd.Series(advice.savings, list(floor.index)).dropna().sort_values(ascending=False)
+    best = savings.head(RANKED)
+    trace = {"type": "bar", "orientation": "h", "x": best, "y": [plain(name) for name in best.index]}
+    trace |= {"marker": {"color": theme.ACCENT}, "texttemplate": "%{x:,.0f}", "textposition": "outside"}
+    trace |= {"cliponaxis": False} | hover(f"A sensor in %{{y}} saves %{{x:,.0f}} {unit}")
+    layout = {
+        "xaxis": axis(f"Saving ({unit})", showgrid=True),
+        "yaxis": {"type": "category", "autorange": "reversed"},
+    }
+    numbers = savings.rename_axis("area").reset_index(name=unit)
+    return Chart([trace | leads_to(ROOM_LINK, best.index)], layout, numbers)

@@ -1,0 +1,75 @@
+"""The page's settings, and the results that they point to."""
+
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import Field
+
+from core import occupancy
+from core.floor import Day, Floor
+from core.occupancy import Outcome, analysis
+from dashboard.components.view import View
+
+COMFORTS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+NO_POLICY = "none"
+
+
+class OccupancyView(View):
+    day: str = ""
+    model: str = occupancy.DEFAULT_MODEL
+    other: str = "timeout"
+    comfort: Annotated[float, Field(ge=COMFORTS[0], le=COMFORTS[-1])] = 1.0
+    alpha: float = occupancy.DEFAULT_ALPHA
+    room: str = ""
+    at: Annotated[str, Field(pattern=r"^\d\d:\d\d:\d\d$")] = (
+        ""  # where the replay stands; only the browser reads it
+    )
+
+    @property
+    def survey(self) -> analysis.Survey:
+        return analysis.survey(self.data)
+
+    @property
+    def floor(self) -> Floor:
+        return self.survey.floor
+
+    @cached_property
+    def steps(self) -> Day:
+        """The chosen day, by default the last, which the models have not seen unless it is the only one."""
+        return analysis.replayed_day(
+            self.data, self.day if self.day in self.survey.days else self.survey.days[-1]
+        )
+
+    @property
+    def trained_on(self) -> bool:
+        return self.steps.name in self.survey.training
+
+    @property
+    def smoothing(self) -> float:
+        return self.alpha if self.alpha in analysis.ALPHAS else occupancy.DEFAULT_ALPHA
+
+    @cached_property
+    def outcomes(self) -> dict[str, Outcome]:
+        """Every policy that can replay the day."""
+        models = occupancy.policies(self.floor, self.steps)
+        return {model: self.outcome_at(model, self.comfort) for model in models}
+
+    @property
+    def chosen(self) -> Outcome:
+        return self.outcomes.get(self.model, self.outcomes[occupancy.DEFAULT_MODEL])
+
+    @property
+    def shown(self) -> list[Outcome]:
+        """The policies on the floor plan."""
+        return [self.chosen, *([self.outcomes[self.other]] if self.other in self.outcomes else [])]
+
+    @property
+    def area(self) -> int:
+        """The chosen room, by default the first lit one that has a sensor."""
+        floor = self.floor
+        watched = floor.watch_matrix(range(len(floor.sensors)))[:, floor.lit].any(axis=0)
+        area = floor.index.get(self.room)
+        return area if area is not None and floor.inside[area] else int(floor.lit[watched.argmax()])
+
+    def outcome_at(self, model: str, comfort: float) -> Outcome:
+        return occupancy.outcome(self.data, self.steps.name, model, comfort, self.smoothing)
