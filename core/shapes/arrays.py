@@ -51,6 +51,16 @@ def membership(labels: Labels, sizes: Sequence[int]) -> Points:
     return member.astype(np.float32)
 
 
+def totals(points: Points, labels: Labels, sizes: Sequence[int]) -> tuple[Floats, Floats]:
+    """The sum and the number of the days in each of the stacked clusters."""
+    sums, counts = np.zeros((sum(sizes), HOURS)), np.zeros(sum(sizes))
+    for block in blocks(len(points)):
+        member = membership(labels[:, block], sizes)
+        sums += member @ points[block]
+        counts += member @ np.ones(member.shape[1], np.float32)
+    return sums, counts
+
+
 def distances(points: Points) -> Points:
     """The Euclidean distance between every two days."""
     squared = np.square(points).sum(axis=1) - 2 * closeness(points, points)

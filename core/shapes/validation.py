@@ -9,7 +9,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.shapes.arrays import HOURS, Counts, Floats, Labels, Points, blocks, closeness, membership, spans
+from core.shapes.arrays import (
+    HOURS,
+    Counts,
+    Floats,
+    Labels,
+    Points,
+    blocks,
+    closeness,
+    membership,
+    spans,
+    totals,
+)
 
 
 @dataclass(frozen=True)
@@ -46,12 +57,8 @@ class Spread:
 
 def spreads(points: Points, labels: Labels, sizes: Sequence[int]) -> list[Spread]:
     """For each of several solutions, in two shared passes over the days."""
-    days, distance, squared = np.zeros((3, sum(sizes)))
-    sums = np.zeros((sum(sizes), HOURS))
-    for block in blocks(len(points)):
-        member = membership(labels[:, block], sizes)
-        days += member.sum(axis=1)
-        sums += member @ points[block]
+    sums, days = totals(points, labels, sizes)
+    distance, squared = np.zeros((2, len(days)))
     centroids = sums / np.maximum(days, 1)[:, None]
     for block in blocks(len(points)):
         gaps = closeness(centroids, points[block])
@@ -93,10 +100,10 @@ def silhouette(apart: Points, labels: Labels, k: int) -> float | None:
     counts, days = member.sum(axis=1), np.flatnonzero(labels < k)
     if np.count_nonzero(counts) < 2:
         return None
-    totals, own = (member @ apart)[:, days], (labels[days], np.arange(len(days)))
+    summed, own = (member @ apart)[:, days], (labels[days], np.arange(len(days)))
     others = counts[labels[days]] - 1
-    inside = totals[own] / np.maximum(others, 1)
-    means = np.where(counts[:, None] > 0, totals / np.maximum(counts, 1)[:, None], np.inf)
+    inside = summed[own] / np.maximum(others, 1)
+    means = np.where(counts[:, None] > 0, summed / np.maximum(counts, 1)[:, None], np.inf)
     means[own] = np.inf
     outside = means.min(axis=0)
     scores = (outside - inside) / np.maximum(inside, outside).clip(1e-12)

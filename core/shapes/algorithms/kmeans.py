@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.shapes.arrays import Counts, Floats, Labels, Points, best_row, blocks, closeness, membership, spans
+from core.shapes.arrays import Floats, Labels, Points, best_row, blocks, closeness, spans, totals
 
 SEARCH_DAYS = 10_000
 RANDOM_STARTS = 4
+SETTLED = 5e-4  # a solution is left alone once no centre moves further, in any hour
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class NearestCentre:
 def fit(sample: Points, largest: int) -> NearestCentre:
     """Solutions for k = 2 to `largest`. `sample` must be in random order."""
     solutions = search(sample[:SEARCH_DAYS], largest)
-    for days, steps in ((5 * SEARCH_DAYS, 12), (len(sample), 4)):
+    for days, steps in ((5 * SEARCH_DAYS, 20), (len(sample), 20)):
         solutions, _ = lloyd(sample[:days], solutions, steps)
     return NearestCentre(solutions)
 
@@ -51,16 +52,18 @@ def best_of(points: Points, starts: Sequence[Floats]) -> Floats:
 
 def lloyd(points: Points, starts: Sequence[Floats], steps: int) -> tuple[list[Floats], Floats]:
     """Improve several solutions in the same passes; also their sums of squared errors."""
-    centres, parts = np.concatenate(starts), spans([len(start) for start in starts])
+    solutions, explained = list(starts), np.zeros(len(starts))
+    moving = list(range(len(starts)))
     for _ in range(steps):
-        sums, counts = _assign(points, centres, parts)
-        before = centres
-        centres = np.where(counts[:, None] > 0, sums / np.maximum(counts, 1)[:, None], centres)
-        if np.abs(centres - before).max() < 1e-4:
+        if not moving:
             break
-    explained = counts * np.square(centres).sum(axis=1)
-    errors = np.square(points).sum() - np.array([explained[part].sum() for part in parts])
-    return [centres[part] for part in parts], errors
+        assigned = _assign(points, [solutions[i] for i in moving])
+        for i, (sums, counts) in zip(moving.copy(), assigned, strict=True):
+            means = np.where(counts[:, None] > 0, sums / np.maximum(counts, 1)[:, None], solutions[i])
+            if np.abs(means - solutions[i]).max() < SETTLED:
+                moving.remove(i)
+            solutions[i], explained[i] = means, np.vdot(sums, means)
+    return solutions, np.einsum("ij,ij->i", points, points).sum(dtype=np.float64) - explained
 
 
 def spread_centres(points: Points, k: int, rng: np.random.Generator) -> Floats:
@@ -87,13 +90,9 @@ def splits(points: Points, centres: Floats) -> list[Floats]:
     return starts
 
 
-def _assign(points: Points, centres: Floats, parts: list[slice]) -> tuple[Floats, Counts]:
-    """The sum and the number of the days nearest to each centre."""
-    sums, counts = np.zeros_like(centres), np.zeros(len(centres), np.int64)
-    sizes = [part.stop - part.start for part in parts]
-    for block in blocks(len(points)):
-        scores = closeness(centres, points[block])
-        member = membership(np.array([best_row(scores[part]) for part in parts]), sizes)
-        sums += member @ points[block]
-        counts += member.sum(axis=1).astype(np.int64)
-    return sums, counts
+def _assign(points: Points, solutions: list[Floats]) -> list[tuple[Floats, Floats]]:
+    """For each solution, the sum and the number of the days nearest to each centre."""
+    model = NearestCentre(solutions)
+    labels = np.hstack([model.label(points[block]) for block in blocks(len(points))])
+    sums, counts = totals(points, labels, model.sizes)
+    return [(sums[span], counts[span]) for span in spans(model.sizes)]
