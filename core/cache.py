@@ -10,9 +10,9 @@ from functools import update_wrapper
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
-from filelock import FileLock, Timeout
 
-from core import jobs, results, workspace
+from core import jobs, results
+from core.files import locked
 from core.store import Dataset
 
 P = ParamSpec("P")
@@ -68,7 +68,9 @@ class Cached(Generic[P, R]):
         if self._slow and _deferring.get():
             job = _key(self._sweep, self._swept(arguments)) if self._sweep else key
             raise jobs.Pending(jobs.request(job, key, _run_as_job, self, arguments))
-        with _sole_computer(key):
+        with locked(key, PATIENCE_SECONDS if _deferring.get() else -1) as sole_computer:
+            if not sole_computer:
+                raise jobs.Pending(jobs.Status(key, "running", "Computing"))
             if (found := results.get(key)) is results.MISSING:
                 found = self._function(**arguments)
                 results.put(key, found)
@@ -97,21 +99,7 @@ def _run_as_job(function: Cached[..., Any], arguments: Arguments) -> None:
     if function._sweep and results.get(wanted) is results.MISSING:
         for position, result in function._sweep(**function._swept(arguments)):
             results.put(_key(function._function, arguments | position), result)
-    function._result(arguments)
-
-
-@contextmanager
-def _sole_computer(key: str) -> Iterator[None]:
-    """A lock of the operating system's, which cannot outlive its holder."""
-    lock = FileLock(workspace.folder("locks") / key, timeout=PATIENCE_SECONDS if _deferring.get() else -1)
-    try:
-        lock.acquire(poll_interval=0.01)
-    except Timeout:
-        raise jobs.Pending(jobs.Status(key, "running", "Computing")) from None
-    try:
-        yield
-    finally:
-        lock.release()
+    results.hand_over(wanted, function._result(arguments))
 
 
 def _key(function: Callable[..., Any], arguments: Arguments) -> str:

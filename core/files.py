@@ -1,21 +1,29 @@
-"""Writing a file so that readers see all of it or none of it."""
+"""Writing a file so that readers see all of it or none of it, and locks that cannot outlive their holder."""
 
+import errno
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from core import workspace
+from core.errors import InputError
 
 
 @contextmanager
 def scratch_file(folder: Path) -> Iterator[Path]:
     """A private file to fill and then `publish`; it is removed if that does not happen."""
-    descriptor, name = tempfile.mkstemp(dir=folder, suffix=".tmp")
-    os.close(descriptor)
-    try:
-        yield Path(name)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    with naming_a_full_disk():
+        descriptor, name = tempfile.mkstemp(dir=folder, suffix=".tmp")
+        os.close(descriptor)
+        try:
+            yield Path(name)
+        finally:
+            Path(name).unlink(missing_ok=True)
 
 
 def publish(scratch: Path, target: Path) -> None:
@@ -30,6 +38,58 @@ def write_atomically(target: Path, content: bytes) -> None:
     with scratch_file(target.parent) as scratch:
         scratch.write_bytes(content)
         publish(scratch, target)
+
+
+@contextmanager
+def naming_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise InputError("The workspace's disk is full; nothing was changed", "Free some space") from error
+
+
+def remove_older(paths: Iterable[Path], seconds: float) -> None:
+    for path in paths:
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > seconds:
+                path.unlink()
+
+
+def try_lock(name: str, patience: float = 0) -> BaseFileLock | None:
+    """A lock among all processes on this workspace, or None if it stays taken for `patience` seconds."""
+    lock = FileLock(workspace.folder("locks") / name, thread_local=False)
+    try:
+        with naming_a_full_disk():
+            lock.acquire(timeout=patience, poll_interval=0.01)
+    except Timeout:
+        return None
+    return lock
+
+
+def unlock(lock: BaseFileLock) -> None:
+    with suppress(OSError):
+        Path(lock.lock_file).unlink()  # while it is held; filelock makes whoever waits start afresh
+    lock.release()
+
+
+@contextmanager
+def locked(name: str, patience: float = -1) -> Iterator[bool]:
+    """Hold a lock, by default after waiting as long as it takes. Gives whether it was got."""
+    lock = try_lock(name, patience)
+    try:
+        yield lock is not None
+    finally:
+        if lock:
+            unlock(lock)
+
+
+def tidy_locks() -> None:
+    """Remove the files of locks whose holders were killed."""
+    for path in workspace.folder("locks").iterdir():
+        if lock := try_lock(path.name):
+            unlock(lock)
 
 
 def _flush(path: Path, mode: int) -> None:

@@ -1,36 +1,36 @@
-"""Long work in a small pool of spawned workers.
+"""Long work, in a worker, with progress.
 
 A job's state is a file in the workspace, so any server process can show or cancel it. The process that
 started a job holds a lock on it, which tells a running job from one whose server has gone.
 """
 
-import multiprocessing
+import logging
 import os
 import pickle
+import re
 import secrets
-import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from itertools import cycle
 from pathlib import Path
 from typing import Any, Literal
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock
 
-from core import results, workspace
+from core import results, workers, workspace
 from core.errors import InputError, log_unexpected
-from core.files import scratch_file
-from core.progress import reporting_to
+from core.files import locked, remove_older, scratch_file, try_lock, unlock
+from core.progress import Listener, reporting_to
 
 REPORT_EVERY_SECONDS = 0.1
 KEEP_SECONDS = 600  # how long an ended job is remembered
+REFUSAL_SECONDS = 30  # how long a refusal is repeated without another try, since its cause may be put right
 DIED = "The worker stopped unexpectedly, perhaps for lack of memory. Try again."
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Status:
     step: str = "Starting"  # or, once the job has ended badly, the message to show
     fraction: float = 0.0
     result: Any = None  # what the function returned, or the InputError that refused it
-    purpose: str = ""
+    purpose: str = ""  # the cached result that is waited for; a job without one is an editor's
 
 
 class Pending(Exception):
@@ -65,46 +65,97 @@ def request(job: str, purpose: str, function: Callable[..., Any], *args: Any) ->
 
     One job can serve several purposes. If it refused its input for this one, that error is raised again.
     """
-    known = status(job)
-    if known and known.state == "refused" and known.purpose == purpose:
-        raise known.result
-    if known and known.state in ("running", "failed", "cancelled"):
-        return known
     started = Status(job, "running", purpose=purpose)
-    if owner := _try_lock(_file(job, "owner")):
-        _forget_old_jobs()
+    _check_allowed(started)
+    if (earlier := _recorded(purpose or job, REFUSAL_SECONDS)) and earlier.state == "refused":
+        raise earlier.result
+    if (known := status(job)) and known.state in ("running", "failed", "cancelled"):
+        return known
+    if owner := try_lock(f"job-{job}"):
         _file(job, "cancel").unlink(missing_ok=True)
-        _record(started)
-        future = _submit(_work, workspace.home(), started, function, args)
-        future.add_done_callback(partial(_finish, _file(job, "status"), started, owner))
+        try:
+            _record(started)
+        except InputError:
+            unlock(owner)
+            raise
+        files = workspace.folder("jobs")
+        threading.Thread(target=_oversee, args=(started, owner, files, function, args), daemon=True).start()
     return started
 
 
 def status(job: str) -> Status | None:
     known = _recorded(job)
-    if known and known.state == "running":
-        if _file(job, "cancel").exists():
-            return replace(known, state="cancelled", step="Cancelled.")
-        if abandoned := _try_lock(_file(job, "owner")):
+    if not known or known.state != "running":
+        return known
+    with locked(f"job-{job}", patience=0) as abandoned:
+        if abandoned:
             known = _recorded(job)  # it may have ended just now
-            abandoned.release()
             return None if known and known.state == "running" else known
-    return known
+    return _cancelled(known) if _file(job, "cancel").exists() else known
 
 
 def cancel(job: str) -> None:
-    _file(job, "cancel").touch()
+    if (known := status(job)) and known.state == "running":
+        _check_allowed(known)
+        _file(job, "cancel").touch()
 
 
 def reset(job: str) -> None:
     """Forget how a job ended, so that the next request runs it again."""
-    _file(job, "cancel").unlink(missing_ok=True)
-    if (known := status(job)) and known.state != "running":
-        _file(job, "status").unlink(missing_ok=True)
+    if known := status(job):
+        _check_allowed(known)
+        _file(job, "cancel").unlink(missing_ok=True)
+        if (known := status(job)) and known.state != "running":
+            _file(job, "status").unlink(missing_ok=True)
 
 
-def _work(home: Path, started: Status, function: Callable[..., Any], args: tuple[Any, ...]) -> Status:
-    os.environ["WATTLOOM_HOME"] = str(home)
+def tidy() -> None:
+    folder = workspace.folder("jobs")
+    files = [path for suffix in ("status", "cancel", "tmp") for path in folder.glob(f"*.{suffix}")]
+    remove_older((path for path in files if not status(path.stem)), KEEP_SECONDS)
+
+
+def _oversee(
+    started: Status, owner: BaseFileLock, files: Path, function: Callable[..., Any], args: tuple[Any, ...]
+) -> None:
+    environment = {name: value for name, value in os.environ.items() if name.startswith("WATTLOOM_")}
+    environment |= {"WATTLOOM_HOME": str(files.parent), "_WATTLOOM_CODE_VERSION": results.code_version()}
+
+    def run_in_turn() -> Status:
+        with _slot(_reporter(started)):
+            return workers.call(environment, _work, started, function, args)
+
+    try:
+        ended = _outcome(started, run_in_turn)
+        if threading.main_thread().is_alive():  # or else the server is stopping, and the next one starts anew
+            if ended.state == "refused" and ended.purpose:
+                _record(replace(ended, id=ended.purpose), files)
+            _record(ended, files)
+    except InputError as error:
+        log.error("A job's outcome was lost: %s", error)
+    finally:
+        unlock(owner)
+
+
+def _work(started: Status, function: Callable[..., Any], args: tuple[Any, ...]) -> Status:
+    with reporting_to(_reporter(started)):
+        return _outcome(started, lambda: replace(started, state="done", fraction=1.0, result=function(*args)))
+
+
+def _outcome(started: Status, run: Callable[[], Status]) -> Status:
+    try:
+        return run()
+    except _Cancelled:
+        return _cancelled(started)
+    except workers.WorkerDied:
+        return replace(started, state="failed", step=DIED)
+    except InputError as error:
+        return replace(started, state="refused", step=str(error), result=error)
+    except Exception as error:
+        return replace(started, state="failed", step=log_unexpected(error))
+
+
+def _reporter(started: Status) -> Listener:
     last_report = 0.0
 
     def report(step: str, fraction: float) -> None:
@@ -115,111 +166,49 @@ def _work(home: Path, started: Status, function: Callable[..., Any], args: tuple
                 raise _Cancelled
             _record(replace(started, step=step, fraction=fraction))
 
-    try:
-        with _slot(report), reporting_to(report):
-            return replace(started, state="done", fraction=1.0, result=function(*args))
-    except _Cancelled:
-        return replace(started, state="cancelled", step="Cancelled.")
-    except InputError as error:
-        return replace(started, state="refused", step=str(error), result=error)
-    except Exception as error:
-        return replace(started, state="failed", step=log_unexpected(error))
-
-
-def _finish(path: Path, started: Status, owner: BaseFileLock, future: Future[Status]) -> None:
-    try:
-        ended = future.result()
-    except BrokenProcessPool:
-        ended = replace(started, state="failed", step=DIED)
-    except Exception as error:
-        ended = replace(started, state="failed", step=log_unexpected(error))
-    try:
-        _record(ended, path)
-    finally:
-        owner.release()
+    return report
 
 
 @contextmanager
-def _slot(report: Callable[[str, float], None]) -> Iterator[None]:
+def _slot(report: Listener) -> Iterator[None]:
     """One of the few places that all server processes share."""
-    for number in cycle(range(workspace.job_limit())):
-        if slot := _try_lock(_file(f"slot{number}", "owner")):
-            break
-        report("Waiting for other work to finish", 0.0)
-        time.sleep(0.02)
-    assert slot
-    try:
-        report("Starting", 0.0)
-        yield
-    finally:
-        slot.release()
+    for number in cycle(range(limit := workspace.job_limit())):
+        with locked(f"slot-{number}", patience=0) as free:
+            if free:
+                report("Starting", 0.0)
+                yield
+                return
+        if number == limit - 1:
+            report("Waiting for other work to finish", 0.0)
+            time.sleep(0.05)
 
 
-def _submit(function: Callable[..., Status], *args: Any) -> Future[Status]:
-    try:
-        return _pool().submit(function, *args)
-    except BrokenProcessPool:
-        _pool.cache_clear()
-        return _pool().submit(function, *args)
+def _check_allowed(job: Status) -> None:
+    if not job.purpose:
+        workspace.check_writable()
 
 
-@cache
-def _pool() -> ProcessPoolExecutor:
-    # Never fork: a child hangs in OpenMP once its parent has used it.
-    context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(workspace.job_limit(), context, _become_worker, (results.code_version(),))
-
-
-def _become_worker(code_version: str) -> None:
-    def end_with_server() -> None:
-        server = multiprocessing.parent_process()
-        assert server
-        server.join()
-        os._exit(1)
-
-    os.environ["_WATTLOOM_CODE_VERSION"] = code_version
-    workspace.start_logging()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_server, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(5)  # sliders come first
+def _cancelled(job: Status) -> Status:
+    return replace(job, state="cancelled", step="Cancelled.")
 
 
 def _file(job: str, suffix: str) -> Path:
-    if not job.isalnum():
+    if not re.fullmatch(r"\w{1,64}", job, re.ASCII):
         raise InputError("There is no such job", "Reload the page")
     return workspace.folder("jobs") / f"{job}.{suffix}"
 
 
-def _try_lock(path: Path) -> BaseFileLock | None:
-    lock = FileLock(path, thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        return None
-    return lock
-
-
-def _record(current: Status, path: Path | None = None) -> None:
-    path = path or _file(current.id, "status")
-    with scratch_file(path.parent) as scratch:
+def _record(current: Status, folder: Path | None = None) -> None:
+    with scratch_file(folder or workspace.folder("jobs")) as scratch:
         scratch.write_bytes(pickle.dumps(current))
-        scratch.replace(path)
+        scratch.replace(scratch.with_name(f"{current.id}.status"))
 
 
-def _recorded(job: str) -> Status | None:
+def _recorded(job: str, keep_seconds: float = KEEP_SECONDS) -> Status | None:
     path = _file(job, "status")
     try:
         known: Status = pickle.loads(path.read_bytes())
-        expired = known.state != "running" and time.time() - path.stat().st_mtime > KEEP_SECONDS
-    except (FileNotFoundError, EOFError):
+        expired = known.state != "running" and time.time() - path.stat().st_mtime > keep_seconds
+    except (FileNotFoundError, EOFError, pickle.UnpicklingError):  # a power cut can leave it unfinished
         return None
     return None if expired else known
-
-
-def _forget_old_jobs() -> None:
-    for path in workspace.folder("jobs").glob("*.status"):
-        with suppress(FileNotFoundError):
-            if time.time() - path.stat().st_mtime > KEEP_SECONDS and not status(path.stem):
-                path.unlink()
-                path.with_suffix(".cancel").unlink()

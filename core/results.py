@@ -7,7 +7,7 @@ import pickle
 import sqlite3
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +17,18 @@ import pandas as pd
 from cachetools import LRUCache
 
 from core import workspace
+from core.errors import InputError
+from core.shelf import Shelf
 
 MISSING: Any = object()
 MEMORY_BYTES = 256 * 2**20
+INDEX_BYTES = 2**18  # room for SQLite's own files
 
 log = logging.getLogger(__name__)
 
 _recent: LRUCache[tuple[Path, str], tuple[Any, int]] = LRUCache(MEMORY_BYTES, getsizeof=lambda held: held[1])
-_opened: dict[Path, tuple[diskcache.Cache, int]] = {}
-_guard = threading.RLock()
+_guard = threading.Lock()
+_shelf = Shelf("cache", cull_limit=0)  # diskcache would evict ten at a time: too few, or the newest too
 
 
 def get(key: str) -> Any:
@@ -33,21 +36,35 @@ def get(key: str) -> Any:
     with _guard:
         if held := _recent.get((workspace.home(), key)):
             return held[0]
-    if (stored := _on_disk(lambda disk: disk.get(key, retry=True))) is None:
-        return MISSING
-    digest, pickled = stored[:16], memoryview(stored)[16:]
-    if digest != _digest(pickled):
-        log.warning("A cached result was damaged, and will be computed again")
+    if (pickled := _stored(key)) is None:
         return MISSING
     value = pickle.loads(pickled)
-    _remember(key, value, len(stored))
+    _remember(key, value, len(pickled))
     return value
 
 
 def put(key: str, value: Any) -> None:
+    """Keep a result in memory and, if it fits, on disk."""
     pickled = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    _on_disk(lambda disk: disk.set(key, _digest(pickled) + pickled, retry=True))
+    _on_disk(partial(_store, key, pickled))
     _remember(key, value, len(pickled))
+
+
+def hand_over(key: str, value: Any) -> None:
+    """Make sure that other processes can read a result, which the disk may have lost since it was put."""
+    if _stored(key) is None:
+        pickled = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        if not _on_disk(partial(_store, key, pickled)):
+            raise InputError(
+                f"The cache has no room for this result of {len(pickled) / 2**20:,.1f} MB",
+                "Free some space on the workspace's disk, or raise WATTLOOM_CACHE_MB",
+            )
+
+
+def tidy() -> None:
+    """Remove what killed writers left behind, and shrink to a size that has been lowered."""
+    _on_disk(lambda disk: disk.check(fix=True, retry=True))
+    _on_disk(partial(_make_room, 0))
 
 
 @cache
@@ -61,33 +78,53 @@ def code_version() -> str:
     return digest.hexdigest()
 
 
-def _digest(content: bytes | memoryview) -> bytes:
-    return hashlib.sha256(content).digest()[:16]
+def _stored(key: str) -> memoryview | None:
+    stored = _on_disk(lambda disk: disk.get(key, retry=True))
+    if not isinstance(stored, bytes):
+        return None
+    digest, pickled = stored[:16], memoryview(stored)[16:]
+    if digest != _digest(key, pickled):
+        log.warning("A cached result was damaged, and will be computed again")
+        return None
+    return pickled
+
+
+def _store(key: str, pickled: bytes, disk: diskcache.Cache) -> bool:
+    if len(pickled) + 2 * INDEX_BYTES > workspace.cache_bytes():
+        return False
+    content = _digest(key, pickled) + pickled
+    try:
+        with disk.transact(retry=True):
+            _make_room(len(content), disk)
+            return disk.set(key, content)
+    except OSError:
+        disk.check(fix=True, retry=True)  # removes the half-written file, which may fill the disk
+        raise
+
+
+def _make_room(size: int, disk: diskcache.Cache) -> None:
+    """Evict the oldest results."""
+    for key in disk:
+        if disk.volume() + size + INDEX_BYTES <= workspace.cache_bytes():
+            return
+        disk.delete(key, retry=True)
+
+
+def _on_disk(action: Callable[[diskcache.Cache], Any]) -> Any:
+    try:
+        return _shelf.use(action)
+    except (OSError, sqlite3.Error, InputError) as error:  # such as a full disk, which need not stop the work
+        log.warning("The cache cannot be used: %s", error)
+        return None
+
+
+def _digest(key: str, content: bytes | memoryview) -> bytes:
+    digest = hashlib.sha256(key.encode())
+    digest.update(content)
+    return digest.digest()[:16]
 
 
 def _remember(key: str, value: Any, size: int) -> None:
     if size <= MEMORY_BYTES // 2:
         with _guard:
             _recent[workspace.home(), key] = value, size
-
-
-def _on_disk(use: Callable[[diskcache.Cache], Any]) -> Any:
-    folder = workspace.folder("cache")
-    try:
-        return use(_open(folder))
-    except sqlite3.DatabaseError:
-        log.warning("The cache was damaged, and is being rebuilt")
-        for path in [*folder.glob("cache.db*"), *folder.rglob("*.val")]:
-            path.unlink(missing_ok=True)
-        _opened.pop(folder, None)
-        return use(_open(folder))
-
-
-def _open(folder: Path) -> diskcache.Cache:
-    """Open the cache, and again whenever someone has deleted or replaced it."""
-    index = folder / diskcache.core.DBNAME
-    with _guard:
-        if folder not in _opened or not index.exists() or index.stat().st_ino != _opened[folder][1]:
-            disk = diskcache.Cache(folder, size_limit=workspace.cache_bytes(), sqlite_mmap_size=0)
-            _opened[folder] = disk, index.stat().st_ino
-        return _opened[folder][0]

@@ -1,7 +1,7 @@
 """The workspace's datasets: immutable HDF5 parts, named by a manifest that is replaced atomically."""
 
 from core.store.dataset import KINDS, Dataset, Kind
-from core.store.editing import Draft, delete, edit, rename, undo
+from core.store.editing import Draft, delete, edit, rename, tidy, undo
 from core.store.manifest import dataset, datasets, is_fresh, last_action
 from core.store.series import Series
 
@@ -18,5 +18,6 @@ __all__ = [
     "is_fresh",
     "last_action",
     "rename",
+    "tidy",
     "undo",
 ]

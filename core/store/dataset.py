@@ -37,8 +37,9 @@ class Dataset:
 
     @property
     def size_bytes(self) -> int:
+        """Opens every part, so it also finds one that is missing or cut short."""
         with self._reading():
-            return sum(parts.path_of(part).stat().st_size for table in self.parts.values() for part in table)
+            return sum(parts.size_of(part) for table in self.parts.values() for part in table)
 
     def only(self, prefixes: tuple[str, ...]) -> "Dataset":
         """A view of some tables, which fails on any other: a cache key cannot then miss an input."""

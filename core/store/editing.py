@@ -1,17 +1,18 @@
 """Changing the store: one writer at a time, all or nothing, and the last change can be undone."""
 
-import errno
-import time
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from math import inf
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from filelock import FileLock
 
 from core import workspace
 from core.errors import InputError
+from core.files import locked, remove_older
 from core.store import manifest, parts
 from core.store.dataset import Dataset, Kind
 from core.store.manifest import Manifest
@@ -98,27 +99,42 @@ def undo() -> str:
         return before.action
 
 
+def tidy() -> None:
+    """Free the space of parts that nothing has named for a while, unless a change is being made."""
+    with locked("store", patience=0) as alone:
+        if alone:
+            _remove_unnamed(manifest.read())
+
+
 @contextmanager
 def _writing() -> Iterator[Manifest]:
-    try:
-        with FileLock(workspace.folder("store") / "writer.lock"):
-            yield manifest.read()
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        raise InputError("The workspace's disk is full; nothing was changed", "Free some space") from error
+    workspace.check_writable()
+    manifest.read()  # a workspace of a newer format is refused before even a lock is made in it
+    with locked("store"):
+        before = manifest.read()
+        _remove_unnamed(before)
+        present = set(parts.folder().glob("*.h5"))
+        try:
+            yield before
+        finally:  # no reader has seen a new part that the manifest does not name
+            remove_older(_unnamed(manifest.read()) - present, -inf)
 
 
 def _commit(before: Manifest, after: Manifest) -> None:
+    for released in before.parts() - after.parts():
+        with suppress(OSError):
+            os.utime(parts.path_of(released))  # its time of grace starts now
     manifest.write(after)
-    named, now = after.parts(), time.time()
-    released = before.parts() - named
-    for path in parts.folder().iterdir():
-        with suppress(OSError):  # tidying up must not fail a change that has been made
-            if path.stem in released:
-                path.touch()
-            elif path.stem not in named and now - path.stat().st_mtime > GRACE_SECONDS:
-                path.unlink()
+
+
+def _unnamed(current: Manifest) -> set[Path]:
+    named = current.parts()
+    return {path for path in parts.folder().glob("*.h5") if path.stem not in named}
+
+
+def _remove_unnamed(current: Manifest) -> None:
+    remove_older(_unnamed(current), GRACE_SECONDS)
+    remove_older(workspace.folder("store").rglob("*.tmp"), -inf)  # left by a writer that was killed
 
 
 def _without(current: Manifest, name: str) -> dict[str, Dataset]:

@@ -1,6 +1,7 @@
 """The manifest: which parts make up each dataset, now and before the last change."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from core.files import write_atomically
 from core.store.dataset import Dataset
 
 FORMAT = 1
+SPARE = "manifest.spare.json"  # without a manifest the parts mean nothing, so there is a second copy
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def last_action() -> str | None:
 
 
 def is_fresh() -> bool:
-    return not _path().exists()
+    return not (_path().exists() or _path().with_name(SPARE).exists())
 
 
 def read() -> Manifest:
@@ -58,14 +60,16 @@ def read() -> Manifest:
         stored = orjson.loads(_path().read_bytes())
         if stored["format"] > FORMAT:
             raise InputError(
-                f"This workspace has format {stored['format']}, from a newer Wattloom; this one reads {FORMAT}",
+                f"This workspace is from a newer Wattloom: its format is {stored['format']}, not {FORMAT}",
                 "Upgrade Wattloom. Nothing was changed",
                 file=str(_path()),
             )
         return Manifest(_decode(stored["datasets"]), _decode(stored["previous"]), stored["action"])
-    except (ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(
-            "The list of datasets is damaged", "Restore the workspace from a backup", file=str(_path())
+            "The list of datasets is damaged or missing",
+            f"Copy {SPARE} over it, or restore the workspace from a backup",
+            file=str(_path()),
         ) from error
 
 
@@ -76,7 +80,10 @@ def write(manifest: Manifest) -> None:
         "previous": _encode(manifest.previous),
         "action": manifest.action,
     }
-    write_atomically(_path(), orjson.dumps(stored, option=orjson.OPT_INDENT_2))
+    content = orjson.dumps(stored, option=orjson.OPT_INDENT_2)
+    write_atomically(_path(), content)
+    with suppress(InputError):  # the change has been made, even if the disk is now full
+        write_atomically(_path().with_name(SPARE), content)
 
 
 def _path() -> Path:

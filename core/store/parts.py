@@ -35,6 +35,11 @@ def open_part(path: Path) -> h5py.File:
     return h5py.File(path, "r", locking=False)  # nothing ever writes to a published part
 
 
+def size_of(part: str) -> int:
+    with open_part(path_of(part)) as file:
+        return file.id.get_filesize()
+
+
 def write_series(named: Iterable[tuple[str, Series]]) -> str:
     def fill(file: h5py.File) -> None:
         runs = _array(file, "runs", np.empty((0, 3), np.int64), chunk_rows=CHUNK_ROWS // 16)

@@ -1,25 +1,86 @@
-"""`wattloom serve`."""
+"""`wattloom serve`. Each option stands for a variable, which is all that workers and gunicorn read."""
 
-from typing import Annotated
+import errno
+import os
+import signal
+import socket
+import sys
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
+from core.errors import InputError
 from dashboard.cli.shared import app
+
+THREADS = 8
+
+
+def _setting(name: str, help: str, **rules: Any) -> Any:
+    return typer.Option(envvar=f"WATTLOOM_{name}", help=help, **rules)
 
 
 @app.command()
 def serve(
-    host: Annotated[
-        str, typer.Option(envvar="WATTLOOM_HOST", help="The address to listen on.")
-    ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(envvar="WATTLOOM_PORT", help="0 takes any free port.")] = 8050,
-    prefix: Annotated[str, typer.Option(envvar="WATTLOOM_PREFIX", help="The path behind a proxy.")] = "/",
+    context: typer.Context,
+    host: Annotated[str, _setting("HOST", "The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, _setting("PORT", "0 takes any free port.", min=0, max=65535)] = 8050,
+    prefix: Annotated[str | None, _setting("PREFIX", "The path behind a proxy, such as /energy/.")] = None,
+    trusted_proxy: Annotated[str | None, _setting("TRUSTED_PROXY", "The proxy's addresses.")] = None,
+    user_header: Annotated[str | None, _setting("USER_HEADER", "Where that proxy names the user.")] = None,
+    home: Annotated[Path | None, _setting("HOME", "The workspace.")] = None,
+    cache_mb: Annotated[int | None, _setting("CACHE_MB", "The cache's size on disk.", min=1)] = None,
+    jobs: Annotated[int | None, _setting("JOBS", "How many long jobs run at once.", min=1)] = None,
+    log: Annotated[str | None, _setting("LOG", "debug, info, warning or error.")] = None,
 ) -> None:
     """Serve the dashboard."""
+    given = {name: value for name, value in context.params.items() if value is not None}
+    os.environ.update({f"WATTLOOM_{name.upper()}": str(value) for name, value in given.items()})
+    with _listen(host, port) as listener:
+        _run(listener, host)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    from core import store, workspace
+    from dashboard.server.settings import Settings, is_loopback
+
+    workspace.start_logging()
+    store.datasets()  # refuses a newer format before anything is written
+    settings = Settings.from_environment()
+    if not is_loopback(host):
+        settings.require_logins(f"on {host or 'every address'}")
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is in use", "Choose another with --port") from error
+        raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}", "Check --host") from error
+
+
+def _run(listener: socket.socket, host: str) -> None:
+    from core import workers
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    workers.warm_up()  # it starts on another core while Dash is imported
+
     import waitress
 
-    from dashboard.server.factory import create_app
+    from core.ingest.limits import UPLOAD_BYTES
+    from dashboard.server import upkeep
+    from dashboard.server.factory import create_server
 
-    server = waitress.create_server(create_app(prefix).server, host=host, port=port, threads=8)
-    print(f"Wattloom is at http://{host}:{server.effective_port}{prefix}", flush=True)
+    application = create_server()
+    server = waitress.create_server(
+        application,
+        sockets=[listener],
+        threads=THREADS,
+        ident="",
+        connection_limit=500,  # a browser keeps six open
+        asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=False,  # the application refuses or believes them
+        max_request_body_size=UPLOAD_BYTES + 2**20,
+    )
+    upkeep.start()
+    place = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    print(f"Wattloom is at http://{place}{application.config['APPLICATION_ROOT']}", flush=True)
     server.run()

@@ -1,22 +1,20 @@
 """Builds the Dash application."""
 
-from pathlib import Path
-from typing import Any
-
 import flask
 from dash import Dash
+from flask.typing import ResponseReturnValue
 from flask_compress import Compress
 
 from core import store, workspace
 from dashboard import theme
 from dashboard.pages import all_pages
-from dashboard.server import downloads, painting, routing, shell
+from dashboard.server import downloads, headers, login, notices, painting, routing, shell, static, upkeep
+from dashboard.server.access import Guard
+from dashboard.server.settings import Settings
 
-_PACKAGE = Path(__file__).parents[1]
-
-# A wheel holds the assets inside the package, a checkout beside it.
-ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 VENDORED = ("vendor/bootstrap/bootstrap.min.css", "vendor/bootstrap-icons/bootstrap-icons.min.css")
+BLUEPRINTS = (downloads.routes,)
+READING_CALLBACKS = (routing.open_page, painting.paint)  # the only ones that a viewer may call
 
 INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -26,40 +24,81 @@ INDEX = """<!DOCTYPE html>
 <link rel="preload" as="script" href="ROOT/_dash-component-suites/plotly/package_data/plotly.min.js">
 <style>VARIABLES</style>{%css%}
 </head>
-<body data-root="ROOT/" data-state="busy">{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+<body data-root="ROOT/" data-state="busy">
+{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer>
+</body>
 </html>"""
 
 
-def create_app(prefix: str = "/") -> Dash:
+def create_server() -> flask.Flask:
+    """The WSGI application, which begins its upkeep with its first request."""
+    server = create_app().server
+    server.before_request_funcs[None].insert(0, upkeep.start)
+    return server
+
+
+def create_app() -> Dash:
+    """The application that the environment's settings describe. It starts no thread or process."""
     workspace.start_logging()
-    app = Dash(
+    store.datasets()  # refuses a newer format before anything is written
+    settings = Settings.from_environment()
+    app = _dash(settings.prefix)
+    server = flask.Flask(__name__, static_folder=None)
+    static.register(server, app, settings.prefix)
+    app.init_app(server)
+    _add_pages(app)
+    _add_routes(server, settings.prefix)
+    login.register(server, settings.prefix)
+    Guard(app, settings, READING_CALLBACKS)
+    notices.register(server)
+    headers.register(app)
+    server.jinja_env.globals["css_variables"] = theme.css_variables()
+    server.config.update(APPLICATION_ROOT=settings.prefix, COMPRESS_LEVEL=3, COMPRESS_BR_LEVEL=2)
+    Compress(server)
+    return app
+
+
+def _dash(prefix: str) -> Dash:
+    return Dash(
         __name__,
+        server=False,
         title="Wattloom",
         update_title=None,
         url_base_pathname=prefix,
-        assets_folder=str(ASSETS),
+        assets_folder=str(static.ASSETS),
         assets_path_ignore=["vendor"],  # listed below instead, so that they load before our own styles
         external_stylesheets=[f"{prefix}assets/{path}" for path in VENDORED],
         index_string=INDEX.replace("ROOT/", prefix).replace("VARIABLES", theme.css_variables()),
         suppress_callback_exceptions=True,
         enable_mcp=False,
+        shared_storage=None,
         add_log_handler=False,
     )
+
+
+def _add_pages(app: Dash) -> None:
     app.layout = shell.layout
     routing.register(app)
     painting.register(app)
     for page in all_pages().values():
         if page.register:
             page.register(app)
-    app.server.register_blueprint(downloads.routes, url_prefix=prefix)
-    app.server.add_url_rule(f"{prefix}healthz", view_func=_health)
-    app.server.config.update(COMPRESS_LEVEL=3, COMPRESS_BR_LEVEL=2)
-    Compress(app.server)
-    if store.is_fresh():
-        routing.start_demos()
-    return app
 
 
-def _health() -> Any:
+def _add_routes(server: flask.Flask, prefix: str) -> None:
+    for blueprint in BLUEPRINTS:
+        server.register_blueprint(blueprint, url_prefix=prefix)
+    server.add_url_rule(f"{prefix}healthz", view_func=health)
+    if prefix != "/":
+        server.add_url_rule("/healthz", view_func=health)
+        for path in ("/", prefix.removesuffix("/")):
+            server.add_url_rule(path, view_func=entrance)
+
+
+def health() -> ResponseReturnValue:
     store.datasets()
-    return flask.jsonify(status="ok")
+    return {"status": "ok"}
+
+
+def entrance() -> ResponseReturnValue:
+    return flask.redirect(flask.current_app.config["APPLICATION_ROOT"])

@@ -1,0 +1,137 @@
+"""The check that every request passes. Whatever is not named here needs an editor, unless it is a GET."""
+
+import inspect
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
+from urllib.parse import urlsplit
+
+import flask
+from dash import Dash
+from flask import request
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from core import workspace
+from dashboard.server import users
+from dashboard.server.notices import Refusal
+from dashboard.server.settings import Settings, is_loopback
+from dashboard.server.users import User
+
+SAFE_METHODS = ("GET", "HEAD")
+FORWARDING_HEADERS = ("forwarded", "x-forwarded", "x-real-ip", "x-original-", "via")
+PUBLIC_ENDPOINTS = ("health", "login.form", "login.submit", "login.logout")
+LOGIN_PAGE_ASSETS = (
+    "00-base.css",
+    "00-wattloom.js",
+    "logo.svg",
+    "vendor/inter/inter-latin-wght-normal.woff2",
+)
+LARGEST_BODY = 16 * 2**20  # of anything but an editor's upload
+
+_VOUCHED = "wattloom.vouched"
+
+
+class Guard:
+    def __init__(self, app: Dash, settings: Settings, reading: Collection[Callable[..., Any]]) -> None:
+        """`reading` holds the callbacks that a viewer may call."""
+        self._app, self._settings, self._reading = app, settings, reading
+        self._had_logins = settings.has_logins()
+        self._direct = app.server.wsgi_app
+        self._proxied = ProxyFix(self._direct, x_for=1, x_proto=1)
+        app.server.wsgi_app = self._serve
+        app.server.before_request(self._check)
+
+    def _serve(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        environ[_VOUCHED] = self._settings.trusts(environ.get("REMOTE_ADDR"))
+        locked = workspace.read_only.set(True)  # until `_check` finds an editor
+        try:
+            return (self._proxied if environ[_VOUCHED] else self._direct)(environ, start_response)
+        finally:
+            workspace.read_only.reset(locked)
+
+    def _check(self) -> ResponseReturnValue | None:
+        user = self._identify()
+        if user:
+            flask.g.role, flask.g.user_name = user.role, user.name
+            workspace.read_only.set(user.role != "editor")
+        if workspace.read_only.get() or self._is_callback():
+            request.max_content_length = LARGEST_BODY
+        if request.method not in SAFE_METHODS and _is_cross_site():
+            advice = "If it came from Wattloom's own page, the proxy must pass on the Host header."
+            raise Refusal(403, "A request from another site was refused", advice)
+        if self._is_public():
+            return None
+        if not user:
+            return self._ask_to_log_in()
+        if user.role != "editor" and not self._only_reads():
+            raise workspace.ReadOnlyError
+        return None
+
+    def _identify(self) -> User | None:
+        if header := self._settings.user_header:
+            name = request.headers.get(header, "") if request.environ[_VOUCHED] else ""
+            name = name.encode("latin-1").decode(errors="replace").strip()  # WSGI's reading of UTF-8
+            return (users.find(name) or User(name)) if name else None
+        if users.read():
+            self._had_logins = True
+            flask.g.may_log_out = current_user.is_authenticated
+            return current_user.user if current_user.is_authenticated else None
+        # Removing the last user must not open a running server to a proxy that looks like a local browser.
+        if self._had_logins or not _is_own_browser():
+            advice = "So it shows data to nobody else. To change that, run this on the server, then log in:"
+            raise Refusal(403, "This Wattloom has no users", advice, "wattloom user add NAME --role editor")
+        return User("", "editor")
+
+    def _is_public(self) -> bool:
+        if request.endpoint == "assets":
+            return (request.view_args or {})["name"] in LOGIN_PAGE_ASSETS
+        if self._settings.user_header:
+            return request.endpoint == "health"
+        return request.endpoint in PUBLIC_ENDPOINTS
+
+    def _ask_to_log_in(self) -> ResponseReturnValue:
+        prefix = self._settings.prefix
+        if self._settings.user_header:
+            raise Refusal(403, "You are not signed in", "Open Wattloom through your company's sign-on.")
+        if request.endpoint not in (prefix, f"{prefix}<path:path>", "entrance"):  # not a page, but its fetch
+            raise Refusal(401, "You are not logged in", "Reload the page to log in.")
+        wanted = request.full_path[len(prefix) :].removesuffix("?")
+        return flask.redirect(flask.url_for("login.form", next=wanted or None))
+
+    def _is_callback(self) -> bool:
+        return request.endpoint == f"{self._settings.prefix}_dash-update-component"
+
+    def _only_reads(self) -> bool:
+        if request.method in SAFE_METHODS:
+            return True
+        if not self._is_callback() or request.content_encoding:  # Dash must read the body that we read
+            return False
+        body = request.get_json(silent=True)
+        output = body.get("output") if isinstance(body, dict) else None
+        callback = self._app.callback_map.get(str(output), {}).get("callback")
+        return callback is not None and inspect.unwrap(callback) in self._reading
+
+
+def _is_own_browser() -> bool:
+    forwarded = any(name.lower().startswith(FORWARDING_HEADERS) for name, _ in request.headers)
+    return not forwarded and is_loopback(request.remote_addr) and is_loopback(_parsed(f"//{request.host}")[0])
+
+
+def _is_cross_site() -> bool:
+    """Browsers say where a post comes from, and no page can make them lie. Other clients hold no cookie."""
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site != "same-origin"
+    if (source := request.headers.get("Origin", request.referrer)) is None:
+        return False
+    ours = [f"//{request.host}", f"//{request.headers.get('X-Forwarded-Host', request.host)}"]
+    return _parsed(source)[0] is None or _parsed(source) not in map(_parsed, ours)
+
+
+def _parsed(address: str) -> tuple[str | None, int | None]:
+    """An address's host, and its port unless that is a usual one."""
+    try:
+        parts = urlsplit(address)
+        return parts.hostname, None if parts.port in (80, 443) else parts.port
+    except ValueError:
+        return None, None

@@ -1,0 +1,47 @@
+"""What a refused or failed request gets: a plain page for a person, and a sentence for a script."""
+
+import logging
+
+import flask
+from werkzeug.exceptions import HTTPException
+
+from core.errors import InputError, log_unexpected
+from core.workspace import ReadOnlyError
+
+log = logging.getLogger(__name__)
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, title: str, advice: str, command: str = "") -> None:
+        super().__init__(title)
+        self.status, self.title, self.advice, self.command = status, title, advice, command
+
+
+def register(server: flask.Flask) -> None:
+    server.register_error_handler(Exception, _respond)
+
+
+def _respond(error: Exception) -> flask.Response:
+    refusal = _refusal(error)
+    text = f"{refusal.title}. {refusal.advice} {refusal.command}".strip()
+    if flask.request.endpoint == "health":
+        return flask.make_response({"status": "unavailable", "cause": text}, refusal.status)
+    if flask.request.accept_mimetypes.best_match(["text/plain", "text/html"]) == "text/html":
+        return flask.Response(flask.render_template("notice.html", refusal=refusal), refusal.status)
+    return flask.Response(text, refusal.status, mimetype="text/plain")
+
+
+def _refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case HTTPException():
+            return Refusal(error.code or 500, error.name, error.description or "")
+        case ReadOnlyError():
+            return Refusal(403, error.cause, "You are logged in as a viewer.")
+        case InputError() if flask.g.get("role") and flask.request.endpoint != "health":
+            return Refusal(400, "That did not work", str(error))
+        case InputError():  # the workspace's state is no stranger's business
+            log.error("%s", error)
+            return Refusal(503, "Wattloom is not available", "The server's log says why.")
+    return Refusal(500, "That did not work", log_unexpected(error))

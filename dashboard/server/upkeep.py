@@ -1,0 +1,43 @@
+"""What a server process does besides answering: it makes the demos, warms up, and tidies the workspace."""
+
+import logging
+import threading
+import time
+from contextvars import Context
+
+from core import files, jobs, results, store, workers
+from core.errors import InputError
+from dashboard.server import routing, static
+
+FIRST_TIDY_SECONDS = 30  # after the first page
+TIDY_EVERY_SECONDS = 900
+
+log = logging.getLogger(__name__)
+
+_started = threading.Lock()
+
+
+def start() -> None:
+    """Only the first call in a process does anything. Make it after a fork: threads do not survive one."""
+    if not _started.acquire(blocking=False):
+        return
+    workers.warm_up()
+    threading.Thread(target=_keep_up, daemon=True).start()
+    if store.is_fresh():
+        Context().run(routing.start_demos)  # not as the first visitor, who may be a viewer
+
+
+def tidy() -> None:
+    for chore in (store.tidy, jobs.tidy, results.tidy, files.tidy_locks):
+        try:
+            chore()
+        except (InputError, OSError) as error:
+            log.warning("The workspace could not be tidied: %s", error)
+
+
+def _keep_up() -> None:
+    static.warm_up()
+    time.sleep(FIRST_TIDY_SECONDS)
+    while True:
+        tidy()
+        time.sleep(TIDY_EVERY_SECONDS)
