@@ -33,6 +33,14 @@ class Outcome:
         return self.confusion[0, 1] / HOUR / self.weeks if self.weeks else np.nan
 
     @property
+    def precision(self) -> float:
+        return self.confusion[1, 1] / warned if (warned := self.confusion[:, 1].sum()) else np.nan
+
+    @property
+    def recall(self) -> float:
+        return self.confusion[1, 1] / bad if (bad := self.confusion[1].sum()) else np.nan
+
+    @property
     def mean_lead_hours(self) -> float:
         """The area under the lead-time curve; a missed event counts as no time at all."""
         return float(self.warned.sum()) / HOUR

@@ -1,7 +1,7 @@
 """The cached results of a dataset: its replay, its evaluation, and the reasons for a forecast."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ MOST_LATER_CELLS = 1_200_000
 class Setup:
     question: Question
     model: str = DEFAULT_MODEL
-    split_at: datetime | None = None  # on the site's clock, unless it has an offset
+    split_at: date | None = None  # or a datetime; on the site's clock, unless it has an offset
     search: int = 0  # random settings that the default model also tries
 
     def __post_init__(self) -> None:
@@ -118,7 +118,7 @@ def _periods(dataset: Dataset, grid: Grid, setup: Setup) -> tuple[int, int]:
     return int(np.clip(split - grid.slots[split] % DAY, earliest, kept)), kept
 
 
-def _given_split(grid: Grid, split_at: datetime) -> int:
+def _given_split(grid: Grid, split_at: date) -> int:
     moment = pd.Timestamp(split_at)
     if moment.tzinfo is None:
         moment = moment.tz_localize(grid.timezone, ambiguous=True, nonexistent="shift_forward")

@@ -69,7 +69,7 @@ def air(
         "simulated": dataset.simulated,
         "evaluation": models[model],
         "models": models,
-        "forecast": [_forecast(watch) for watch in air.watch_list(replay, budget=false_alarms)],
+        "forecast": [_forecast(watch, question) for watch in air.watch_list(replay, budget=false_alarms)],
     }
     emit(as_json, summary, _text(summary, question))
 
@@ -78,7 +78,7 @@ def _iso(second: int) -> str:
     return datetime.fromtimestamp(second, UTC).isoformat()
 
 
-def _forecast(watch: Watch) -> dict[str, Any]:
+def _forecast(watch: Watch, question: Question) -> dict[str, Any]:
     return {
         "location": watch.location,
         "state": watch.state,
@@ -87,7 +87,7 @@ def _forecast(watch: Watch) -> dict[str, Any]:
         "crossing": watch.crossing and watch.crossing.isoformat(),
         "peak": watch.peak and dict(zip(("low", "likely", "high"), watch.peak, strict=True)),
         "last_reading": watch.last_reading.isoformat(),
-        "sentence": watch.sentence,
+        "sentence": watch.sentence(question),
     }
 
 

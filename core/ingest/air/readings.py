@@ -1,0 +1,129 @@
+"""A wide or long table as readings: location, measure, time and value, in the stored unit."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.ingest import clock
+from core.ingest.air.headings import WORDS, Channel, as_room, choose
+from core.ingest.air.units import in_stored_unit
+from core.ingest.dates import DAY
+from core.ingest.numbers import is_numeric, read_numbers
+from core.ingest.options import WrongTable
+from core.ingest.stamps import Stamps, read_stamps
+from core.ingest.table import Column, Rows, Table
+from core.pollutants import POLLUTANTS
+
+LISTED_HEADINGS = 20
+_DATE_IN_NAME = re.compile(r"[ _.-]+(?:19|20)\d\d[_.-]?[01]\d(?:[_.-]?[0-3]\d)?(?:[T _-][\d_.:+-]+Z?)?$")
+
+
+@dataclass(frozen=True)
+class Piece:
+    location: str
+    key: str
+    times: np.ndarray
+    values: np.ndarray
+    offset: int  # of its last stamp from UTC, where the file states that
+
+
+@dataclass(frozen=True)
+class Reader:
+    zone: str | None  # of stamps without an offset
+    location: str | None
+    pollutant: str | None
+    now: int
+
+    def __call__(self, table: Table) -> list[Piece]:
+        stamps = read_stamps(table)
+        if stamps.need_zone and not self.zone:
+            raise clock.ask_zone(table.name)
+        future = table.usable & (stamps.wall > self.now + 2 * DAY)
+        table.set_aside(np.flatnonzero(future), "Its date lies in the future")
+        table.usable &= ~future
+        place = _location_column(table)
+        sources = list(self._long(table, place) or self._wide(table, stamps, place))
+        if not sources:
+            raise _no_pollutant(table, [c.heading for c in table.columns if c not in stamps.columns])
+        groups = [
+            (self.location or (names and names[0]) or _DATE_IN_NAME.sub("", part.stem), rows)
+            for part, names, rows in table.groups(*filter(None, [place]))
+        ]
+        return [piece for name, rows in groups for piece in self._pieces(name, rows, stamps[rows], sources)]
+
+    def _pieces(
+        self, name: str, rows: Rows, stamps: Stamps, sources: list[tuple[Channel, np.ndarray]]
+    ) -> Iterator[Piece]:
+        offset = 0 if stamps.offset is None or stamps.need_zone else int(stamps.offset[-1])
+        # An interval's end belongs to the quarter of an hour before it.
+        times = clock.place(stamps, self.zone or "UTC") - stamps.marks_end
+        for channel, values in sources:
+            if (held := ~np.isnan(own := values[rows])).any():
+                yield Piece(channel.room or name, channel.key, times[held], own[held], offset)
+
+    def _wide(
+        self, table: Table, stamps: Stamps, place: Column | None
+    ) -> Iterator[tuple[Channel, np.ndarray]]:
+        columns = {c.heading: c for c in table.columns if c not in stamps.columns and c is not place}
+        given = {heading: role for heading, c in columns.items() if (role := table.given_role(c))}
+        channels = choose(list(columns), given, name_rooms=not place)
+        if not channels and (key := self.pollutant or WORDS.role(table.parts[0].stem)) in POLLUTANTS:
+            numeric = [h for h, column in columns.items() if h not in given and is_numeric(column)]
+            values = [h for h in numeric if WORDS.role(h) == "value"]
+            channels = [replace(as_room(h, key), room="") for h in values[:1]] or [
+                as_room(h, key) for h in numeric
+            ]
+        for channel in channels:
+            column = columns[channel.heading]
+            table.use(column, channel.key)
+            yield channel, in_stored_unit(table, column, channel, read_numbers(table, column))
+        read = {channel.heading for channel in channels}
+        if unread := [h for h in columns if h not in read and WORDS.role(h) in POLLUTANTS]:
+            table.report.note(f"Not read, being no level or a second version of one: {_listed(unread)}.")
+
+    def _long(self, table: Table, place: Column | None) -> list[tuple[Channel, np.ndarray]]:
+        value, measure = (next(iter(table.find(role, WORDS)), None) for role in ("value", "measure"))
+        if not (value and measure):
+            return []
+        codes, labels = measure.labels
+        if not (channels := choose(labels, {}, name_rooms=not place)):
+            raise _no_pollutant(table, labels)
+        table.use(value, "value")
+        table.use(measure, "measure")
+        if unread := [label for label in labels if label and WORDS.role(label) not in POLLUTANTS]:
+            table.report.note(f"Not read, being none of the six measures: {_listed(unread)}.")
+        numbers, sources = read_numbers(table, value), []
+        for channel in channels:
+            same = [i for i, label in enumerate(labels) if _is_same(label, channel)]
+            unit = channel.unit or WORDS.unit_in(value.heading)
+            own = np.where(np.isin(codes, same), numbers, np.nan)
+            sources.append((channel, in_stored_unit(table, value, replace(channel, unit=unit), own)))
+        return sources
+
+
+def _is_same(label: str, channel: Channel) -> bool:
+    """Whether a label is another spelling of the channel's, as "PM2.5" is of "pm25"."""
+    spelled = choose([label], {}, name_rooms=False)
+    return any(replace(other, heading=channel.heading, room=channel.room) == channel for other in spelled)
+
+
+def _location_column(table: Table) -> Column | None:
+    """The best column of names; one that differs in nearly every row numbers the rows instead."""
+    for column in table.find("location", WORDS):
+        if table.given_role(column) or (column.sample and len(column.labels[1]) * 2 <= len(table) + 10):
+            table.use(column, "location")
+            return column
+    return None
+
+
+def _no_pollutant(table: Table, found: list[str]) -> WrongTable:
+    names = ", ".join(pollutant.name for pollutant in POLLUTANTS.values())
+    cause = f"It holds none of {names}. It has: {_listed(found) or 'only times'}."
+    remedy = "Name a column with --column HEADING=co2, or give --pollutant if each column is a room."
+    return WrongTable(cause, remedy, file=table.name)
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:LISTED_HEADINGS]) + (", …" if names[LISTED_HEADINGS:] else "")

@@ -1,0 +1,71 @@
+"""Hours above the limit, by room, weekday and hour."""
+
+from calendar import day_abbr
+
+import numpy as np
+import pandas as pd
+
+from core import air
+from dashboard import theme
+from dashboard.components.chart import Chart, Trace, hour_axis, hover, leads_to, plain
+from dashboard.components.table import Column, Table
+from dashboard.components.view import addresses
+from dashboard.pages.air.figures.watch import MOST_ROWS, room_axis
+
+HOUR_MS = 3_600_000
+A_MONDAY = "2024-01-01"
+
+
+def week(exposure: air.Exposure) -> Chart:
+    rows = _worst_first(exposure)[:MOST_ROWS]
+    names = [exposure.locations[row] for row in rows]
+    trace = _heatmap(exposure.above[rows].reshape(len(rows), -1)) | {"x0": f"{A_MONDAY} 00:30", "dx": HOUR_MS}
+    trace |= hover("%{y} was above the limit for %{z:.1f} h on %{x|%A}s from %{x|%H}:00") | leads_to(
+        "?room=", names
+    )
+    days = {
+        "type": "date",
+        "tickformat": "%A",
+        "dtick": 24 * HOUR_MS,
+        "ticklabelmode": "period",
+        "ticks": "outside",
+    }
+    return Chart([trace], {"xaxis": days, "yaxis": room_axis(names)}, lambda: _numbers(exposure))
+
+
+def room_week(exposure: air.Exposure, location: str) -> Chart:
+    trace = _heatmap(exposure.above[exposure.locations.index(location)])
+    trace |= {"x0": 0.5, "dx": 1, "y": list(day_abbr), "xgap": 1, "ygap": 1}
+    trace |= hover("Above the limit for %{z:.1f} h in this hour on %{y}")
+    hours = hour_axis() | {"title": {"text": f"Time of day in {plain(location)}"}}
+    layout = {"xaxis": hours, "yaxis": {"autorange": "reversed", "showgrid": False}}
+    return Chart([trace], layout, lambda: _numbers(exposure).loc[lambda table: table["room"] == location])
+
+
+def totals(exposure: air.Exposure) -> Table:
+    above, measured = exposure.above.sum(axis=(1, 2)), exposure.measured.sum(axis=(1, 2))
+    rows = {"room": exposure.locations, "above": above, "share": above / measured}
+    table = pd.DataFrame(rows | {"link": addresses("", "room", exposure.locations)})
+    columns = [
+        Column("room", "Room", link="link", width=170),
+        Column("above", "Hours above", ",.1f"),
+        Column("share", "Share of time", ".1%"),
+    ]
+    return Table(table.iloc[_worst_first(exposure)], columns)
+
+
+def _worst_first(exposure: air.Exposure) -> np.ndarray:
+    return np.argsort(-exposure.above.sum(axis=(1, 2)), kind="stable")
+
+
+def _heatmap(hours: np.ndarray) -> Trace:
+    scale = {"colorscale": theme.HEAT, "zmin": 0, "zmax": max(hours.max(), 1)}
+    return {"type": "heatmap", "z": hours, "colorbar": {"title": {"text": "Hours above the limit"}}, **scale}
+
+
+def _numbers(exposure: air.Exposure) -> pd.DataFrame:
+    index = pd.MultiIndex.from_product(
+        [exposure.locations, day_abbr, range(24)], names=["room", "day", "hour"]
+    )
+    hours = {"hours above": exposure.above.ravel(), "hours measured": exposure.measured.ravel()}
+    return pd.DataFrame(hours, index).reset_index()

@@ -1,0 +1,130 @@
+"""One room: its readings above, and its forecasts and alarms below."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core import air
+from core.air.grid import DAY, STEP_SECONDS, WEEK
+from core.air.story import hazardous_spans, thinned
+from dashboard import theme
+from dashboard.components.chart import Chart, Trace, axis, band, hover, line, plain
+from dashboard.pages.air.figures.watch import wall_clock
+from dashboard.pages.air.view import AirView
+
+PERIOD_STEPS = {"days": 2 * DAY, "week": WEEK, "month": 30 * DAY}
+MOST_POINTS = 1500
+WHEN = "%{x|%a %-d %b, %H:%M}"
+BELOW = {"yaxis": "y2"}
+MARKS = {  # legend, symbol, colour, hover
+    "caught": ("Caught", "circle", theme.GOOD, "An alarm, and the limit was passed"),
+    "false": ("False alarm", "x", theme.WARNING, "An alarm, but the limit was not passed"),
+    "missed": ("Missed", "triangle-down", theme.BAD, "The limit was passed without a warning"),
+    "open": ("Outcome unknown", "circle-open", theme.MUTED, "An alarm whose outcome is not known"),
+}
+
+
+def chart(view: AirView, story: air.Timeline) -> Chart:
+    first = max(story.now - PERIOD_STEPS.get(view.period, story.now), 0)
+    limit = view.unit(view.question.threshold)
+    ends = wall_clock(view.replay, np.array([first, story.now, story.now + view.question.steps]))
+    low, high = _extent(view, story, first)
+    traces = [
+        _spans(view, story, first, low, high),
+        _series(view, story.level, first, theme.COLD, view.question.pollutant.name, view.unit),
+        line(ends[::2], [limit] * 2, theme.BAD, 1.2, "dash", name=f"Limit, {view.limit}", hoverinfo="skip"),
+        *_ahead(view, story),
+        _series(view, story.probability, first, theme.ACCENT, "Chance", None) | BELOW,
+        line(ends[::2], [story.cutoff] * 2, theme.MUTED, 1, "dot", name="Cut-off", hoverinfo="skip") | BELOW,
+        *(_marks(view, kind, steps[steps >= first]) for kind, steps in story.marks.items()),
+    ]
+    title = f"{view.question.pollutant.name} ({view.unit.label})"
+    chance = {"range": [0, 1.25], "tickvals": [0, 0.5, 1], "tickformat": ".0%"}
+    layout = {
+        "xaxis": {
+            "type": "date",
+            "anchor": "y2",
+            "title": {"text": f"Time in {plain(view.location)} ({view.replay.timezone})"},
+        },
+        "yaxis": axis(title, domain=[0.34, 1], range=[low, high], fixedrange=True, tickformat=","),
+        "yaxis2": axis("Chance", domain=[0, 0.29], fixedrange=True, **chance),
+        "uirevision": f"{view.dataset} {view.period}",
+        **_now(ends[1]),
+    }
+    return Chart(traces, layout, lambda: _numbers(view, story, first))
+
+
+def _extent(view: AirView, story: air.Timeline, first: int) -> tuple[float, float]:
+    ahead = [] if story.ahead is None else story.ahead.ravel()
+    values = view.unit(np.concatenate([story.level[first:], ahead, [view.question.threshold]]))
+    low, high = np.nanmin(values), np.nanmax(values)
+    room = 0.06 * (high - low) or 1
+    return float(low - room), float(high + room)
+
+
+def _drawn_steps(view: AirView, values: np.ndarray, first: int) -> np.ndarray:
+    """The whole period thinned, and the zoomed part of it again in more detail."""
+    stretches = [(first, len(values))]
+    if len(view.zoom) == 2:
+        seconds = np.array(view.zoom, "datetime64[s]").astype(np.int64)
+        steps = (seconds - view.replay.start) // STEP_SECONDS + [-DAY, 2 * DAY]  # a margin for any zone
+        stretches.append(tuple(steps.clip(first, len(values))))
+    return np.unique(np.concatenate([a + thinned(values[a:b], MOST_POINTS) for a, b in stretches]))
+
+
+def _series(
+    view: AirView, values: np.ndarray, first: int, colour: str, name: str, unit: theme.Unit | None
+) -> Trace:
+    steps = _drawn_steps(view, values, first)
+    shown = f"%{{y:,.{view.digits}f}} {unit.label}" if unit else "%{y:.0%}"
+    y = unit(values[steps]) if unit else values[steps]
+    return line(
+        wall_clock(view.replay, steps), y, colour, 1.5, name=name, **hover(f"{name} was {shown} on {WHEN}")
+    )
+
+
+def _spans(view: AirView, story: air.Timeline, first: int, low: float, high: float) -> Trace:
+    """One outline that runs along the floor, and rises over each span."""
+    spans = hazardous_spans(story.level[first:], view.question.threshold) + first - 1
+    x, y = wall_clock(view.replay, spans.ravel()).repeat(2), np.tile([low, high, high, low], len(spans))
+    filled = {"fill": "toself", "fillcolor": theme.faded(theme.BAD, 0.16), "hoverinfo": "skip"}
+    return line(x, y, theme.BAD, 0, name="Above the limit", **filled)
+
+
+def _ahead(view: AirView, story: air.Timeline) -> list[Trace]:
+    if story.ahead is None:
+        return []
+    x = wall_clock(view.replay, story.ahead_from + np.arange(story.ahead.shape[1] + 1))
+    low, likely, high = view.unit(np.insert(story.ahead, 0, story.level[story.ahead_from], axis=1))
+    told = hover(f"By {WHEN}, the peak is likely to be %{{y:,.{view.digits}f}} {view.unit.label}")
+    return [
+        band(x, low, high, theme.COLD, 0.2),
+        line(x, likely, theme.COLD, 2, "dot", name="Likely peak", **told),
+    ]
+
+
+def _marks(view: AirView, kind: str, steps: np.ndarray) -> Trace:
+    name, symbol, colour, meaning = MARKS[kind]
+    marker = {"symbol": symbol, "color": colour, "size": 10}
+    points = {"x": wall_clock(view.replay, steps), "y": np.full(len(steps), 1.13), "marker": marker}
+    return {"mode": "markers", "name": name, **points, **BELOW, **hover(f"{meaning}: {WHEN}")}
+
+
+def _now(x: float) -> dict[str, Any]:
+    rule = {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+    label = {"text": "Now", "textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top"}
+    return {"shapes": [rule | {"line": {"color": theme.MUTED, "width": 1}, "label": label}]}
+
+
+def _numbers(view: AirView, story: air.Timeline, first: int) -> pd.DataFrame:
+    marks = np.full(story.now + 1, "", object)
+    for kind, steps in story.marks.items():
+        marks[steps] = kind
+    columns = {
+        "time": view.replay.times_of(np.arange(story.now + 1)),
+        f"{view.question.key} ({view.unit.label})": view.unit(story.level),
+        "probability": story.probability,
+        "alarm": marks,
+    }
+    return pd.DataFrame(columns)[first:]

@@ -1,0 +1,126 @@
+"""Every model's record on the later period."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core import air
+from core.air.grid import HOUR
+from dashboard import theme
+from dashboard.components.chart import Chart, Trace, axis, hover, line
+from dashboard.components.table import Column, Table
+from dashboard.pages.air.findings import half_horizon
+from dashboard.pages.air.view import AirView
+
+COLOURS = dict(zip(air.MODELS, (theme.ACCENT, *map(theme.category, (6, 1, 3, 4))), strict=True))
+CELLS = (("Rightly quiet", "Wrongly warned"), ("Missed", "Rightly warned"))
+
+
+def lead_times(view: AirView) -> Chart:
+    hours, curves, traces = np.arange(1, view.question.steps + 1) / HOUR, {}, []
+    for model, found in view.evaluations.items():
+        outcome = found.outcomes[view.budget]
+        curves[model] = outcome.warned
+        told = hover(f"{air.MODELS[model]} warned of %{{y:.0%}} of events at least %{{x}} h ahead")
+        name = f"{air.MODELS[model]} ({theme.number(outcome.false_per_week, 1)} false)"
+        traces.append(_curve(view, model, hours, outcome.warned, told | {"name": name}))
+    left = axis("Hours left before the limit is passed", range=[view.question.hours, 0])
+    layout = {"xaxis": left, "yaxis": _share_axis("Events warned of")}
+    return Chart(traces, layout, pd.DataFrame({"hours left": hours, **curves}))
+
+
+def confusion(outcome: air.Outcome) -> Chart:
+    counts = outcome.confusion
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    said, happened = ["No warning", "Warning"], ["Stayed within", "Passed the limit"]
+    texts = [
+        [f"{CELLS[i][j]}<br><b>{counts[i, j]:,}</b> ({shares[i, j]:.0%})" for j in (0, 1)] for i in (0, 1)
+    ]
+    trace = {
+        "type": "heatmap",
+        "x": said,
+        "y": happened,
+        "z": shares * [[1, -1], [-1, 1]],
+        "text": texts,
+        "texttemplate": "%{text}",
+        "textfont": {"size": 14},
+        "colorscale": [
+            [0, theme.faded(theme.BAD, 0.5)],
+            [0.5, theme.faded(theme.MUTED, 0.1)],
+            [1, theme.faded(theme.ACCENT, 0.5)],
+        ],
+        **{"zmin": -1, "zmax": 1, "showscale": False, "xgap": 4, "ygap": 4},
+        **hover("%{text} of the quarter-hours after which the room %{y}"),
+    }
+    layout = {"xaxis": axis("Forecast", showline=False), "yaxis": axis("What happened", showgrid=False)}
+    return Chart(
+        [trace], layout, pd.DataFrame({"happened": happened, **dict(zip(said, counts.T, strict=True))})
+    )
+
+
+def precision_recall(view: AirView) -> Chart:
+    traces, dots = [], []
+    for model, found in view.evaluations.items():
+        told = hover(f"{air.MODELS[model]}: %{{y:.0%}} of warnings are right when %{{x:.0%}} are found")
+        traces.append(
+            _curve(view, model, found.precision_recall["recall"], found.precision_recall["precision"], told)
+        )
+        dots.append((found.outcomes[view.budget].recall, found.outcomes[view.budget].precision))
+    x, y = zip(*dots, strict=True)
+    marker = {"color": list(COLOURS.values()), "size": 10}
+    told = hover("At this cut-off, %{y:.0%} of warnings are right and %{x:.0%} are found")
+    traces.append({"mode": "markers", "x": x, "y": y, "marker": marker, "showlegend": False, **told})
+    layout = {
+        "xaxis": _share_axis("Bad windows found (recall)"),
+        "yaxis": _share_axis("Warnings right (precision)"),
+    }
+    return Chart(traces, layout, lambda: _stacked(view, "precision_recall"))
+
+
+def calibration(view: AirView) -> Chart:
+    traces = [line([0, 1], [0, 1], theme.MUTED, 1, "dot", showlegend=False, hoverinfo="skip")]
+    for model, found in view.evaluations.items():
+        told = hover(f"{air.MODELS[model]}: a chance of %{{x:.0%}} came true %{{y:.0%}} of the time")
+        bins = found.calibration
+        traces.append(
+            _curve(view, model, bins["forecast"], bins["observed"], told | {"mode": "lines+markers"})
+        )
+    layout = {"xaxis": _share_axis("Forecast chance"), "yaxis": _share_axis("Came true")}
+    return Chart(traces, layout, lambda: _stacked(view, "calibration"))
+
+
+def scores(view: AirView) -> Table:
+    hours, half, rows = view.question.hours, half_horizon(view.question), []
+    for model, found in view.evaluations.items():
+        outcome = found.outcomes[view.budget]
+        name = air.MODELS[model] + f" (as {air.MODELS[found.model]})" * found.fell_back
+        rates = found.average_precision, found.average_precision_all, outcome.false_per_week
+        early = outcome.warned_by(hours), outcome.warned_by(half)
+        rows.append(
+            (name, *rates, *early, *outcome.confusion.ravel()[::-1], f"?model={model}", COLOURS[model])
+        )
+    columns = [
+        Column("model", "Model", link="link", swatch="colour", width=200),
+        Column("within", "Average precision", ".3f", width=95),
+        Column("all", "…on all points", ".3f", width=90),
+        Column("false", "False alarms a week", ".1f", width=110),
+        Column("early", f"Warned {hours} h ahead", ".0%", width=95),
+        Column("half", f"Warned {half} h ahead", ".0%", width=95),
+        *(Column(cell, cell, ",d", width=90) for cells in CELLS[::-1] for cell in cells[::-1]),
+    ]
+    return Table(
+        pd.DataFrame(rows, columns=[*(column.field for column in columns), "link", "colour"]), columns
+    )
+
+
+def _curve(view: AirView, model: str, x: Any, y: Any, settings: Trace) -> Trace:
+    return line(x, y, COLOURS[model], 3 if model == view.model else 1.5, name=air.MODELS[model]) | settings
+
+
+def _share_axis(title: str) -> dict[str, Any]:
+    return axis(title, range=[0, 1.02], tickformat=".0%")
+
+
+def _stacked(view: AirView, table: str) -> pd.DataFrame:
+    return pd.concat(getattr(found, table).assign(model=model) for model, found in view.evaluations.items())

@@ -1,0 +1,85 @@
+"""The watch list, and the risk of each room over the last days."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.air.grid import DAY, Axis
+from dashboard import theme
+from dashboard.components.chart import Chart, hover, leads_to, plain
+from dashboard.components.table import Column, Table
+from dashboard.components.view import addresses
+from dashboard.pages.air.view import AirView
+
+COLOURS = {"above": theme.BAD, "warning": theme.WARNING, "stale": theme.MUTED, "clear": theme.GOOD}
+MOST_ROWS = 30
+RISK_STEPS = 3 * DAY
+
+
+def wall_clock(axis: Axis, steps: np.ndarray) -> np.ndarray:
+    """Local times as Plotly's milliseconds, which travel far smaller than text."""
+    return axis.times_of(steps).tz_localize(None).to_numpy().astype("datetime64[ms]").astype(np.float64)
+
+
+def room_axis(names: list[str]) -> dict[str, Any]:
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [plain(theme.shortened(name)) for name in names],
+        "tickfont": {"size": 11},
+        "range": [len(names) - 0.5, -0.5],
+        "fixedrange": True,
+        "showgrid": False,
+        "zeroline": False,
+    }
+
+
+def watch_list(view: AirView) -> Table:
+    watches = view.watches
+    names = [watch.location for watch in watches]
+    rows = {
+        "room": names,
+        "link": addresses("", "room", names, tab="timeline"),
+        "colour": [COLOURS[watch.state] for watch in watches],
+        "level": view.unit(np.array([watch.level for watch in watches], float)).round(view.digits),
+        "chance": np.array([watch.probability for watch in watches], float).round(3),
+        "crossing": [watch.crossing and f"{watch.crossing:%H:%M}" for watch in watches],
+        "sentence": [watch.sentence(view.question, view.limit) for watch in watches],
+    }
+    columns = [
+        Column("room", "Room", link="link", swatch="colour", width=165),
+        Column("level", view.unit.label, f",.{view.digits}f", width=70),
+        Column("chance", "Chance", ".0%", width=80),
+        Column("crossing", "From", width=65),
+        Column("sentence", "What to expect", width=300),
+    ]
+    return Table(pd.DataFrame(rows), columns)
+
+
+def risk(view: AirView) -> Chart:
+    replay, names = view.replay, [watch.location for watch in view.watches]
+    steps = np.arange(max(view.step - RISK_STEPS + 1, replay.first), view.step + 1)
+    row_of = {name: row for row, name in enumerate(replay.locations)}
+    chance = replay.probability(steps[0], view.step, np.array([row_of[name] for name in names]))
+    shown = names[:MOST_ROWS]
+    x, once = np.unique(wall_clock(replay, steps), return_index=True)  # an autumn hour comes twice
+    trace = {
+        "type": "heatmap",
+        "x": x,
+        "z": chance[:MOST_ROWS, once],
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": theme.HEAT,
+        "colorbar": {"tickformat": ".0%", "title": {"text": "Chance of passing the limit"}},
+        "hoverongaps": False,
+        **hover("At %{x|%a %H:%M}, the chance for %{y} was %{z:.0%}"),
+        **leads_to("?tab=timeline&room=", shown),
+    }
+    layout = {"xaxis": {"type": "date", "tickformat": "%a<br>%H:%M", "nticks": 5}, "yaxis": room_axis(shown)}
+
+    def numbers() -> pd.DataFrame:
+        return pd.DataFrame(chance.T, replay.times_of(steps).rename("time"), names).reset_index(
+            allow_duplicates=True
+        )
+
+    return Chart([trace], layout, numbers)

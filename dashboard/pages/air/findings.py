@@ -1,0 +1,148 @@
+"""What the results say, in words."""
+
+import numpy as np
+import pandas as pd
+from dash.development.base_component import Component
+
+from core import air
+from dashboard import theme
+from dashboard.components.headline import Headline, Tile
+from dashboard.components.states import notice
+from dashboard.pages.air.view import AirView
+
+TOPICS = {
+    "level": "the level now",
+    "rate": "how fast it is changing",
+    "trend": "the last hours' levels",
+    "days": "the last days' levels",
+    "calendar": "the time and type of day",
+    "usual": "what such days usually bring",
+    "weekly": "what this weekday usually brings",
+    "unusual": "the level against the usual",
+    "building": "activity in the whole building",
+    "weather": "yesterday's weather",
+    "neighbours": "the nearest rooms",
+    "indoor": "temperature and humidity",
+}
+IDEAS = TOPICS | {"early_only": "learning from early warnings only"}
+NOTABLE = 0.1  # log-odds
+
+
+def moment(time: pd.Timestamp) -> str:
+    return f"{time:%a} {theme.day(time)}, {time:%H:%M}"
+
+
+def half_horizon(question: air.Question) -> int:
+    return (question.hours + 1) // 2
+
+
+def headline(view: AirView) -> Headline:
+    states = [watch.state for watch in view.watches]
+    above, warned, stale = (states.count(state) for state in ("above", "warning", "stale"))
+    outcome, half = view.evaluation.outcomes[view.budget], half_horizon(view.question)
+    crossings = [watch.crossing for watch in view.watches if watch.crossing]
+    right = 1 - outcome.false_alarms / outcome.alarms if outcome.alarms else None
+    tiles = [
+        Tile("Above the limit", theme.number(above), f"of {theme.count(len(states), 'room')}"),
+        Tile(
+            "With a warning",
+            theme.number(warned),
+            f"the first from about {min(crossings):%H:%M}"
+            if crossings
+            else f"for the next {view.question.span}",
+        ),
+        Tile("Silent sensors", theme.number(stale), "no reading for over an hour"),
+        Tile(
+            "Alarms that came true",
+            theme.percent(right),
+            f"of {outcome.alarms:,} on unseen data",
+            "?tab=trust",
+        ),
+        Tile(
+            f"Warned of {half} h ahead",
+            theme.percent(outcome.warned_by(half)),
+            f"of {theme.count(outcome.events, 'event')} on unseen data",
+            "?tab=trust",
+        ),
+    ]
+    when = moment(view.replay.time_of(view.step))
+    return Headline(f"As of {when}, {_situation(view, above, warned, stale)}.", tiles)
+
+
+def _situation(view: AirView, above: int, warned: int, stale: int) -> str:
+    limit, span = f"{view.question.pollutant.name} limit of {view.limit}", view.question.span
+    if stale == len(view.watches):
+        return "every sensor is silent, so there is no forecast"
+    if above:
+        more = f"{warned:,} more" if warned else "no other"
+        said = f"{theme.count(above, 'room is', 'rooms are')} above the {limit}, and {more} "
+        said += f"{'may' if warned else 'is expected to'} pass it within {span}"
+    elif warned:
+        said = f"{theme.count(warned, 'room')} may pass the {limit} within {span}"
+    else:
+        said = f"no room that reports is expected to pass the {limit} within {span}"
+    return said + (f"; {theme.count(stale, 'sensor is', 'sensors are')} silent" if stale else "")
+
+
+def cautions(view: AirView) -> list[Component]:
+    replay, said = view.replay, []
+    if air.is_out_of_date(replay) and not view.data.simulated:
+        newest = moment(replay.time_of(replay.latest))
+        said.append(
+            f"Stale: no reading has arrived since {newest}, so this page says nothing about the air now."
+        )
+    if (forecaster := replay.track_at(view.step).forecaster).fell_back:
+        said.append(
+            f"There is too little to learn from: {theme.count(forecaster.events, 'event')}, where "
+            f"{air.FEWEST_EVENTS} spread over time are needed. The best baseline, "
+            f"“{air.MODELS[forecaster.model]}”, stands in."
+        )
+    return [notice(" ".join(said), "warning")] if said else []
+
+
+def outlook(view: AirView) -> Component:
+    if (watch := view.watch) is None:
+        return notice(f"{view.location} had not reported yet.", "neutral")
+    said = f"{watch.location}: {watch.sentence(view.question, view.limit)}."
+    if watch.peak:
+        low, likely, high = map(view.amount, watch.peak)
+        said += f" The chance is {theme.percent(watch.probability)}, and the likely peak {likely} ({low} to {high})."
+    return notice(said, {"above": "bad", "warning": "warning"}.get(watch.state, "neutral"))
+
+
+def because(view: AirView, watch: air.Watch, reasons: pd.Series) -> str:
+    said = f"{watch.location} is at {view.amount(watch.level)}, with a chance of {theme.percent(watch.probability)}."
+    for verb, chosen in (("Raising", reasons > NOTABLE), ("Lowering", reasons < -NOTABLE)):
+        if topics := [TOPICS[topic] for topic in reasons[chosen].index[:3]]:
+            said += f" {verb} it: {'; '.join(topics)}."
+    return said
+
+
+def tried(view: AirView) -> str:
+    forecaster = view.replay.track_at(view.step).forecaster
+    said = f"“{air.MODELS[forecaster.model]}”, trained on {theme.count(forecaster.events, 'event')}."
+    for kept, verdict in ((True, "Kept, because it helped"), (False, "Tried, and did not help")):
+        if ideas := [IDEAS[trial.idea] for trial in forecaster.trials if trial.kept == kept]:
+            said += f" {verdict}: {'; '.join(ideas)}."
+    return said
+
+
+def record(view: AirView) -> str:
+    found = view.evaluation
+    outcome, half = found.outcomes[view.budget], half_horizon(view.question)
+    seconds = found.first, found.last, view.replay.tracks[-1].forecaster.trained_until
+    first, last, trained = (theme.day(pd.Timestamp(s, unit="s", tz=view.replay.timezone)) for s in seconds)
+    said = f"From {first} to {last} there was no event to warn of, so the forecast cannot be scored yet."
+    if outcome.events:
+        said = (
+            f"From {first} to {last}, “{air.MODELS[found.model]}” warned of "
+            f"{theme.percent(outcome.warned_by(half))} of {theme.count(outcome.events, 'event')} at least "
+            f"{theme.count(half, 'hour')} ahead, with {outcome.false_per_week:.1f} false alarms per room and "
+            f"week. Its cut-off, a chance of {theme.percent(outcome.cutoff)}, was set on earlier readings to "
+            f"allow {view.budget:g}."
+        )
+    if not np.isnan(found.band_coverage):
+        said += f" The 80% band held {theme.percent(found.band_coverage)} of peaks."
+    if not np.isnan(found.timing_error_hours):
+        said += f" The time of crossing was typically {found.timing_error_hours:g} h off."
+    return f"{said} The model now in use has learnt from the readings up to {trained}."

@@ -1,0 +1,188 @@
+"""Where everything stands on the page."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from core import air
+from core.pollutants import POLLUTANTS, READINGS
+from dashboard import theme
+from dashboard.components import controls, headline, states
+from dashboard.components.access import can_edit
+from dashboard.components.cards import card, chart_card, row, table_card, tabs
+from dashboard.pages.air.view import AirView
+from dashboard.pages.building import editing
+
+HORIZONS = (1, 2, 4, 6, 8, 12, 24)
+PERIODS = {"days": "2 days", "week": "Week", "month": "Month", "all": "All"}
+
+
+def layout(view: AirView) -> list[Component]:
+    return [
+        *headline.top("air", "Air quality", _controls(view)),
+        html.Div(id="air-cautions"),
+        row(*_watch()),
+        tabs(
+            "air",
+            view.tab,
+            timeline=("Timeline", _timeline(view)),
+            why=("Why", _why()),
+            trust=("Trust", _trust(view)),
+            hours=("Hours above the limit", _hours()),
+        ),
+        editing.signal("air"),
+    ]
+
+
+def _controls(view: AirView) -> list[Component]:
+    held = air.pollutants_of(view.data)
+    pollutants = {key: POLLUTANTS[key].name for key in held}
+    horizons = {hours: theme.count(hours, "hour") for hours in sorted({*HORIZONS, view.horizon})}
+    names = sorted({name for key in held for name in view.data.series_names(READINGS + key)})
+    budgets = {budget: f"{budget:g}" for budget in air.BUDGETS}
+    return [
+        controls.select("air-pollutant", "Pollutant", view.question.key, pollutants, width=110),
+        controls.number_box("air-threshold", "Limit", view.threshold, width=90),
+        controls.select("air-horizon", "Horizon", view.horizon, horizons, width=100),
+        controls.select("air-model", "Model", view.model, air.MODELS, width=135),
+        controls.select("air-room", "Room", view.room, {"": "Riskiest"} | {n: n for n in names}, width=135),
+        controls.slider("air-now", "Now", view.now, min(view.now, -24), 0, marks={0: "Latest"}, width=250),
+        controls.stops("air-alarms", "False alarms per room and week", view.budget, budgets, width=250),
+    ]
+
+
+def _watch() -> list[Component]:
+    return [
+        table_card(
+            "air-watch",
+            "Watch list",
+            "Rooms above the limit come first, then those with a warning, then silent sensors. The chance is "
+            "that of any quarter of an hour above the limit within the horizon. A room is warned of when its "
+            "chance reaches the cut-off, which the slider of false alarms sets.",
+            span=7,
+            height=440,
+        ),
+        chart_card(
+            "air-risk",
+            "Risk over the last three days",
+            "Each cell is the chance, as forecast at that moment, that the room would pass the limit within "
+            "the horizon. A blank means that the sensor was silent. Click a row to open that room.",
+            span=5,
+            height=440,
+        ),
+    ]
+
+
+def _timeline(view: AirView) -> list[Component]:
+    return [
+        chart_card(
+            "air-timeline",
+            "Readings and warnings",
+            "Only what was known at “now” is drawn. The band ahead is the highest level expected by each "
+            "moment; about four peaks in five should end inside it. An alarm is caught if the limit is passed "
+            "within the horizon and false if not, and it is then muted for one horizon. An event with no "
+            "warning is missed. Drag to zoom, and double-click to zoom out.",
+            height=440,
+            controls=[controls.segmented("air-period", "Show", view.period, PERIODS)],
+            footer=html.Div(id="air-outlook"),
+        )
+    ]
+
+
+def _why() -> list[Component]:
+    return [
+        chart_card(
+            "air-reasons",
+            "What drives this forecast",
+            "How much each kind of evidence multiplies the odds of passing the limit, against an ordinary "
+            "moment. It shows what the model leans on, which need not be the cause.",
+            span=6,
+            height=340,
+            footer=html.Div(id="air-because"),
+        ),
+        chart_card(
+            "air-importances",
+            "What the model leans on overall",
+            "Each kind of evidence's share of all contributions, over a sample of the training period.",
+            span=6,
+            height=340,
+            footer=html.Div(id="air-tried"),
+        ),
+    ]
+
+
+def _trust(view: AirView) -> list[Component]:
+    retrain = [states.button("air-retrain", "Retrain now")] if can_edit() else []
+    scored = "Only moments still within the limit count: saying that bad air stays bad is no warning."
+    return [
+        card(
+            "The record on unseen data",
+            "Models, calibration and cut-offs are all fixed on the readings before the split, and scored on "
+            "those after it. Leave the date empty to score the last quarter of the readings.",
+            [html.Div(id="air-record"), editing.outcome("air-retrain")],
+            slot="air-record",
+            controls=[controls.date_box("air-split", "Split at", view.split), *retrain],
+        ),
+        chart_card(
+            "air-lead",
+            "How early events were warned of",
+            "The share of events with a warning at least this many hours before the limit was passed. Read "
+            "it with the false alarms in the legend: a model that always warns scores 100%.",
+            span=7,
+            height=330,
+        ),
+        chart_card(
+            "air-confusion",
+            "Warnings against what happened (confusion matrix)",
+            f"Quarters of an hour, for the chosen model; the table below has every model's. {scored}",
+            span=5,
+            height=330,
+        ),
+        chart_card(
+            "air-precision",
+            "Right warnings against events found (precision and recall)",
+            f"Each line runs through all cut-offs, and its dot is the present one. Higher is better. {scored}",
+            span=6,
+            height=320,
+        ),
+        chart_card(
+            "air-calibration",
+            "Do the chances come true? (calibration)",
+            "On the diagonal, a chance of 30% came true 30% of the time. Below it, the model overstates.",
+            span=6,
+            height=320,
+        ),
+        table_card(
+            "air-scores",
+            "Every model",
+            f"Average precision is the area under the precision and recall curve. {scored} The figure for "
+            "all points stands beside it. The last four columns count quarters of an hour.",
+            height=262,
+            searchable=False,
+        ),
+    ]
+
+
+def _hours() -> list[Component]:
+    return [
+        chart_card(
+            "air-week",
+            "When each room is above the limit",
+            "Hours above the limit over all readings, by weekday and hour, for the thirty worst rooms. Click "
+            "a row to choose that room.",
+            height=460,
+        ),
+        chart_card(
+            "air-room-week",
+            "The chosen room's week",
+            "Hours above the limit over all of this room's readings, by weekday and hour.",
+            span=7,
+            height=300,
+        ),
+        table_card(
+            "air-totals",
+            "Hours in all",
+            "The share is of the hours in which the sensor reported.",
+            span=5,
+            height=300,
+        ),
+    ]

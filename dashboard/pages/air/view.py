@@ -1,0 +1,95 @@
+"""The page's settings, and the results that they point to."""
+
+from datetime import date
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from core import air
+from core.air.grid import HOUR
+from core.air.labels import LONGEST_HORIZON_HOURS
+from core.pollutants import POLLUTANTS
+from dashboard import theme
+from dashboard.components.view import View
+
+
+class AirView(View):
+    pollutant: str = ""
+    threshold: float | None = None
+    horizon: Annotated[int, Field(ge=1, le=LONGEST_HORIZON_HOURS)] = 8
+    model: Literal["blend", "vote", "level", "yesterday", "hour-of-week"] = "blend"
+    alarms: float = air.DEFAULT_BUDGET
+    now: Annotated[int, Field(le=0)] = 0  # hours from the newest reading
+    room: str = ""
+    period: Literal["days", "week", "month", "all"] = "week"
+    zoom: tuple[date, ...] = ()  # the first and last day that the timeline is zoomed to
+    split: date | None = None
+
+    @cached_property
+    def question(self) -> air.Question:
+        held = air.pollutants_of(self.data)
+        key = self.pollutant if self.pollutant in held else held[0]
+        low, high = POLLUTANTS[key].possible
+        threshold = self.threshold if self.threshold is not None and low < self.threshold < high else None
+        return air.ask(self.data, key, threshold, self.horizon)
+
+    @property
+    def setup(self) -> air.Setup:
+        return air.Setup(self.question, self.model, self.split)
+
+    @property
+    def budget(self) -> float:
+        return self.alarms if self.alarms in air.BUDGETS else air.DEFAULT_BUDGET
+
+    @cached_property
+    def replay(self) -> air.Replay:
+        return air.replay(self.data, self.setup)
+
+    @property
+    def evaluation(self) -> air.Evaluation:
+        return air.evaluation(self.data, self.setup)
+
+    @property
+    def exposure(self) -> air.Exposure:
+        return air.exposure(self.data, self.question.key, self.question.threshold)
+
+    @cached_property
+    def evaluations(self) -> dict[str, air.Evaluation]:
+        return air.evaluations(self.data, self.setup)
+
+    @property
+    def step(self) -> int:
+        return max(self.replay.latest + self.now * HOUR, self.replay.first)
+
+    @cached_property
+    def watches(self) -> list[air.Watch]:
+        return air.watch_list(self.replay, self.step, self.budget)
+
+    @cached_property
+    def location(self) -> str:
+        """The chosen room, or else the riskiest at the newest reading, so that a replay stays in one room."""
+        if self.room in self.replay.locations:
+            return self.room
+        return (air.watch_list(self.replay, budget=self.budget) if self.now else self.watches)[0].location
+
+    @property
+    def watch(self) -> air.Watch | None:
+        """None while the replay is before the room's first reading."""
+        return next((watch for watch in self.watches if watch.location == self.location), None)
+
+    @property
+    def unit(self) -> theme.Unit:
+        pollutant = self.question.pollutant
+        return self.units.temperature if pollutant.key == "temperature" else theme.Unit(pollutant.unit)
+
+    @property
+    def digits(self) -> int:
+        return 0 if self.question.threshold >= 100 else 1
+
+    def amount(self, value: float | None) -> str:
+        return self.unit.text(value, self.digits).replace(".0 ", " ")
+
+    @property
+    def limit(self) -> str:
+        return self.amount(self.question.threshold)
