@@ -8,7 +8,7 @@ import numpy as np
 from core.buildings import quality, unusual, waste
 from core.buildings.history import DAYS_IN_YEAR, HOURS_IN_YEAR, Floats, History
 from core.buildings.quality import Flag
-from core.buildings.rise import Rise, find_rise
+from core.buildings.rise import Rise, find_rise, without_rise
 from core.buildings.schedule import Schedule, day_types, has_rhythm, infer_week
 from core.buildings.sites import Site
 from core.buildings.unusual import UnusualDay
@@ -59,7 +59,8 @@ def assess(
 
     There is no assessment for under two weeks of usable days.
     """
-    days, faults = quality.screen(history.last_year())
+    latest = history.last_year()
+    days, faults = quality.screen(latest)
     flags = [*faults, quality.short_history_flag(len(days))]
     if len(days) < MIN_DAYS:
         return None, tuple(filter(None, flags))
@@ -69,19 +70,22 @@ def assess(
         daytime = reference_use(site.use) in DAYTIME_USES
         flags.append(quality.clock_flag(days, week, daytime))
     schedule = schedule or Schedule(infer_week(week) if keeps_hours else None)
-    return _measure(days, week, schedule), tuple(filter(None, flags))
+    rise = None if is_dwelling(site) else find_rise(days)  # in a dwelling, it is people moving in
+    to_a_year = DAYS_IN_YEAR / len(latest.complete())  # stuck and spiking days count as wasting nothing
+    return _measure(days, week, schedule, rise, to_a_year), tuple(filter(None, flags))
 
 
-def _measure(days: History, week: Floats, schedule: Schedule) -> Assessment:
-    rise = find_rise(days)
-    base_kw = waste.base_load(rise.removed_from(days) if rise else days)
+def _measure(
+    days: History, week: Floats, schedule: Schedule, rise: Rise | None, to_a_year: float
+) -> Assessment:
+    steady = without_rise(days, rise)
+    base_kw = waste.base_load(steady)
     types = day_types(days, schedule)
-    departures = unusual.find_departures(days, types, base_kw)
+    departures = unusual.find_departures(days, types, rise)
     excess = unusual.excess_by_hour(days, types, departures)
-    running = waste.beyond(waste.running_when_shut(days, week, schedule, types, base_kw), excess)
+    running = waste.beyond(waste.running_when_shut(steady, week, schedule, types, base_kw), excess)
     shut = ~schedule.open_hours[days.weekday] | types.rest[:, None]
     total = days.kwh.sum()
-    to_a_year = DAYS_IN_YEAR / len(days)
     return Assessment(
         first_day=days.dates[0].item(),
         last_day=days.dates[-1].item(),

@@ -83,7 +83,7 @@ def detail(dataset: Dataset, building: str) -> Detail:
     types = day_types(days, found.year.schedule)
     year = YearDetail(
         days=days,
-        expected=unusual.find_departures(days, types, found.year.base_kw).expected,
+        expected=unusual.find_departures(days, types, found.year.rise).expected,
         duration=np.quantile(days.kwh, np.linspace(1, 0, DURATION_POINTS)),
         closures=days.spans(types.idle, bridge=3),
     )

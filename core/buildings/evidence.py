@@ -27,8 +27,10 @@ def evidence(building: Building, part: str) -> str:
 
 def _base_load(building: Building, year: Assessment) -> str:
     if year.rise and year.risen_kw > building.base_excess_kw:
-        kw, since = _amount(year.rise.kw), _day(year.rise.since)
-        return f"Its base load rose by {kw} kW around {since} and has stayed there."
+        kw, first = _amount(year.rise.kw), _day(year.rise.first)
+        if (year.last_day - year.rise.last).days < 7:
+            return f"Its base load rose by {kw} kW around {first} and has stayed there."
+        return f"Its base load stood {kw} kW higher from {first} to {_day(year.rise.last)}."
     return (
         f"Its base load of {_amount(year.base_kw)} kW is {year.base_ratio:.0%} of its mean load, "
         f"against {building.base_norm:.0%} for its peers."

@@ -91,6 +91,10 @@ class History:
         """The same days, with the marked hours unknown."""
         return replace(self, kwh=np.where(hours, np.nan, self.kwh))
 
+    def plus(self, kw: Floats) -> "History":
+        """The same days, with a constant load added to each."""
+        return replace(self, kwh=self.kwh + kw[:, None])
+
     def spans(self, marked: Flags, bridge: int = 1) -> tuple[Span, ...]:
         """Marked days as spans; days at most `bridge` apart share one."""
         days = self.dates[marked]

@@ -58,6 +58,7 @@ class DayTypes:
 
     shut: Flags
     idle: Flags
+    keeps_hours: bool = True
 
     @property
     def rest(self) -> Flags:
@@ -89,7 +90,7 @@ def day_types(days: History, schedule: Schedule) -> DayTypes:
     """Sort complete days by the schedule. Holidays count as shut if the building keeps them."""
     declared = days.within(*schedule.closures)
     if schedule.week is None:
-        return DayTypes(days.on_weekend | days.holiday | declared, np.zeros(len(days), dtype=bool))
+        return DayTypes(days.on_weekend | days.holiday | declared, np.zeros(len(days), dtype=bool), False)
     shut = ~schedule.open_days[days.weekday] | declared
     idle = ~shut & _stood_idle(days, schedule.open_hours)
     holidays = days.holiday & ~shut

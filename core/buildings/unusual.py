@@ -16,13 +16,16 @@ from core.buildings.history import (
     robust_spread,
     running_median,
 )
+from core.buildings.rise import Rise, without_rise
 from core.buildings.schedule import DayTypes, Schedule
 
 SIGMAS = 4.0
-MIN_SHARE = 0.15  # of a working day's energy above the base load
-NEIGHBOURS = 7  # days of the same type, on either side
+MIN_SHARE = 0.15  # of a working day's energy above its load at rest
+MIN_SHARE_OF_ALL = 0.02
+NEIGHBOURS, WORKING_NEIGHBOURS = 7, 15  # days of the same type, on either side: about three weeks
 LIKE_A_WEEKDAY = 0.6  # of the step from a rest day to a working day
 MOSTLY = 0.6
+AROUND_THE_CLOCK = 0.5  # excess in the quiet hours, over the day's mean excess
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,19 @@ class UnusualDay:
     excess_kwh: float
 
 
-def find_departures(days: History, types: DayTypes, base_kw: float) -> Departures:
-    """Judge every day, then once more with the unusual ones kept out of the weather fit."""
-    working = days.daily[~types.rest] if (~types.rest).any() else days.daily
-    least = max(MIN_SHARE * (float(median(working)) - 24 * base_kw), 0.02 * abs(working.mean()))
-    first = _departures(days, types, least, np.ones(len(days), dtype=bool))
-    return _departures(days, types, least, ~first.unusual) if first.unusual.any() else first
+def find_departures(days: History, types: DayTypes, rise: Rise | None) -> Departures:
+    """Judge every day, then once more with the unusual ones kept out of the weather fit.
+
+    A rise of the base load is counted elsewhere, so here it is expected.
+    """
+    steady = without_rise(days, rise)
+    working = steady[~types.rest] if (~types.rest).any() else steady
+    above_rest = float(median(working.daily - 24 * working.quiet_kw))
+    least = max(MIN_SHARE * above_rest, MIN_SHARE_OF_ALL * abs(working.daily.mean()), 1e-6)
+    found = _departures(steady, types, least, np.ones(len(days), dtype=bool))
+    if found.unusual.any():
+        found = _departures(steady, types, least, ~found.unusual)
+    return Departures(found.expected + days.daily - steady.daily, found.unusual)
 
 
 def excess_by_hour(days: History, types: DayTypes, departures: Departures) -> Floats:
@@ -78,6 +88,8 @@ def explain(
         name = "Holiday" if days.holiday[day] else WEEKDAYS[days.weekday[day]]
         if excess[day] < 0:
             return f"{name} used less than usual"
+        if np.sort(hourly[day])[3] > AROUND_THE_CLOCK * hourly[day].mean():
+            return f"{name} ran high around the clock"
         if types.shut[day] and excess[day] > LIKE_A_WEEKDAY * step > 0:
             return f"{name} ran like a weekday"
         if schedule.week and types.shut[day]:
@@ -97,20 +109,30 @@ def _departures(days: History, types: DayTypes, least: float, trusted: Flags) ->
     signatures = fit_signatures(days[trusted], types.rest[trusted])
     expected = signatures.predict(days.temperature, types.rest)
     unusual = np.zeros(len(days), dtype=bool)
-    for kind in (~types.rest, types.shut, types.idle):
+    for kind, reach in (
+        (~types.rest, WORKING_NEIGHBOURS),
+        (types.shut, NEIGHBOURS),
+        (types.idle, NEIGHBOURS),
+    ):
         if kind.any():
-            residual, usual = _level((days.daily - expected)[kind], days.weekday[kind])
+            residual, usual = _level((days.daily - expected)[kind], days.weekday[kind], reach)
             expected[kind] += usual
-            unusual[kind] = np.abs(residual) > max(SIGMAS * robust_spread(residual), least)
+            unusual[kind] = np.abs(residual) > max(SIGMAS * _spread(residual, types.keeps_hours), least)
     # Without its temperature, a day of a building that follows the weather cannot be judged.
     judged = ~np.isnan(days.temperature) | ~signatures.parts(days.temperature, types.rest).any()
     return Departures(expected, unusual & judged & ~types.idle)
 
 
-def _level(residual: Floats, weekday: Integers) -> tuple[Floats, Floats]:
+def _spread(residual: Floats, keeps_hours: bool) -> float:
+    """A home has many lively days; whatever it does on one day in ten is not unusual."""
+    often = 0 if keeps_hours else np.quantile(np.abs(residual), 0.9) / 1.645
+    return max(robust_spread(residual), float(often))
+
+
+def _level(residual: Floats, weekday: Integers, reach: int) -> tuple[Floats, Floats]:
     """Split residuals into what remains and what the weekday and the neighbours share."""
-    local = residual - running_median(residual, NEIGHBOURS)
+    local = residual - running_median(residual, reach)
     alike = [local[weekday == day] for day in range(7)]
     offset = np.array([median(days) if len(days) > NEIGHBOURS else 0 for days in alike])[weekday]
-    usual = offset + running_median(residual - offset, NEIGHBOURS)
+    usual = offset + running_median(residual - offset, reach)
     return residual - usual, usual

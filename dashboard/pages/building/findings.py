@@ -107,7 +107,7 @@ def fit_summary(fit: WeatherFit, units: Units) -> list[Component]:
     return [
         _figures(
             ("Part", "A year", "Share"),
-            [(name, energy(kwh), percent(kwh / total)) for name, kwh in parts.items()],
+            [(name, energy(kwh), percent(kwh / total)) for name, kwh in parts.items() if kwh],
         ),
         _figures(
             ("Per day", "Heating", "Cooling"),

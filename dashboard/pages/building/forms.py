@@ -25,8 +25,8 @@ ORIGINS = {
 
 def periods(view: BuildingView) -> Component:
     labels = {
-        "change": "Date of the change",
-        "before_from": "Or: before, from",
+        "change": "Change made on",
+        "before_from": "Or set: before, from",
         "before_to": "Before, to",
         "after_from": "After, from",
         "after_to": "After, to",

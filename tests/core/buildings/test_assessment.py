@@ -85,8 +85,17 @@ def test_a_base_load_that_rose_is_told_from_winter(office):
     assert assess(SITE, days)[0].rise is None
     days.kwh[280:] += 3
     year, _ = assess(SITE, replace(days))
-    assert year.rise.since == date(2024, 10, 7)
+    assert year.rise.first == date(2024, 10, 7)
     assert 8760 * year.risen_kw + excess_kwh(year) == pytest.approx(84 * 24 * 3, rel=0.1)
+
+
+@pytest.mark.parametrize("length", [3, 10, 16, 30, 90])
+def test_a_spell_of_high_base_load_counts_once_whatever_its_length(office, length):
+    days = office(heating=8)
+    days.kwh[100 : 100 + length] += 8
+    year, _ = assess(SITE, days)
+    assert 8760 * year.risen_kw + excess_kwh(year) == pytest.approx(length * 24 * 8, rel=0.1)
+    assert all(day.reason.endswith("around the clock") for day in year.unusual_days)
 
 
 def test_base_load_excess_by_hand():

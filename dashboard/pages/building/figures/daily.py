@@ -79,7 +79,7 @@ def load_at_rest(year: Assessment, days: History, excess_kw: float) -> Chart:
         levels.append(level(year.base_kw - excess_kw, "Peers' norm", theme.GOOD, "top"))
     if year.rise:
         risen = level(year.base_kw + year.rise.kw, "Risen to", theme.BAD, "top")
-        levels.append(risen | {"xref": "x", "x0": str(year.rise.since), "x1": str(year.last_day)})
+        levels.append(risen | {"xref": "x", "x0": str(year.rise.first), "x1": str(year.rise.last)})
     layout = {"xaxis": {"type": "date"}, "yaxis": axis("Load (kW)", rangemode="tozero"), "shapes": levels}
     trace = day_line(days.dates, days.quiet_kw, theme.ACCENT, "At rest", sentence)
     return Chart([trace], layout, pd.DataFrame({"Date": days.dates, "Load at rest (kW)": days.quiet_kw}))

@@ -116,14 +116,18 @@ def _week(grid: Floats, unit: str, sentence: str, schedule: Schedule | None, sca
         **scale,
         **hover(sentence),
     }
-    frames = _frames(schedule) if schedule else []
-    layout = {"xaxis": hour_axis(6, range=[0, 24], fixedrange=True), "yaxis": WEEKDAY_AXIS, "shapes": frames}
+    frames = _frames(schedule, theme.category(0) if scale else theme.WARNING) if schedule else []
+    layout = {
+        "xaxis": hour_axis(6, range=[0, 24], fixedrange=True, zeroline=False),
+        "yaxis": WEEKDAY_AXIS,
+        "shapes": frames,
+    }
     numbers = pd.DataFrame(grid, pd.Index(WEEKDAYS, name="Weekday"), [f"{hour} ({unit})" for hour in HOURS])
     return Chart([trace], layout, numbers.reset_index())
 
 
-def _frames(schedule: Schedule) -> list[dict[str, Any]]:
-    style = {"color": theme.WARNING, "width": 2}
+def _frames(schedule: Schedule, colour: str) -> list[dict[str, Any]]:
+    style = {"color": colour, "width": 2}
     return [
         {"type": "rect", "x0": start, "x1": end, "y0": day - 0.44, "y1": day + 0.44, "line": style}
         for day, hours in enumerate(schedule.week or ())
