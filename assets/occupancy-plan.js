@@ -24,7 +24,7 @@ wattloom.floorPlan = (() => {
       return [values[0], values.at(-1)];
     });
     const extent = Math.max(right - left, bottom - top) || 1;
-    const unit = extent / Math.max(62, 7 * Math.sqrt(scene.areas.length)); // the size of a symbol
+    const unit = extent / Math.max(32, 8.5 * Math.sqrt(scene.areas.length)); // the size of a symbol
     return { unit, viewBox: [left - unit, top - unit, right - left + 2 * unit, bottom - top + 2 * unit].join(" ") };
   }
 
@@ -63,9 +63,9 @@ wattloom.floorPlan = (() => {
       fire: watcher((state) => (mark.dataset.state = ["quiet", "firing"][state] ?? "silent")),
       place: watcher((index) => {
         const area = scene.areas[index];
-        if (!roams || !area) return;
-        mark.style.visibility = area.outline ? "" : "hidden";
-        if (area.outline) move([area.centre[0] + area.room * 0.6, area.centre[1] - area.room * 0.5]);
+        if (!roams) return;
+        mark.style.visibility = area?.outline ? "" : "hidden";
+        if (area?.outline) move([area.centre[0] + area.room * 0.6, area.centre[1] - area.room * 0.5]);
       }),
     };
   }

@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.floor.model import Floor, Sensor
 
 MAX_BYTES = 10 * 2**20
+MAX_DOORS = 100
 _SEE = "docs/formats/occupancy.md describes the file"
 Mistake = tuple[str, str, str]
 """Place, cause and remedy."""
@@ -67,6 +68,9 @@ def _mistakes(floor: Floor) -> Iterator[Mistake]:
         yield from _unknown(floor, door.between, f"doors[{i}]", "The door leads to")
         if door.between[0] == door.between[1]:
             yield f"doors[{i}]", f"The door leads from “{door.between[0]}” to itself", "Name two areas"
+    for i, near in enumerate(floor.neighbours):
+        if len(near) > MAX_DOORS and floor.inside[i]:
+            yield f"areas[{i}]", f"It has more than the limit of {MAX_DOORS} doors", "Split it into parts"
     for i, sensor in enumerate(floor.sensors):
         yield from _misplaced(floor, sensor, f"sensors[{i}]")
 

@@ -41,6 +41,7 @@ def save(draft: Draft, floor: Floor, days: Sequence[Day]) -> None:
         draft.put_frame(f"day/{day.name}", to_frame(floor, day))
     names = list(dict.fromkeys([*names, *(day.name for day in days)]))
     draft.put_document("days", sorted(names, key=lambda name: name if is_date(name) else ""))
+    draft.dataset = replace(draft.dataset, simulated=draft.dataset.simulated or floor.simulated)
     draft.put_document("floor", floor.model_dump(mode="json"))
 
 

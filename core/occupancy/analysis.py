@@ -12,7 +12,8 @@ from core.occupancy.adviser import sensor_savings
 from core.occupancy.base import Estimate, Model
 from core.occupancy.checks import SensorCheck, check_sensors
 from core.occupancy.cost import with_outages
-from core.occupancy.filter import CountFilter, train_filter
+from core.occupancy.filter import CountFilter
+from core.occupancy.fitting import train_filter
 from core.occupancy.hmm import DEFAULT_ALPHA, Hmm
 from core.occupancy.imagine import imagine_day
 from core.occupancy.models import MODELS, train
@@ -84,7 +85,6 @@ def plan(dataset: Dataset) -> Plan:
 
 @cached(slow=True)
 def count_filter(dataset: Dataset, hold_out: bool = True) -> CountFilter:
-    progress("Learning how people move", 0.05)
     return train_filter(survey(dataset).floor, _training_days(dataset, hold_out))
 
 

@@ -14,6 +14,7 @@ from core.occupancy.features import Features
 from core.occupancy.filter import CountFilter, Run
 from core.occupancy.imagine import imagine_day
 from core.occupancy.schedule import slots
+from core.progress import progress
 
 if TYPE_CHECKING:
     from lightgbm import Booster
@@ -23,7 +24,9 @@ FLOOR = 0.005
 MAX_ROWS = 700_000
 IMAGINED_DAYS = 8
 """Fewer real days than this are made up to it with days drawn from the filter."""
-TREES = 40
+FEWEST_TREES, TREES_PER_DAY, MOST_TREES = 40, 10, 250
+MOST_LOOKUPS = 3_500_000
+"""Trees times a day's steps times lit areas: it keeps a replay quick."""
 PARAMETERS = {
     "objective": "poisson",
     "poisson_max_delta_step": 0.1,
@@ -45,9 +48,10 @@ class Boosted(Model):
 
     base: CountFilter
     trees: "Booster"
+    by_the_clock: bool
 
     def start(self) -> Tracker:
-        describe, lit = _describer(self.base), self.base.floor.lit
+        describe, lit = _describer(self.base, self.by_the_clock), self.base.floor.lit
 
         def track(steps: Day) -> Estimate:
             occupied, people, table = describe(steps)
@@ -59,9 +63,9 @@ class Boosted(Model):
         return track
 
 
-def _describer(base: CountFilter) -> Callable[[Day], tuple[NDArray[np.floating], ...]]:
+def _describer(base: CountFilter, by_the_clock: bool) -> Callable[[Day], tuple[NDArray[np.floating], ...]]:
     """Like a tracker, but gives the filter's estimate and a row of features per step and area."""
-    run, features = Run(base), Features(base)
+    run, features = Run(base), Features(base, by_the_clock)
 
     def describe(steps: Day) -> tuple[NDArray[np.floating], ...]:
         out = run.advance(steps)
@@ -72,29 +76,36 @@ def _describer(base: CountFilter) -> Callable[[Day], tuple[NDArray[np.floating],
 
 
 def train_boosted(base: CountFilter, days: Sequence[Day]) -> Model:
-    """Fit the trees to the days' true counts. With none to learn from, this is the filter."""
+    """Fit the trees to the days' true counts. With nobody counted, this is the filter."""
     import lightgbm
 
     floor = base.floor
     counted = [day for day in days if np.isfinite(day.counts[:, floor.lit]).any()]
     if not counted:
         return base
-    per_day = len(floor.lit) * len(counted[0])
+    per_day = len(floor.lit) * max(map(len, counted))
     wanted = min(IMAGINED_DAYS, MAX_ROWS // per_day) - len(counted) if floor.doors else 0
     longest = max(counted, key=len)
     lessons = counted + [imagine_day(base, longest, seed) for seed in range(wanted)]
     share = MAX_ROWS / (len(floor.lit) * sum(map(len, lessons)))
-    parts = [_examples(base, day, share, seed) for seed, day in enumerate(lessons)]
+    by_the_clock = len(counted) >= IMAGINED_DAYS  # with fewer days, the trees would learn them by heart
+    parts = [_examples(base, by_the_clock, day, share, seed) for seed, day in enumerate(lessons)]
+    progress("Growing the trees", 0.8)
     table, truth, start = map(np.concatenate, zip(*parts, strict=True))
+    if not truth.any():
+        return base
     # Crowded rooms are lit anyway: spend the trees on the doubtful ones.
     data = lightgbm.Dataset(table, truth, weight=1 / (1 + start) ** 2, init_score=np.log(start))
-    return Boosted(base, lightgbm.train(PARAMETERS, data, TREES))
+    trees = max(FEWEST_TREES, min(TREES_PER_DAY * len(counted), MOST_LOOKUPS // per_day, MOST_TREES))
+    return Boosted(base, lightgbm.train(PARAMETERS, data, trees), by_the_clock)
 
 
-def _examples(base: CountFilter, day: Day, share: float, seed: int) -> tuple[NDArray[np.floating], ...]:
+def _examples(
+    base: CountFilter, by_the_clock: bool, day: Day, share: float, seed: int
+) -> tuple[NDArray[np.floating], ...]:
     """Features, true count and the filter's count, for a share of the day's steps and lit areas."""
     floor = base.floor
-    _, people, table = _describer(base)(with_outages(floor, day, seed + 1).without_counts())
+    _, people, table = _describer(base, by_the_clock)(with_outages(floor, day, seed + 1).without_counts())
     truth = charged_counts(floor, day.counts)[:, floor.lit]
     # In a rush the filter repeats the training days, so it looks better there than it is.
     truth[base.schedule.rush[slots(floor, day.clock)]] = np.nan

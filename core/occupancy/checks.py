@@ -70,7 +70,8 @@ def _verdict(kind: str, level: float, hits: int, misses: int, false: int, quiet:
         remark = (
             f"Fires at {busy:.0%} of the crossings that head counts show, and in {idle:.0%} of other steps."
         )
-    noise = np.sqrt(busy * (1 - busy) / (hits + misses) + idle * (1 - idle) / (false + quiet))
+    overall = (hits + false) / (hits + misses + false + quiet)
+    noise = np.sqrt(overall * (1 - overall) * (1 / (hits + misses) + 1 / (false + quiet)))
     if idle - busy > 3 * noise and (busy < idle / 2 or idle - busy > 0.2):
         return "inverted", remark
     if busy - idle < 0.05 and kind not in NUMERIC_TYPES:

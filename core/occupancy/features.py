@@ -14,12 +14,13 @@ MEMORIES = (2, 10, 100)
 
 
 class Features:
-    """The features of one day in progress."""
+    """The features of one day in progress; `by_the_clock` adds the time of day."""
 
-    def __init__(self, model: CountFilter) -> None:
+    def __init__(self, model: CountFilter, by_the_clock: bool) -> None:
         from scipy.sparse import csr_array
 
         self.model, self.floor, self.memory = model, model.floor, Memory()
+        self.by_the_clock = by_the_clock
         net, size = model.net, len(model.floor.areas)
         indoor = net.tracked & net.tracked[np.arange(len(net.source)) ^ 1]
         doors = net.source[indoor], net.target[indoor]
@@ -40,6 +41,7 @@ class Features:
             recent = self.memory.averaged("news", news, memory)
             columns += [recent[:, lit], recent @ self.rings[0], recent @ self.rings[1]]
             columns.append(self.memory.averaged("mean", out.mean[:, lit], memory))
+        columns += [slot[:, None]] * self.by_the_clock
         columns += self._robots(steps) + self._sensors(steps)
         table = np.empty((len(columns), len(steps), len(lit)), np.float32)
         for row, column in zip(table, columns, strict=True):
@@ -72,6 +74,6 @@ class Features:
             else:
                 read = np.nan_to_num(read) if kind == "door_counter" else self.memory.held(kind, read, 0)
             signal = read @ watches
-            found = [signal, *(signal - self.memory.averaged(kind, signal, m) for m in MEMORIES[:2])]
+            found = [signal, *(signal - self.memory.averaged(kind, signal, m) for m in MEMORIES)]
             columns += [np.where(watches.any(axis=0), values, np.nan) for values in found]
         return columns

@@ -10,7 +10,8 @@ from core.floor import Day, Floor
 from core.occupancy.base import Model
 from core.occupancy.baselines import AlwaysOn, Oracle, Timeout
 from core.occupancy.boosted import train_boosted
-from core.occupancy.filter import CountFilter, train_filter
+from core.occupancy.filter import CountFilter
+from core.occupancy.fitting import train_filter
 from core.occupancy.hmm import DEFAULT_ALPHA, train_hmm
 
 MODELS = {

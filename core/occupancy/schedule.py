@@ -20,7 +20,7 @@ class Schedule:
 
     Attributes:
         people: The floor's head count, taken to rise to one peak and then to fall.
-        spread: Its variance from day to day.
+        spread: Its variance about that, infinite if it was never counted.
         usual: Time x areas, the mean head count.
         rush: Whether a crowd is coming or going.
     """

@@ -13,9 +13,9 @@ COUNT_NOISE = {"camera": 0.6, "robot": 0.3}
 DOOR_DETECTION, DOOR_EXTRA = 0.9, 0.01
 # Rise for the first person, noise, and seconds after which a reading is news again.
 NUMERIC_DEFAULTS = {
-    "co2": (40.0, 70.0, 1800.0),
-    "sound": (2.0, 5.0, 900.0),
-    "wifi": (1.2, 1.0, 600.0),
+    "co2": (20.0, 70.0, 1800.0),
+    "sound": (1.0, 5.0, 900.0),
+    "wifi": (0.5, 1.0, 600.0),
     "numeric": (0.0, 1.0, 900.0),
 }
 DEFAULT_WEIGHT = 4.0

@@ -122,9 +122,7 @@ def _text(summary: dict[str, Any], set_aside: int) -> str:
     lines = [
         "{day}: about {expected_cost:,.0f} cents (an expected value: true counts are missing)".format_map(row)
         if row["cost"] is None
-        else "{day}: {cost:,.0f} cents ({electricity:,.0f} electricity, {discomfort:,.0f} discomfort)".format_map(
-            row
-        )
+        else "{day}: {cost:,.0f} cents, of which {discomfort:,.0f} discomfort".format_map(row)
         for row in summary["days"]
     ]
     if summary["mean_cost"] is not None and len(lines) > 1:

@@ -11,6 +11,7 @@ import pandas as pd
 from core.errors import InputError
 from core.floor import Day, Floor, storage
 from core.floor.parse import parse_floor
+from core.ingest import limits
 from core.ingest.files import File, gather
 from core.ingest.importer import Importer, Parsed
 from core.ingest.occupancy.days import read_pieces
@@ -18,6 +19,8 @@ from core.ingest.options import Options, Question, option
 from core.ingest.reading import read_tables
 from core.ingest.report import Report
 from core.store import Dataset
+
+DAY_CELLS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,25 @@ def read_days(
         for file, piece in pieces:
             by_file[file].append(piece)
             by_day[piece.name].append(piece)
+    _check_size(floor, list(by_day.values()), tables[0].name)
     days = [storage.merged(floor, pieces) for pieces in by_day.values()]
     for day in days:
         if np.isnan(day.price).any():
-            raise InputError(f"The day {day.name} has no price", f"Fill “{floor.cost.price_column}”")
+            file = next(file for file, pieces in by_file.items() if day.name in {p.name for p in pieces})
+            remedy = f"Add the column “{floor.cost.price_column}”, or put a fixed price in the floor file"
+            raise InputError(f"The day “{day.name}” has no price of light", remedy, file=file)
     return days, dict(by_file)
+
+
+def _check_size(floor: Floor, days: list[list[Day]], file: str) -> None:
+    """Gaps are filled, so a few rows can stand for a great many steps."""
+    spans = [np.ptp([piece.clock[[0, -1]] for piece in pieces]) for pieces in days]
+    cells = (np.array(spans) // floor.step_seconds + 1) * (len(floor.areas) + len(floor.sensors))
+    if cells.max() > DAY_CELLS or cells.sum() > limits.CELLS:
+        cause = (
+            f"Steps times areas and sensors pass the limit of {DAY_CELLS:,} a day or {limits.CELLS:,} in all"
+        )
+        raise InputError(cause, "Use a longer step, a smaller floor or fewer days at once", file=file)
 
 
 def _read(
@@ -51,10 +68,9 @@ def _read(
 ) -> Parsed:
     floor = _floor(files, options, existing)
     days, _ = read_days(files, floor, options, report)
-    stored = storage.day_names(existing) if existing else []
     for day in days:
-        if day.name in stored and not storage.is_date(day.name):
-            _check_same(day, storage.load_day(existing, floor, day.name))  # type: ignore[arg-type]
+        if existing and not storage.is_date(day.name) and day.name in storage.day_names(existing):
+            _check_same(day, storage.load_day(existing, floor, day.name))
     counted = sum(day.has_counts for day in days)
     report.fact("Floor", floor.name)
     report.fact("Step", f"{floor.step_seconds} s")
@@ -116,7 +132,7 @@ def _chart(floor: Floor, day: Day) -> pd.Series:
 IMPORTER = Importer(
     "occupancy",
     "Occupancy",
-    "A floor file, and tables with a row per step: the time, each sensor, and true head counts if you have them.",
+    "A floor file, and tables with a row per step: the time, each sensor, and any true head counts.",
     OccupancyOptions,
     _read,
 )

@@ -28,13 +28,13 @@ def headline(
     dataset: str,
 ) -> Headline:
     bill, always, timeout = chosen.bill, outcomes["always-on"].bill.total, outcomes["timeout"].bill.total
+    seen = "trained on" if trained_on else "have not seen"
+    costs, about = ("is expected to cost", "Expected cost") if chosen.expected else ("costs", "Cost")
     finding = (
-        f"On a day that the models {'trained on' if trained_on else 'have not seen'}, “{MODELS[chosen.model]}” "
-        f"{'is expected to cost' if chosen.expected else 'costs'} {_against(bill.total, always)} always-on lights "
-        f"and {_against(bill.total, timeout)} a 5-minute timeout."
+        f"On a day that the models {seen}, “{MODELS[chosen.model]}” {costs} {_against(bill.total, always)} "
+        f"always-on lights and {_against(bill.total, timeout)} a 5-minute timeout."
     )
-    about = "Expected cost" if chosen.expected else "Cost"
-    split = f"{theme.number(bill.electricity.sum())} electricity, {theme.number(bill.discomfort.sum())} discomfort"
+    split = f"{bill.electricity.sum():,.0f} electricity, {bill.discomfort.sum():,.0f} discomfort"
     faulty = [check.sensor for check in checks if check.faulty]
     unchecked = sum(check.verdict == "unchecked" for check in checks)
     fine = f"{unchecked:,} could not be judged" if unchecked else "None is broken or inverted"
@@ -75,7 +75,7 @@ def status(floor: Floor, day: Day, trained_on: bool, available: bool) -> list[Co
         badges.append(badge("Expected costs: true counts are missing", "warning"))
     if silent := floor.cost.sensors_blanked_per_step:
         badges.append(badge(f"{theme.count(silent, 'sensor')} silent each step"))
-    return badges + ([] if available else [badge("Showing the default policy", "bad")])
+    return badges + ([] if available else [badge("That policy cannot replay this day", "bad")])
 
 
 def advice(floor: Floor, found: Advice) -> str:

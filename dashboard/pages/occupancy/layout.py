@@ -53,9 +53,9 @@ def _player() -> Component:
     stores = [dcc.Store(id=f"occupancy-{name}") for name in ("scene", "policies")]
     return card(
         "The day, replayed",
-        "A deeper colour means that the policy thinks the room likelier to be occupied, and a yellow lamp is on. "
-        "Numbers are true head counts. Sensors flash as they fire, and robots move. A mistake is judged at the step "
-        "that the cost rule charges. Click a room to see its whole day.",
+        "A deeper colour means that the policy thinks the room likelier to be occupied, and a yellow lamp "
+        "is on. Numbers are true head counts. Sensors flash as they fire, and robots move. A mistake is "
+        "judged at the step that the cost rule charges. Click a room to see its whole day.",
         [html.Div(id="occupancy-player", className="player"), *stores],
         span=8,
         slot="occupancy-policies",
@@ -68,8 +68,9 @@ def _running_cost() -> Component:
     return chart_card(
         "occupancy-running",
         "Running cost",
-        "A lit room pays for electricity at each step, and a dark one pays for each person in it (discomfort). "
-        "The thick lines are the policies on the floor plan, and the upright line follows the replay.",
+        "A lit room pays for electricity at each step, and a dark one pays for each person in it "
+        "(discomfort). The thick lines are the policies on the floor plan, and the upright line follows the "
+        "replay.",
         span=4,
         height=500,
         footer=html.Div(className="player-cursor"),
@@ -81,16 +82,16 @@ def _costs() -> list[Component]:
         chart_card(
             "occupancy-bills",
             "What each policy costs this day",
-            "Perfect knowledge is the bound: it knows where everyone will be, so no real policy can cost less.",
+            "Perfect knowledge is the bound: it knows where everyone will be, so no policy costs less.",
             span=6,
             height=320,
         ),
         chart_card(
             "occupancy-trade",
             "Comfort against energy",
-            "Each dot on a curve is a position of the comfort slider, which weighs a dark room in the decision. "
-            "The bill always follows the floor's own rule. Lower and further left is better. Policies that only say "
-            "yes or no have a single point.",
+            "Each dot on a curve is a position of the comfort slider, which weighs a dark room in the "
+            "decision. The bill always follows the floor's own rule. Lower and further left is better. "
+            "Policies that only say yes or no have a single point.",
             span=6,
             height=320,
         ),
@@ -104,8 +105,8 @@ def _room(view: OccupancyView) -> list[Component]:
         chart_card(
             "occupancy-room-day",
             "One room's day",
-            "The policy's probability that anybody is in, with the light's hours in yellow; the expected and true "
-            "head counts; and what the room's sensors and the passing robots read.",
+            "The policy's probability that anybody is in, with the light's hours in yellow; the expected "
+            "and true head counts; and what the room's sensors and the passing robots read.",
             span=9,
             height=460,
             controls=[controls.select("occupancy-room", "Room", floor.areas[view.area].id, rooms, width=140)],
@@ -113,8 +114,8 @@ def _room(view: OccupancyView) -> list[Component]:
         chart_card(
             "occupancy-transitions",
             "From step to step",
-            "The hidden Markov model's transition table for this room: the chance of each state, given the one "
-            "before. Alpha is added to each count, so a large one draws every chance towards a half.",
+            "The hidden Markov model's transition table for this room: the chance of each state, given the "
+            "one before. Alpha is added to each count, so a large one draws every chance towards a half.",
             span=3,
             height=260,
         ),
@@ -126,15 +127,16 @@ def _use() -> list[Component]:
         chart_card(
             "occupancy-use",
             "When each room is used",
-            "The share of each quarter hour in which anybody is in, over the latest days, with the busiest room on "
-            "top. Without true counts it is the head-count filter's estimate. Click a row to open that room.",
+            "The share of each quarter hour in which anybody is in, over the latest days, with the busiest "
+            "room on top. Without true counts it is the head-count filter's estimate. Click a row to open "
+            "that room.",
             height=640,
         )
     ]
 
 
 def _mistakes() -> list[Component]:
-    how = "Minutes of this day under the chosen policy; expected minutes where nobody counted. Click a room to open it."
+    how = "Minutes of this day, or expected minutes where nobody counted. Click a room to open it."
     return [
         chart_card("occupancy-wasted", "Lit and empty", how, span=6, height=520),
         chart_card("occupancy-dark", "Dark and occupied", how, span=6, height=520),
@@ -146,9 +148,10 @@ def _sensors() -> list[Component]:
         table_card(
             "occupancy-sensors",
             "Each sensor against the truth (confusion tables)",
-            "Steps by whether the sensor fired and whether anybody was there; without true counts, by what the robots "
-            "counted. A door counter is held against steps at which one side gains people and the other loses them. "
-            "The learned policies use each sensor as it really behaves, inverted or not; the timeout does not.",
+            "Steps by whether the sensor fired and whether anybody was there; without true counts, by what "
+            "the robots counted. A door counter is held against steps at which one side gains people and "
+            "the other loses them. The learned policies use each sensor as it really behaves, inverted or "
+            "not; the timeout does not.",
             height=560,
         )
     ]
@@ -156,8 +159,9 @@ def _sensors() -> list[Component]:
 
 def _adviser() -> list[Component]:
     how = (
-        "Days are replayed by the head-count filter with a simulated motion sensor in each area in turn, which fires "
-        "in 5% of empty steps and notices each person 90% of the time. The saving includes the rooms around it."
+        "Days are replayed by the head-count filter with a simulated motion sensor in each area in turn, "
+        "which fires in 5% of empty steps and notices each person 90% of the time. The saving includes the "
+        "rooms around it."
     )
     return [
         chart_card(

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from core.floor import NUMERIC_TYPES, Day, Floor
+from core.floor import NOWHERE, NUMERIC_TYPES, Day, Floor
 from core.occupancy import MODELS, Outcome
 from core.occupancy.checks import SensorCheck
 from core.occupancy.plan import Plan
@@ -41,7 +42,7 @@ def scene(floor: Floor, plan: Plan, day: Day, checks: Sequence[SensorCheck]) -> 
         "sensors": sensors,
         "truth": _packed(np.nan_to_num(day.counts.clip(max=UNKNOWN - 1), nan=UNKNOWN), "u1"),
         "firing": _packed(_firing(floor, day), "u1"),
-        "places": _packed(day.places, "<i2"),
+        "places": _packed(_last_known(day.places), "<i2"),
     }
 
 
@@ -49,12 +50,19 @@ def policies(floor: Floor, day: Day, shown: Sequence[Outcome]) -> dict[str, Any]
     """Per policy and step: each area's shade (times two, plus one if lit), and the bill so far."""
     found = []
     for outcome in shown:
-        state = 2 * np.rint(outcome.estimate.occupied * SHADES * (outcome.model != "always-on"))
+        state = 2 * np.rint(
+            outcome.estimate.occupied * SHADES * (outcome.model not in ("always-on", "timeout"))
+        )
         state[:, floor.lit] += outcome.lights
         running = np.column_stack(outcome.bill.running())
         title = MODELS[outcome.model]
         found.append({"title": title, "state": _packed(state, "u1"), "cost": _packed(running.round(), "<f4")})
     return {"day": day.name, "shades": SHADES, "expected": shown[0].expected, "policies": found}
+
+
+def _last_known(places: np.ndarray) -> np.ndarray:
+    """A silent robot is drawn where it last reported from."""
+    return pd.DataFrame(places).replace(NOWHERE, np.nan).ffill().fillna(NOWHERE).to_numpy()
 
 
 def _firing(floor: Floor, day: Day) -> np.ndarray:

@@ -10,7 +10,7 @@ from dashboard.components.chart import Chart, Trace, axis, hover, line, panel, p
 from dashboard.pages.occupancy.figures.time import clock_axis, milliseconds, times
 
 STATES = ["Empty", "Occupied"]
-UNITS = {"co2": "CO₂ (ppm)", "sound": "Sound (dB)", "wifi": "Devices", "numeric": "Reading"}
+UNITS = {"co2": "ppm", "sound": "dB", "wifi": "Wi-Fi", "numeric": "Value"}
 
 
 def day(floor: Floor, steps: Day, outcome: Outcome, area: int) -> Chart:
@@ -77,7 +77,7 @@ def _reading(x: np.ndarray, values: np.ndarray, name: str, kind: str, row: int) 
 
 def _stacked(axes: list[dict]) -> list[dict]:
     """The axes one below the other, the first two taller."""
-    heights = np.array([2.5, 2.5] + [1.2] * (len(axes) - 2))
+    heights = np.array([2.5, 2.5] + [1.4] * (len(axes) - 2))
     tops = 1 - np.append(0, heights.cumsum()) / heights.sum()
     return [
         settings | {"domain": [max(bottom + 0.25 / heights.sum(), 0), top]}

@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from core import occupancy, store
+from core.floor import joined, storage
+from core.occupancy import adviser, analysis
+from core.occupancy.checks import check_sensors
+from core.occupancy.plan import draw_plan
+
+
+def stored(floor, days, name="office"):
+    with store.edit(name, "occupancy", "Test") as draft:
+        storage.save(draft, floor, days)
+    return store.dataset(name)
+
+
+def test_the_papers_two_motion_sensor_tables(public_floor):
+    floor, (day,) = public_floor("office41", "train.csv")
+    tables = {c.sensor: (c.hits, c.false_alarms, c.quiet, c.misses) for c in check_sensors(floor, day)}
+    assert tables["unreliable_sensor3"] == (1295, 146, 894, 66)
+    assert tables["reliable_sensor2"] == (317, 76, 1994, 14)
+    assert not any(check.faulty for check in check_sensors(floor, day))
+
+
+def test_office14s_seven_inverted_sensors_and_its_cameras_are_pointed_out(public_floor):
+    floor, (day,) = public_floor("office14", "data1.csv")
+    faults = {check.sensor: check.verdict for check in check_sensors(floor, day) if check.faulty}
+    inverted = {f"Motion_Sensor{n}": "inverted" for n in (1, 2, 3, 6, 7, 9, 10)}
+    assert faults == inverted | {f"Camera{n}": "miscounts" for n in (1, 2, 3, 4)}
+
+
+def test_without_true_counts_the_robot_shows_up_stuck_and_inverted_sensors(suite, week):
+    steps = joined(week).without_counts()
+    steps.readings[:, 0], steps.readings[:, 2] = 1 - steps.readings[:, 0], 0
+    faults = {check.sensor: check.verdict for check in check_sensors(suite, steps) if check.faulty}
+    assert faults == {"motion_a": "inverted", "door_c": "broken"}
+
+
+def test_the_adviser_prefers_a_room_that_nothing_watches(fitted, week, monkeypatch):
+    savings = adviser.sensor_savings(fitted, week[3:])
+    assert savings[3] > 3 * max(savings[0], savings[1], 0)
+    monkeypatch.setattr(adviser, "MOST_REPLAYS", 2)
+    assert abs(adviser.sensor_savings(fitted, week[3:])[3] / savings[3] - 1) < 0.3
+
+
+def test_the_held_out_day_does_not_reach_the_models(suite, week):
+    spoiled = replace(week[4], counts=week[4].counts[:, ::-1])
+    one, other = stored(suite, week), stored(suite, [*week[:4], spoiled], "spoiled")
+    assert analysis.survey(one).held_out == ("day4",)
+    lights = [occupancy.outcome(dataset, "day4", "filter").lights for dataset in (one, other)]
+    np.testing.assert_array_equal(*lights)
+
+
+def test_more_weight_on_comfort_buys_less_darkness_with_more_light(suite, week):
+    dataset = stored(suite, week)
+    bills = [occupancy.outcome(dataset, "day4", "filter", comfort).bill for comfort in (0.5, 1, 4)]
+    assert (np.diff([bill.electricity.sum() for bill in bills]) > 0).all()
+    assert (np.diff([bill.discomfort.sum() for bill in bills]) < 0).all()
+
+
+def test_without_true_counts_every_result_is_marked_as_estimated(suite, week):
+    dataset = stored(suite, [day.without_counts() for day in week[:2]])
+    assert occupancy.outcome(dataset, "day1", "hmm").expected
+    assert "oracle" not in occupancy.policies(suite, analysis.stored_day(dataset, "day1"))
+    assert analysis.use(dataset).estimated
+    assert analysis.advice(dataset).imagined
+
+
+def test_use_is_the_share_of_each_quarter_hour(suite, week):
+    use = analysis.use(stored(suite, week))
+    ten = (week[0].clock >= 36_000) & (week[0].clock < 36_900)
+    expected = np.mean([day.counts[ten, :4] > 0 for day in week], axis=(0, 1))
+    np.testing.assert_allclose(use.share[:4, (36_000 - use.start) // 900], expected)
+
+
+def test_a_schematic_keeps_areas_apart_and_neighbours_near(public_floor):
+    floor, _ = public_floor("office41", "train.csv")
+    drawn = draw_plan(floor)
+    assert all(
+        shapely.Polygon(o).contains(shapely.Point(c))
+        for o, c in zip(drawn.outlines[:40], drawn.centres, strict=False)
+    )
+    plan = draw_plan(
+        floor.model_copy(update={"areas": [a.model_copy(update={"polygon": None}) for a in floor.areas]})
+    )
+    boxes = [shapely.Polygon(outline) for outline in plan.outlines[:40]]
+    assert not any(a.intersects(b) for i, a in enumerate(boxes) for b in boxes[:i])
+    linked = np.nanmean(np.linalg.norm(plan.links[:, 0] - plan.links[:, 1], axis=1))
+    assert linked < 0.45 * np.nanmean(np.linalg.norm(plan.centres[:, None] - plan.centres, axis=2))
