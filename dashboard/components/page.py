@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from dash import Dash
 from dash.development.base_component import Component
@@ -54,9 +55,18 @@ class Page:
         fitting = [dataset for dataset in store.datasets() if dataset.kind in self.kinds]
         return sorted(fitting, key=lambda dataset: self.kinds.index(dataset.kind))
 
+    @property
+    def tabs(self) -> list[str]:
+        return list(dict.fromkeys(slot.tab for slot in self.slots.values() if slot.tab))
+
     def view_of(self, values: Mapping[str, Any], dataset: Dataset | None, units: Units = METRIC) -> View:
         """The view that these values describe, with an unknown tab replaced by the first."""
-        tabs = [slot.tab for slot in self.slots.values() if slot.tab]
-        if tabs and values.get("tab") not in tabs:
-            values = {**values, "tab": tabs[0]}
+        if self.tabs and values.get("tab") not in self.tabs:
+            values = {**values, "tab": self.tabs[0]}
         return self.view.of(values, dataset, units)
+
+    def query_of(self, view: View) -> str:
+        """The address's query: whatever differs from the defaults."""
+        unsaid = {"tab"} if view.tab in self.tabs[:1] else set()
+        values = view.model_dump(mode="json", exclude=unsaid, exclude_defaults=True, exclude_none=True)
+        return urlencode(values, doseq=True)

@@ -55,10 +55,6 @@ class View(BaseModel):
     def units(self) -> Units:
         return self._units
 
-    @property
-    def query(self) -> str:
-        return urlencode(self.model_dump(mode="json", exclude_defaults=True, exclude_none=True), doseq=True)
-
 
 def address(page: str = "", **values: Any) -> str:
     """A link to a view of a page or, without one, a link that changes these settings on the open page.

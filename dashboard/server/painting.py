@@ -72,7 +72,7 @@ def paint(request: dict[str, Any]) -> dict[str, Any]:
         return reply
     view = page.view_of(request["view"], dataset, units_named(request["units"]))
     template = theme.template(request["theme"] == "dark", bool(request["presenting"]))
-    return reply | {"version": version, "query": view.query} | _paint_slots(page, view, template)
+    return reply | {"version": version, "query": page.query_of(view)} | _paint_slots(page, view, template)
 
 
 def _paint_slots(page: Page, view: View, template: dict[str, Any]) -> dict[str, Any]:

@@ -31,7 +31,7 @@ def layout(view: BenchmarkView) -> list[Component]:
 
 def _controls(view: BenchmarkView) -> list[Component]:
     offered, ks = shapes.choices(view.data), shapes.K_RANGE
-    radii = {0: "auto"} | {radius: f"{radius:g}" for radius in shapes.RADII}
+    radii = {0: "auto"} | {radius: f"{radius:g}" if n % 2 else "" for n, radius in enumerate(shapes.RADII)}
     k = controls.slider("benchmark-k", "Typical day shapes (k)", view.k, ks[0], ks[-1], marks=ks, width=290)
     radius = controls.stops("benchmark-radius", "Likeness of days (radius)", view.radius, radii, width=290)
     k.hidden, radius.hidden = view.algorithm == "dbscan", view.algorithm != "dbscan"

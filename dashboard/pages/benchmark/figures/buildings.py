@@ -145,13 +145,13 @@ def table(clustering: shapes.Clustering, dataset: str, units: Units) -> Table:
         **{f"share{place}": column.round(4) for place, column in enumerate(clustering.shares.T)},
     )
     columns = [
-        Column("name", "Building", link="link", width=200),
-        Column("use", "Use", width=170),
+        Column("name", "Building", link="link", width=180),
+        Column("use", "Use", width=150),
         Column("area", fields.title("area_m2", units), ",.0f", width=90),
         Column("eui", fields.title("eui", units), ",.0f"),
         Column("basis", "EUI from"),
         Column("days", "Days", ",", width=70),
-        Column("shape", "Dominant shape", swatch="colour", width=180),
+        Column("shape", "Dominant shape", swatch="colour", width=170),
         Column("entropy", "Variety (bits)", ".2f", width=80),
         *(Column(f"share{place}", name, ".0%", width=96) for place, name in enumerate(clustering.names)),
     ]

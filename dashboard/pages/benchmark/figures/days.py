@@ -1,6 +1,5 @@
 """The shapes themselves: one clustering's, and all of them in a grid."""
 
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -8,17 +7,7 @@ import pandas as pd
 
 from core import shapes
 from dashboard import theme
-from dashboard.components.chart import (
-    Chart,
-    Trace,
-    band,
-    hover,
-    leads_to,
-    line,
-    panel,
-    panel_axes,
-    panel_title,
-)
+from dashboard.components.chart import Chart, Trace, axis, band, hour_axis, hover, leads_to, line
 from dashboard.components.view import address
 
 HOURS = np.arange(24)
@@ -27,63 +16,46 @@ GRID_LEFT, GRID_TOP = 124, 26  # pixels for the row and column labels
 
 
 def typical_days(clustering: shapes.Clustering) -> Chart:
+    """One shape above another, on one time axis. They share a y axis too, each lowered by a step."""
     clusters = clustering.clusters
-    columns = 1 if len(clusters) <= 3 else 2 if len(clusters) <= 8 else 3
-    rows = ceil(len(clusters) / columns)
-    traces, titles = [], []
-    for place, cluster in enumerate(clusters):
-        row, column = divmod(place, columns)
-        on = panel(column, row)
-        traces += [trace | on for trace in _day(cluster)]
-        titles.append(panel_title(f"<b>{cluster.name}</b>  {theme.percent(cluster.share)}", on))
-    reach = [
-        min(cluster.quartiles.min() for cluster in clusters),
-        max(cluster.quartiles.max() for cluster in clusters),
+    low = min(float(cluster.quartiles.min()) for cluster in clusters) - 0.2
+    high = max(float(cluster.quartiles.max()) for cluster in clusters) + 0.2
+    levels = -(high - low) * np.arange(len(clusters))
+    traces = [
+        trace for cluster, level in zip(clusters, levels, strict=True) for trace in _day(cluster, level)
     ]
-    ticks = HOURS[:: 3 * 2 ** (columns - 1)].tolist()
-    time = {
-        "tickvals": ticks,
-        "ticktext": [CLOCK[hour] for hour in ticks],
-        "range": [0, 23],
-        "fixedrange": True,
+    scores = (-1, 0, 1) if len(clusters) <= 5 else (-1, 1)
+    span = {"range": [levels[-1] + low, high], "zeroline": False, "fixedrange": True}
+    ticks = {
+        "tickvals": np.add.outer(levels, scores).ravel().tolist(),
+        "ticktext": [theme.number(score) for score in scores] * len(clusters),
     }
-    load = {
-        "range": [float(edge) * 1.05 for edge in reach],
-        "showline": False,
-        "dtick": 1 if rows < 4 else 2,
-        "fixedrange": True,
-    }
-    y_title = {
-        "text": "Load against the day's average (z-score)",
-        "textangle": -90,
-        "x": 0,
-        "xshift": -48,
-        "y": 0.5,
-    }
-    x_title = {"text": "Time of day", "x": 0.5, "y": 0, "yshift": -42}
+    names = {"tickvals": levels.tolist(), "ticktext": [_label(cluster) for cluster in clusters]}
     layout = {
-        "grid": {"rows": rows, "columns": columns, "pattern": "coupled", "xgap": 0.1, "ygap": 0.07 * rows},
-        **panel_axes("xaxis", [time] * columns),
-        **panel_axes("yaxis", [load] * rows),
-        "annotations": [
-            *titles,
-            *(title | {"xref": "paper", "yref": "paper"} for title in (x_title, y_title)),
-        ],
+        "xaxis": hour_axis(6, range=[0, 23], fixedrange=True, showgrid=True),
+        "yaxis": axis("Load against the day's average (z-score)", **span, **ticks),
+        "yaxis2": {"overlaying": "y", "side": "right", "showgrid": False, **span, **names},
         "showlegend": False,
-        "hovermode": "x",
-        "margin": {"l": 50, "t": 24},
+        "margin": {"l": 52, "r": 128, "t": 4},
     }
-    return Chart(traces, layout, lambda: _numbers(clustering))
+    return Chart([*traces, {"yaxis": "y2"}], layout, lambda: _numbers(clustering))
 
 
-def _day(cluster: shapes.Cluster) -> list[Trace]:
-    colour, (low, median, high) = theme.category(cluster.colour), cluster.quartiles.round(3)
-    sentence = f"“{cluster.name}” days are %{{y:+.1f}} standard deviations<br>from their average at %{{text}}"
+def _day(cluster: shapes.Cluster, level: float) -> list[Trace]:
+    colour, (low, median, high) = theme.category(cluster.colour), (level + cluster.quartiles).round(3)
+    scores = {"name": cluster.name, "text": CLOCK, "customdata": cluster.centroid.round(2)}
+    sentence = f"At %{{text}}, “{cluster.name}” days are %{{customdata:+.1f}}<br>standard deviations from their average"
     return [
         band(HOURS, low, high, colour, 0.2),
         line(HOURS, median, colour, 1, "dot", hoverinfo="skip"),
-        line(HOURS, cluster.centroid.round(3), colour, 2.5, name=cluster.name, text=CLOCK, **hover(sentence)),
+        line(HOURS, (level + cluster.centroid).round(3), colour, 2.5, **scores, **hover(sentence)),
     ]
+
+
+def _label(cluster: shapes.Cluster) -> str:
+    name, _, qualifier = cluster.name.partition(", ")
+    share = theme.percent(cluster.share)
+    return f"<b>{name}</b><br>{qualifier} · {share}" if qualifier else f"<b>{name}</b><br>{share} of days"
 
 
 def _numbers(clustering: shapes.Clustering) -> pd.DataFrame:

@@ -1,0 +1,96 @@
+import io
+
+import pandas as pd
+import pytest
+
+from tests.browser.driver import card_errors, choose, nudge, open_tab, settle, traces, visit
+
+
+def shape_names(page):
+    return [trace["name"] for trace in traces(page, "benchmark-shapes") if "name" in trace]
+
+
+def click_at(page, chart, across, down):
+    area = page.locator(f"#{chart} .nsewdrag").first
+    area.scroll_into_view_if_needed()
+    box = area.bounding_box()
+    page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=3)
+    page.wait_for_selector(".over-link")
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
+
+
+@pytest.fixture
+def benchmark(page, public_server):
+    visit(page, f"{public_server}benchmark?dataset=public")
+    return page
+
+
+def test_the_public_buildings_show_the_published_shapes(benchmark):
+    assert "96% of 707 buildings" in benchmark.inner_text("#benchmark-finding")
+    tiles = benchmark.inner_text("#benchmark-tiles")
+    assert "252,812" in tiles
+    assert "666 flat" in tiles
+    assert sorted(shape_names(benchmark)) == ["Evening peak", "Midday peak", "Night peak"]
+
+
+def test_sliders_repaint_and_the_address_follows(benchmark):
+    nudge(benchmark, "benchmark-k")
+    nudge(benchmark, "benchmark-algorithm")
+    assert benchmark.url.endswith("benchmark?dataset=public&algorithm=bisecting&k=4")
+    shown = shape_names(benchmark)
+    assert len(shown) == 4
+    visit(benchmark, benchmark.url)
+    assert shape_names(benchmark) == shown
+
+
+def test_dbscan_swaps_k_for_its_radius(benchmark):
+    nudge(benchmark, "benchmark-algorithm", "End")
+    assert benchmark.is_hidden("#benchmark-k")
+    nudge(benchmark, "benchmark-radius", "End")
+    assert "algorithm=dbscan&radius=3" in benchmark.url
+
+
+def test_a_filter_refits(benchmark):
+    benchmark.get_by_text("Filters").click()
+    choose(benchmark, "benchmark-use", "Office")
+    assert "of 156 buildings" in benchmark.inner_text("#benchmark-finding")
+
+
+def test_clicking_a_cell_of_the_grid_selects_it(benchmark):
+    open_tab(benchmark, "grid")
+    click_at(benchmark, "benchmark-grid", across=3.5 / 9, down=2.5 / 4)
+    assert "algorithm=gmm&k=5" in benchmark.url
+    assert benchmark.get_attribute("#benchmark-k [role=slider]", "aria-valuenow") == "5"
+
+
+def test_clicking_a_row_opens_its_building_and_back_returns(benchmark):
+    nudge(benchmark, "benchmark-k")
+    click_at(benchmark, "benchmark-heatmap", across=0.3, down=0.2)
+    assert "/building?dataset=public&id=" in benchmark.url
+    benchmark.go_back()
+    settle(benchmark)
+    assert len(shape_names(benchmark)) == 4
+
+
+def test_the_table_is_searchable_and_downloads_in_the_chosen_units(benchmark):
+    benchmark.click("[data-action=toggleUnits]")
+    settle(benchmark)
+    open_tab(benchmark, "buildings")
+    benchmark.fill(".table-search input", "Abbey")
+    benchmark.wait_for_function("() => document.querySelectorAll('#benchmark-buildings a').length === 1")
+    with benchmark.expect_download() as download:
+        benchmark.click("[data-slot=benchmark-buildings] [data-action=downloadNumbers]")
+    assert download.value.suggested_filename == "wattloom-public-benchmark-buildings.csv"
+    table = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
+    assert len(table) == 707
+    assert (table["Area (ft²)"] - 105_530).abs().min() < 1  # a school, as its publisher lists it
+
+
+def test_the_peer_test_keeps_schedule_and_intensity_apart(benchmark):
+    open_tab(benchmark, "peers")
+    assert not card_errors(benchmark)
+    verdict = benchmark.inner_text("#benchmark-verdict")
+    assert "when energy is used, shape groups" in verdict
+    assert "how much is used, use types" in verdict

@@ -1,0 +1,47 @@
+from base64 import b64decode
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.spreadsheet import to_csv
+from dashboard import theme
+from dashboard.components.chart import Chart, plain
+
+
+def luminance(colour):
+    channels = np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) / 255
+    linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
+    return linear @ [0.2126, 0.7152, 0.0722]
+
+
+@pytest.mark.parametrize("surface", [theme.LIGHT, theme.DARK])
+@pytest.mark.parametrize("ink", ["text", "weak", "accent", "good", "warning", "bad"])
+def test_text_meets_wcag_aa(surface, ink):
+    for ground in (surface.page, surface.card, surface.sunken):
+        darker, lighter = sorted([luminance(getattr(surface, ink)), luminance(ground)])
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5
+
+
+def test_imperial_units_match_published_factors():
+    assert theme.IMPERIAL.area(1) == pytest.approx(10.7639, abs=1e-4)
+    assert theme.IMPERIAL.eui(3.15459) == pytest.approx(1, abs=1e-5)
+    assert theme.IMPERIAL.temperature.text(100) == "212 °F"
+
+
+def test_missing_numbers_never_read_nan_or_none():
+    for show in (theme.number, theme.percent, theme.energy, theme.METRIC.area.text):
+        assert {show(None), show(np.nan), show(np.inf)} == {"–"}
+    assert [theme.number(-0.2), theme.energy(12_340), theme.clock(13.5)] == ["0", "12.3 MWh", "13:30"]
+
+
+def test_arrays_are_packed_small_unless_that_would_lose_digits():
+    seconds = 1.7e9 + np.arange(40)
+    (trace,) = Chart([{"x": seconds, "y": np.linspace(0, 1, 40)}], {}, pd.DataFrame()).figure({})["data"]
+    assert trace["y"]["dtype"] == "f4"
+    np.testing.assert_array_equal(np.frombuffer(b64decode(trace["x"]["bdata"]), trace["x"]["dtype"]), seconds)
+
+
+def test_users_text_stays_text():
+    assert plain("<b>A&B</b> %{x}") == "&lt;b&gt;A&amp;B&lt;/b&gt; %&#123;x}"
+    assert to_csv(pd.DataFrame({"=name": ["=1+1", "fine"], "n": [-1, 2]})) == "'=name,n\n'=1+1,-1\nfine,2\n"
