@@ -40,15 +40,23 @@
 
   const stopsOf = (id) => JSON.parse(document.getElementById(`${id}-control`)?.dataset.stops ?? null);
 
+  // Controls in a closed tab are in Dash's layout but not in the document, and Dash throws on an unknown id.
+  function hasControl(id) {
+    try {
+      return Boolean(dash_component_api.getLayout(id));
+    } catch {
+      return false;
+    }
+  }
+
   // Change settings of the view from a link or a script; their controls follow.
   wattloom.set = (values) => {
     const { page, view } = wattloom.current;
     for (const [name, given] of Object.entries(values)) {
       const id = `${page}-${name}`;
-      const control = dash_component_api.getLayout(id);
       const numeric = typeof given === "string" && given !== "" && typeof view[name] === "number";
       const value = (view[name] = numeric ? Number(given) : given);
-      if (control) wattloom.setProps(id, { value: stopsOf(id)?.indexOf(value) ?? value });
+      if (hasControl(id)) wattloom.setProps(id, { value: stopsOf(id)?.indexOf(value) ?? value });
     }
     wattloom.repaint();
   };

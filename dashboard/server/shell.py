@@ -4,6 +4,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from core.store import Dataset
+from dashboard.components.access import account
 from dashboard.components.elements import attributes, badge, icon, icon_button
 from dashboard.components.page import Page
 from dashboard.components.view import address
@@ -57,6 +58,7 @@ def _top_bar() -> html.Header:
             "easel2", "Present: the arrow keys step through saved views, Esc leaves", "togglePresenting"
         ),
         icon_button("circle-half", "Switch between light and dark", "toggleTheme"),
+        account(),
     ]
     return html.Header(
         [html.Span("Wattloom", className="brand"), html.Div(id="picker"), html.Div(tools, className="tools")],
