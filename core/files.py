@@ -30,7 +30,7 @@ def publish(scratch: Path, target: Path) -> None:
     """Rename a finished file into place, in a way that outlasts a power cut."""
     _flush(scratch, os.O_RDWR)
     scratch.replace(target)
-    if os.name == "posix":
+    with suppress(OSError):  # the change has been made, and not every system can flush a folder
         _flush(target.parent, os.O_RDONLY)
 
 

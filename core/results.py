@@ -28,7 +28,8 @@ log = logging.getLogger(__name__)
 
 _recent: LRUCache[tuple[Path, str], tuple[Any, int]] = LRUCache(MEMORY_BYTES, getsizeof=lambda held: held[1])
 _guard = threading.Lock()
-_shelf = Shelf("cache", cull_limit=0)  # diskcache would evict ten at a time: too few, or the newest too
+# diskcache would evict ten at a time, too few or the newest too. Only a file gives its space back at once.
+_shelf = Shelf("cache", cull_limit=0, disk_min_file_size=0)
 
 
 def get(key: str) -> Any:

@@ -17,7 +17,7 @@ THREADS = 8
 
 
 def _setting(name: str, help: str, **rules: Any) -> Any:
-    return typer.Option(envvar=f"WATTLOOM_{name}", help=help, **rules)
+    return typer.Option(envvar=f"WATTLOOM_{name}", help=help, show_envvar=True, **rules)
 
 
 @app.command()
@@ -82,5 +82,5 @@ def _run(listener: socket.socket, host: str) -> None:
     )
     upkeep.start()
     place = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-    print(f"Wattloom is at http://{place}{application.config['APPLICATION_ROOT']}", flush=True)
+    print(f"Wattloom is at http://{place}{application.config['PREFIX']}", flush=True)
     server.run()

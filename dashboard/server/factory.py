@@ -8,12 +8,23 @@ from flask_compress import Compress
 from core import store, workspace
 from dashboard import theme
 from dashboard.pages import all_pages
-from dashboard.server import downloads, headers, login, notices, painting, routing, shell, static, upkeep
+from dashboard.server import (
+    downloads,
+    headers,
+    login,
+    notices,
+    painting,
+    routing,
+    shell,
+    static,
+    upkeep,
+    upload,
+)
 from dashboard.server.access import Guard
 from dashboard.server.settings import Settings
 
 VENDORED = ("vendor/bootstrap/bootstrap.min.css", "vendor/bootstrap-icons/bootstrap-icons.min.css")
-BLUEPRINTS = (downloads.routes,)
+BLUEPRINTS = (downloads.routes, upload.routes)
 READING_CALLBACKS = (routing.open_page, painting.paint)  # the only ones that a viewer may call
 
 INDEX = """<!DOCTYPE html>
@@ -53,7 +64,7 @@ def create_app() -> Dash:
     notices.register(server)
     headers.register(app)
     server.jinja_env.globals["css_variables"] = theme.css_variables()
-    server.config.update(APPLICATION_ROOT=settings.prefix, COMPRESS_LEVEL=3, COMPRESS_BR_LEVEL=2)
+    server.config.update(PREFIX=settings.prefix, COMPRESS_LEVEL=3, COMPRESS_BR_LEVEL=2)
     Compress(server)
     return app
 
@@ -101,4 +112,4 @@ def health() -> ResponseReturnValue:
 
 
 def entrance() -> ResponseReturnValue:
-    return flask.redirect(flask.current_app.config["APPLICATION_ROOT"])
+    return flask.redirect(flask.current_app.config["PREFIX"])

@@ -24,7 +24,9 @@ class _Cookie(SecureCookieSessionInterface):
 def register(server: flask.Flask, prefix: str) -> None:
     server.secret_key = sessions.signing_key()
     server.session_interface = _Cookie()
-    server.config.update(SESSION_COOKIE_NAME="wattloom", SESSION_COOKIE_SAMESITE="Lax")
+    server.config.update(
+        SESSION_COOKIE_NAME="wattloom", SESSION_COOKIE_PATH=prefix, SESSION_COOKIE_SAMESITE="Lax"
+    )
     manager = LoginManager(server)
     manager.user_loader(sessions.resume)
     manager.session_protection = None  # it would tie a login to an address, and laptops move
@@ -64,4 +66,4 @@ def _onward() -> ResponseReturnValue:
     """To the page that was asked for, which can only be one of ours."""
     wanted = request.args.get("next", "")
     page = wanted if re.fullmatch(r"\w*(\?[!-~]*)?", wanted, re.ASCII) else ""
-    return flask.redirect(flask.current_app.config["APPLICATION_ROOT"] + page, 303)
+    return flask.redirect(flask.current_app.config["PREFIX"] + page, 303)

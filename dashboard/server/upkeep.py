@@ -7,6 +7,7 @@ from contextvars import Context
 
 from core import files, jobs, results, store, workers
 from core.errors import InputError
+from core.ingest import uploads
 from dashboard.server import routing, static
 
 FIRST_TIDY_SECONDS = 30  # after the first page
@@ -28,7 +29,7 @@ def start() -> None:
 
 
 def tidy() -> None:
-    for chore in (store.tidy, jobs.tidy, results.tidy, files.tidy_locks):
+    for chore in (store.tidy, jobs.tidy, results.tidy, files.tidy_locks, uploads.tidy):
         try:
             chore()
         except (InputError, OSError) as error:

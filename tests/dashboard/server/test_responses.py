@@ -1,0 +1,58 @@
+import gzip
+import re
+import subprocess
+import sys
+
+from dashboard.pages import all_pages
+from dashboard.server import static
+
+PLOTLY = f"/_dash-component-suites/plotly/{static.PLOTLY}"
+
+
+def test_every_answer_carries_the_policy_and_data_is_never_cached(visit):
+    visitor = visit()
+    refused = visitor.client.get("/", headers={"Host": "example.test"})
+    for response in (visitor.client.get("/"), visitor.route("gcc"), visitor.client.get("/assets/x"), refused):
+        policy = dict(rule.split(" ", 1) for rule in response.headers["Content-Security-Policy"].split("; "))
+        assert policy["default-src"] == "'self'"
+        assert policy["frame-ancestors"] == "'none'"
+        assert re.fullmatch(r"'self'( 'sha256-\S+')*", policy["script-src"])
+        assert response.headers["X-Content-Type-Options"] == "nosniff"
+        assert response.headers["Cache-Control"] == "no-store"
+
+
+def test_a_fault_shows_a_reference_that_is_logged_without_data(visit, monkeypatch, caplog):
+    meter = "Vault " + "meter"
+    monkeypatch.setattr(all_pages()["gcc"].view, "values_in", lambda query: {}[meter])
+    slot = next(iter(all_pages()["gcc"].slots))
+    response = visit(LOG="info").client.get(f"/download/gcc/{slot}.csv", headers={"Accept": "text/html"})
+    assert response.status_code == 500
+    assert f"Reference {re.search(r'reference ([0-9a-f]+)', response.text)[1]}: KeyError" in caplog.text
+    assert meter not in caplog.text + response.text
+    assert "Traceback" not in response.text
+
+
+def test_static_files_are_compressed_once_and_revalidate(visit, monkeypatch):
+    client = visit().client
+    for path in (PLOTLY, "/assets/cards.js", "/assets/vendor/bootstrap/bootstrap.min.css"):
+        plain, first = client.get(path), client.get(path, headers={"Accept-Encoding": "gzip, br"})
+        assert gzip.decompress(first.data) == plain.data
+        with monkeypatch.context() as patch:
+            patch.delattr(gzip, "compress")
+            assert client.get(path, headers={"Accept-Encoding": "gzip"}).data == first.data
+        again = client.get(path, headers={"If-None-Match": first.headers["ETag"]})
+        assert (again.status_code, again.data) == (304, b"")
+
+
+def test_only_static_files_are_served_as_such(visit):
+    client = visit().client
+    for path in ("/assets/..%2fapp.py", "/assets/vendor", "/_dash-component-suites/dash/dash.py"):
+        assert client.get(path).status_code == 404
+
+
+def test_building_the_application_imports_nothing_heavy():
+    script = "import sys, app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=static.ASSETS.parent, text=True)
+    assert not {"sklearn", "scipy", "statsmodels", "lightgbm", "pgmpy", "numba", "holidays"} & {
+        *loaded.split()
+    }

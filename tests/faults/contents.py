@@ -1,0 +1,32 @@
+"""Everything that a workspace holds, read in full, for comparing."""
+
+import hashlib
+
+import orjson
+
+from core import store
+from core.store import parts
+
+
+def of_table(dataset, table):
+    """A digest of the values, whatever the files' bytes."""
+    with dataset._reading(), parts.open_part(parts.path_of(dataset.parts[table][-1])) as file:
+        keys = set(file)
+    if "index" in keys:
+        values = {name: vars(series) for name, series in dataset.iter_series(table)}
+    elif "columns" in keys:
+        values = dataset.frame(table).to_csv(index=False, lineterminator="\n")
+    else:
+        values = dataset.document(table)
+    return hashlib.sha256(orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)).hexdigest()[:16]
+
+
+def of_store():
+    return {
+        dataset.name: {table: of_table(dataset, table) for table in dataset.tables()}
+        for dataset in store.datasets()
+    }
+
+
+def of_files(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
