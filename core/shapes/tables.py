@@ -39,7 +39,7 @@ def composition(clustering: Clustering, field: str, scale: float = 1.0) -> pd.Da
     """Buildings counted by dominant shape (rows, those that have any) and by `categories` (columns)."""
     (groups, names), (codes, kinds) = _groups(clustering, "shape"), _groups(clustering, field, scale)
     counts = crosstab(groups, codes.astype(np.uint8), (len(names), len(kinds)))
-    used = counts.any(axis=1)
+    used = counts.sum(axis=1) > 0
     return pd.DataFrame(counts[used], list(compress(names, used)), kinds)
 
 

@@ -28,7 +28,7 @@ class NearestCentre:
 def fit(sample: Points, largest: int) -> NearestCentre:
     """Solutions for k = 2 to `largest`. `sample` must be in random order."""
     solutions = search(sample[:SEARCH_DAYS], largest)
-    for days, steps in ((5 * SEARCH_DAYS, 20), (len(sample), 20)):
+    for days, steps in ((5 * SEARCH_DAYS, 20), (len(sample), 12)):
         solutions, _ = lloyd(sample[:days], solutions, steps)
     return NearestCentre(solutions)
 
