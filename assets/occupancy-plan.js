@@ -70,8 +70,7 @@ wattloom.floorPlan = (() => {
     };
   }
 
-  function mistakeOf(scene, area, step, on) {
-    const people = step + scene.lag < scene.steps ? scene.truth[area * scene.steps + step + scene.lag] : UNKNOWN;
+  function mistakeOf(people, on) {
     if (people === UNKNOWN || on === people > 0) return "";
     return on ? "wasted" : "dark";
   }
@@ -90,11 +89,11 @@ wattloom.floorPlan = (() => {
       areas.forEach((area, index) => {
         if (!area) return;
         const cell = index * scene.steps + step;
-        const on = state[cell] % 2 === 1;
+        const on = step >= scene.lag && state[cell - scene.lag] % 2 === 1; // a decision may take effect later
         area.shade((state[cell] >> 1) / shades);
         area.light(on);
         area.count(scene.truth[cell]);
-        area.mistake(mistakeOf(scene, index, step, on));
+        area.mistake(mistakeOf(scene.truth[cell], on));
       });
       sensors.forEach((sensor, index) => {
         sensor?.fire(scene.firing[index * scene.steps + step]);

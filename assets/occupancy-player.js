@@ -7,7 +7,8 @@
       <span><i class="key key-occupied"></i>Likely occupied</span><span><i class="key key-lamp"></i>Light on</span>
       <span class="needs-truth"><i class="key key-wasted"></i>Lit and empty</span>
       <span class="needs-truth"><i class="key key-dark"></i>Dark and occupied</span>
-      <span><i class="key key-sensor"></i>Sensor firing</span><span class="needs-robot"><i class="key key-robot"></i>Robot</span>
+      <span><i class="key key-sensor"></i>Sensor firing</span>
+      <span class="needs-fault"><i class="key key-fault"></i>Faulty</span><span class="needs-robot"><i class="key key-robot"></i>Robot</span>
     </div>
     <div class="player-transport">
       <button class="btn btn-sm btn-primary" data-action="togglePlay" aria-label="Play"><i class="bi bi-play-fill"></i></button>

@@ -51,15 +51,16 @@ def _path(location: tuple[Any, ...]) -> str:
 
 def _mistakes(floor: Floor) -> Iterator[Mistake]:
     seen: set[str] = set()
-    for group, parts in (("areas", floor.areas), ("sensors", floor.sensors)):
-        for i, part in enumerate(parts):
-            if part.id.casefold() in seen:
+    ids = {"areas": [area.id for area in floor.areas], "sensors": [sensor.id for sensor in floor.sensors]}
+    for group, names in ids.items():
+        for i, name in enumerate(names):
+            if name.casefold() in seen:
                 yield (
                     f"{group}[{i}]",
-                    f"The id “{part.id}” is used twice",
+                    f"The id “{name}” is used twice",
                     "Give each area and sensor its own",
                 )
-            seen.add(part.id.casefold())
+            seen.add(name.casefold())
     if not len(floor.lit):
         yield "areas", "No area has a light", 'Give each room to be switched a "light"'
     for i in floor.lit[~floor.inside[floor.lit]]:

@@ -75,7 +75,7 @@ def silent_day(floor: Floor, name: str, clock: np.ndarray) -> Day:
 
 def to_frame(floor: Floor, day: Day) -> pd.DataFrame:
     ids = np.array([*floor.index, None], dtype=object)
-    columns = {"clock": day.clock, "price": day.price}
+    columns: dict[str, np.ndarray] = {"clock": day.clock, "price": day.price}
     columns |= {f"reading {sensor.id}": day.readings[:, i] for i, sensor in enumerate(floor.sensors)}
     columns |= {f"place {floor.sensors[i].id}": ids[day.places[:, i]] for i in floor.sensors_of("robot")}
     if day.has_counts:

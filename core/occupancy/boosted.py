@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.floor import Day
 from core.occupancy.base import Estimate, Model, Tracker
@@ -19,7 +18,9 @@ from core.progress import progress
 if TYPE_CHECKING:
     from lightgbm import Booster
 
-FLOOR = 0.005
+Arrays = tuple[np.ndarray, ...]
+
+LEAST = 0.005
 """Added to expected counts, so that the trees can raise one that the filter puts at zero."""
 MAX_ROWS = 700_000
 IMAGINED_DAYS = 8
@@ -56,20 +57,20 @@ class Boosted(Model):
         def track(steps: Day) -> Estimate:
             occupied, people, table = describe(steps)
             factor = np.exp(self.trees.predict(table, raw_score=True)).reshape(len(steps), -1)
-            people[:, lit] = (people[:, lit] + FLOOR) * factor
+            people[:, lit] = (people[:, lit] + LEAST) * factor
             occupied[:, lit] = 1 - (1 - occupied[:, lit]) ** factor
             return Estimate(occupied, people)
 
         return track
 
 
-def _describer(base: CountFilter, by_the_clock: bool) -> Callable[[Day], tuple[NDArray[np.floating], ...]]:
+def _describer(base: CountFilter, by_the_clock: bool) -> Callable[[Day], Arrays]:
     """Like a tracker, but gives the filter's estimate and a row of features per step and area."""
     run, features = Run(base), Features(base, by_the_clock)
 
-    def describe(steps: Day) -> tuple[NDArray[np.floating], ...]:
+    def describe(steps: Day) -> Arrays:
         out = run.advance(steps)
-        people = base.estimate(steps, out).people
+        people = base.people(steps, out)
         return out.occupied, people, features(steps, out, people).T
 
     return describe
@@ -100,9 +101,7 @@ def train_boosted(base: CountFilter, days: Sequence[Day]) -> Model:
     return Boosted(base, lightgbm.train(PARAMETERS, data, trees), by_the_clock)
 
 
-def _examples(
-    base: CountFilter, by_the_clock: bool, day: Day, share: float, seed: int
-) -> tuple[NDArray[np.floating], ...]:
+def _examples(base: CountFilter, by_the_clock: bool, day: Day, share: float, seed: int) -> Arrays:
     """Features, true count and the filter's count, for a share of the day's steps and lit areas."""
     floor = base.floor
     _, people, table = _describer(base, by_the_clock)(with_outages(floor, day, seed + 1).without_counts())
@@ -110,4 +109,4 @@ def _examples(
     # In a rush the filter repeats the training days, so it looks better there than it is.
     truth[base.schedule.rush[slots(floor, day.clock)]] = np.nan
     rows = np.isfinite(truth.ravel()) & (np.random.default_rng(seed).random(truth.size) < share)
-    return table[rows], truth.ravel()[rows], people[:, floor.lit].ravel()[rows] + FLOOR
+    return table[rows], truth.ravel()[rows], people[:, floor.lit].ravel()[rows] + LEAST

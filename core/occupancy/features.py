@@ -41,7 +41,7 @@ class Features:
             recent = self.memory.averaged("news", news, memory)
             columns += [recent[:, lit], recent @ self.rings[0], recent @ self.rings[1]]
             columns.append(self.memory.averaged("mean", out.mean[:, lit], memory))
-        columns += [slot[:, None]] * self.by_the_clock
+        columns += [slot[:, None].astype(float)] * self.by_the_clock
         columns += self._robots(steps) + self._sensors(steps)
         table = np.empty((len(columns), len(steps), len(lit)), np.float32)
         for row, column in zip(table, columns, strict=True):

@@ -43,16 +43,20 @@ class CountFilter(Model):
 
     def start(self) -> Tracker:
         run = Run(self)
-        return lambda steps: self.estimate(steps, run.advance(steps))
 
-    def estimate(self, steps: Day, out: Output) -> Estimate:
-        """The filter's output, corrected by what the schedule says of the whole floor."""
+        def track(steps: Day) -> Estimate:
+            out = run.advance(steps)
+            return Estimate(out.occupied, self.people(steps, out))
+
+        return track
+
+    def people(self, steps: Day, out: Output) -> Floats:
+        """The counts to decide by: the filter's, corrected by what the schedule says of the floor."""
         slot, lag = slots(self.floor, steps.clock), self.floor.cost.action_lag_steps
         people = out.ahead if lag else out.mean
         people = np.maximum(people + out.variance * self._unaccounted(slot, out)[:, None], people / 4)
         usual = self.schedule.usual[(slot + lag) % self.floor.steps_per_day]
-        people = np.where(self.rates.calm[slot, None], people, np.maximum(people, (people + usual) / 2))
-        return Estimate(out.occupied, people)
+        return np.where(self.rates.calm[slot, None], people, np.maximum(people, (people + usual) / 2))
 
     def _unaccounted(self, slot: Ints, out: Output) -> Floats:
         """People whom the filter has lost (or counts twice), per unit of its variance.

@@ -69,7 +69,7 @@ def _first_guess(floor: Floor, steps: Day) -> tuple[CountFilter, Moves]:
     net, known = network(floor), known_counts(floor, steps)
     people = np.nansum(known, axis=0) + DEFAULT_STEPS * DEFAULT_PEOPLE
     mean = floor.inside * people / (np.isfinite(known).sum(axis=0) + DEFAULT_STEPS)
-    capacity = int(min(np.nanmax(known[:, floor.inside], initial=8) + 4, MAX_COUNT))
+    capacity = min(int(np.nanmax(known[:, floor.inside], initial=8)) + 4, MAX_COUNT)
     surprise = 1 / np.arange(1, capacity + 1) ** 2
     surprise *= floor.step_seconds / SURPRISE_SECONDS / surprise.sum()
     moves, still = default_moves(net, mean, _restlessness(floor, steps, mean)), np.zeros(floor.steps_per_day)

@@ -3,6 +3,7 @@
 pgmpy builds and estimates each area's network; a day then runs from its tables alone.
 """
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -111,8 +112,11 @@ def networks(
     floor: Floor, days: Sequence[Day], alpha: float
 ) -> list[tuple[int, tuple[Clue, ...], "DiscreteBayesianNetwork"]]:
     """Per area, in visiting order: its clues and its fitted network, before -> now -> each clue."""
-    from pgmpy.models import DiscreteBayesianNetwork
-    from pgmpy.parameter_estimator import DiscreteBayesianEstimator
+    with warnings.catch_warnings(
+        action="ignore", category=FutureWarning
+    ):  # pgmpy warns about its own imports
+        from pgmpy.models import DiscreteBayesianNetwork
+        from pgmpy.parameter_estimator import DiscreteBayesianEstimator
 
     steps = joined(days)
     now = np.where(np.isnan(steps.counts), np.nan, steps.counts > 0)

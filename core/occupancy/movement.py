@@ -74,7 +74,7 @@ def learn_moves(
         onward /= np.maximum(_by_entry(net, onward).sum(axis=1) / 0.99, 1)[net.turn_from, None]
         in_transit = np.bincount(net.source[net.turn_to], passed @ np.arange(1, AGES + 1), people.shape[1])
         rest = np.maximum(usable @ people - in_transit, 1e-3)
-        trips = np.bincount(where, rested * share, len(leave))
+        trips = np.bincount(where, rested * share, len(leave)).astype(float)
         leave = _leave_rates(net, default.leave, trips, rest, origin)
     return Moves(leave, onward)
 

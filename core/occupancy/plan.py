@@ -31,7 +31,7 @@ class Plan:
 def draw_plan(floor: Floor) -> Plan:
     outlines = [np.array(area.polygon, float) if area.polygon else None for area in floor.areas]
     missing = [a for a in np.flatnonzero(floor.inside).tolist() if outlines[a] is None]
-    drawn = np.vstack([outline for outline in outlines if outline is not None] or [[0.0, 0.0]])
+    drawn = np.vstack([outline for outline in outlines if outline is not None] or [np.zeros(2)])
     cell = max(np.ptp(drawn, axis=0).max(), 1) / (np.sqrt(len(floor.areas)) + 1)
     for area, spot in zip(missing, _schematic(floor, missing), strict=True):
         outlines[area] = (spot + BOX + [1, 0.5]) * cell + [drawn[:, 0].max(), drawn[:, 1].min()]
@@ -40,7 +40,7 @@ def draw_plan(floor: Floor) -> Plan:
     ends = np.array([[floor.index[name] for name in door.between] for door in floor.doors], int).reshape(
         -1, 2
     )
-    apart = np.isin(ends, missing).any(axis=1)
+    apart = np.isin(ends[:, 0], missing) | np.isin(ends[:, 1], missing)
     doors = centres[ends].mean(axis=1)
     for i, door in enumerate(floor.doors):
         if door.at and not apart[i]:

@@ -65,13 +65,14 @@ def occupancy(
     for file, path in targets.items():
         write_csv(path, _rows_of(by_file[file], lights))
     costs = [row["cost"] for row in rows if row["cost"] is not None]
-    summary = {
+    summary: dict[str, Any] = {
         "model": model,
         "unit": "cents",
         "days": rows,
         "mean_cost": sum(costs) / len(costs) if costs else None,
     }
-    emit(as_json, summary | {"set_aside": report.set_aside}, _text(summary, report.set_aside))
+    summary |= {"set_aside": report.set_aside, "notes": report.understood}
+    emit(as_json, summary, _text(summary))
 
 
 def _targets(out: Path, files: list[str], replayed: list[Path]) -> dict[str, Path]:
@@ -118,7 +119,7 @@ def _costs(day: Day, charged: Bill, known: bool) -> dict[str, Any]:
     }
 
 
-def _text(summary: dict[str, Any], set_aside: int) -> str:
+def _text(summary: dict[str, Any]) -> str:
     lines = [
         "{day}: about {expected_cost:,.0f} cents (an expected value: true counts are missing)".format_map(row)
         if row["cost"] is None
@@ -127,4 +128,6 @@ def _text(summary: dict[str, Any], set_aside: int) -> str:
     ]
     if summary["mean_cost"] is not None and len(lines) > 1:
         lines.append("{model}: {mean_cost:,.0f} cents a day".format_map(summary))
-    return "\n".join(lines + [f"Cells or rows set aside as unreadable: {set_aside:,}"] * bool(set_aside))
+    if summary["set_aside"]:
+        lines.append("Cells or rows set aside as unreadable: {set_aside:,}".format_map(summary))
+    return "\n".join(lines + [f"{label}: {value}" for label, value in summary["notes"].items()])

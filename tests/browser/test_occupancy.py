@@ -42,7 +42,7 @@ def test_the_day_plays_and_scrubs_without_the_server(page, address):
     expect(clock).not_to_have_text("10:00:00")
     page.get_by_role("button", name="Pause").click()
     page.get_by_role("slider", name="Time of day").fill("400")
-    assert not asked
+    assert not [url for url in asked if "/assets/" not in url]  # a new address refetches the icon
 
     table = pd.read_csv(EXAMPLE / "readings.csv")
     row = table[table.time.str.endswith(clock.text_content())].iloc[-1]

@@ -49,6 +49,9 @@ def read_days(
             file = next(file for file, pieces in by_file.items() if day.name in {p.name for p in pieces})
             remedy = f"Add the column “{floor.cost.price_column}”, or put a fixed price in the floor file"
             raise InputError(f"The day “{day.name}” has no price of light", remedy, file=file)
+    heard = np.any([np.isfinite(day.readings).any(axis=0) for day in days], axis=0)
+    for sensor in np.flatnonzero(~heard):
+        report.fact("Sensors without any reading", floor.sensors[sensor].id)
     return days, dict(by_file)
 
 
@@ -77,9 +80,6 @@ def _read(
     report.fact("Days with true counts", str(counted))
     if not counted:
         report.note("There are no true counts: default sensor rates apply, and costs are expected values.")
-    heard = np.any([np.isfinite(day.readings).any(axis=0) for day in days], axis=0)
-    for sensor in np.flatnonzero(~heard):
-        report.fact("Sensors without any reading", floor.sensors[sensor].id)
     summary = {"days": len(days), "areas": len(floor.areas), "sensors": len(floor.sensors)}
     headline = ", ".join(f"{n:,} {what if n != 1 else what[:-1]}" for what, n in summary.items())
     summary |= {"steps": sum(map(len, days)), "days_with_counts": counted}

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from core.errors import InputError
 from core.floor import NOWHERE, NUMERIC_TYPES, Floor
 from core.floor.parse import suggestion
-from core.ingest.numbers import read_numbers
+from core.ingest.numbers import is_numeric, read_numbers
 from core.ingest.table import MISSING, Column, Table
 from core.ingest.vocabulary import plain, words
 
@@ -51,10 +51,10 @@ class Cells:
         return np.where(wrong, np.nan, np.rint(values))
 
     def _motion(self, column: Column) -> Floats:
+        if is_numeric(column):
+            return np.minimum(self._people(column), 1)
         codes, texts = column.labels
-        values = np.array(
-            [np.nan if text.startswith("-") else _MOTION.get(plain(text), np.nan) for text in texts]
-        )
+        values = np.array([_MOTION.get(plain(text), np.nan) for text in texts])
         self._unreadable(column, values, "“motion” or “no motion”, or 1 or 0")
         return values[codes]
 

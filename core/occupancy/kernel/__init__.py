@@ -19,4 +19,4 @@ from core.occupancy.state import FLOW
 TAIL = 1e-4
 FACTORIAL = np.cumprod(np.maximum(np.arange(FLOW, dtype=np.float64), 1.0))
 # Without reference counting, which otherwise takes most of the time; nothing here allocates.
-compiled = njit(cache=True, fastmath=True, error_model="numpy", nogil=True, _nrt=False)
+compiled = njit(cache=True, fastmath=True, error_model="numpy", nogil=True, _nrt=False)  # type: ignore[call-overload]

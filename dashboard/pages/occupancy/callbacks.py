@@ -122,7 +122,9 @@ def ranking(view: OccupancyView) -> Chart:
 
 @slots.fills("advice", tab="adviser")
 def advice(view: OccupancyView) -> Component:
-    return notice(findings.advice(view.floor, analysis.advice(view.data)), "neutral")
+    return notice(
+        findings.advice(view.floor, analysis.advice(view.data), bool(view.survey.held_out)), "neutral"
+    )
 
 
 @slots.fills("savings", tab="adviser")

@@ -70,7 +70,9 @@ def _saving(label: str, cost: float, other: float, expected: bool) -> Tile:
 
 def status(floor: Floor, day: Day, trained_on: bool, available: bool) -> list[Component]:
     """What qualifies the figures on the page."""
-    badges = [badge("Trained on this day", "warning") if trained_on else badge("Unseen day", "good")]
+    badges: list[Component] = [
+        badge("Trained on this day", "warning") if trained_on else badge("Unseen day", "good")
+    ]
     if not fully_counted(floor, day):
         badges.append(badge("Expected costs: true counts are missing", "warning"))
     if silent := floor.cost.sensors_blanked_per_step:
@@ -78,9 +80,9 @@ def status(floor: Floor, day: Day, trained_on: bool, available: bool) -> list[Co
     return badges + ([] if available else [badge("That policy cannot replay this day", "bad")])
 
 
-def advice(floor: Floor, found: Advice) -> str:
+def advice(floor: Floor, found: Advice, unseen: bool) -> str:
     best = int(np.nanargmax(found.savings))
-    days = theme.count(found.days, "day")
+    days = theme.count(found.days, "day" if found.imagined else "unseen day" if unseen else "training day")
     basis = f"an expected value, from {days} drawn from the model" if found.imagined else f"replaying {days}"
     if found.savings[best] < 0.5:
         return f"No further motion sensor would save anything ({basis})."

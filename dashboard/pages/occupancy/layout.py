@@ -35,7 +35,6 @@ def _controls(view: OccupancyView) -> list[Component]:
     alpha = controls.stops(
         "occupancy-alpha", "Hidden Markov smoothing (alpha)", view.smoothing, alphas, width=250
     )
-    alpha.hidden = True
     return [
         controls.select("occupancy-day", "Day", view.steps.name, days, width=200),
         controls.select("occupancy-model", "Policy", view.model, MODELS, width=180),
@@ -53,9 +52,9 @@ def _player() -> Component:
     stores = [dcc.Store(id=f"occupancy-{name}") for name in ("scene", "policies")]
     return card(
         "The day, replayed",
-        "A deeper colour means that the policy thinks the room likelier to be occupied, and a yellow lamp "
-        "is on. Numbers are true head counts. Sensors flash as they fire, and robots move. A mistake is "
-        "judged at the step that the cost rule charges. Click a room to see its whole day.",
+        "A deeper green means that the policy thinks the room likelier to be occupied; a timeout and "
+        "always-on estimate nothing. A yellow lamp is on, and numbers are true head counts. Sensors "
+        "flash as they fire, and robots move. Click a room to see its whole day.",
         [html.Div(id="occupancy-player", className="player"), *stores],
         span=8,
         slot="occupancy-policies",
@@ -113,7 +112,7 @@ def _room(view: OccupancyView) -> list[Component]:
         ),
         chart_card(
             "occupancy-transitions",
-            "From step to step",
+            "Transitions",
             "The hidden Markov model's transition table for this room: the chance of each state, given the "
             "one before. Alpha is added to each count, so a large one draws every chance towards a half.",
             span=3,

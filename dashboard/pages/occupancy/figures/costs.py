@@ -8,7 +8,7 @@ import pandas as pd
 from core.floor import Day
 from core.occupancy import MODELS, Outcome
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, hover, line, panel, panel_axes, panel_title
+from dashboard.components.chart import Chart, Trace, axis, hover, line, panel, panel_axes, panel_title
 from dashboard.pages.occupancy.figures.time import clock_axis, milliseconds, times
 
 COLOURS = dict(
@@ -31,7 +31,7 @@ def running(day: Day, outcomes: Mapping[str, Outcome], shown: Sequence[str]) -> 
             zip(PARTS, (electricity + discomfort, electricity, discomfort), strict=True)
         ):
             numbers[f"{MODELS[model]}: {part.lower()} ({unit})"] = so_far
-            style = {"name": MODELS[model], "legendgroup": model, "showlegend": not k} | panel(0, k)
+            style: Trace = {"name": MODELS[model], "legendgroup": model, "showlegend": not k} | panel(0, k)
             style |= hover(f"{MODELS[model]}, {part.lower()} by %{{x}}: %{{y:,.0f}} {unit}")
             width = 2.8 if model in shown else 1.1
             traces.append(line(milliseconds(day.clock[some]), so_far[some], COLOURS[model], width, **style))
@@ -84,7 +84,7 @@ def trade_off(outcomes: Mapping[str, Outcome], curves: Mapping[str, Mapping[floa
         point, colour = _table([now]), COLOURS[model]
         if curve := curves[model]:
             table = _table(list(curve.values())).assign(comfort_weight=list(curve))
-            dots = {
+            dots: Trace = {
                 "mode": "lines+markers",
                 "customdata": list(curve),
                 "showlegend": False,

@@ -12,7 +12,7 @@ from dashboard.components.view import address
 from dashboard.pages.occupancy.figures.time import clock_axis, milliseconds
 
 ROOM_LINK = address(tab="room", room="")
-SHADES = 12
+SHADES, DEEPEST = 12, 0.6
 MOST_LABELS = 80
 
 
@@ -27,11 +27,11 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str)
             for o, its in zip(plan.outlines, shades, strict=True)
             if its == shade and o is not None
         ]
-        fill = theme.UNKNOWN if shade < 0 else theme.faded(colour, 0.8 * shade / SHADES)
+        fill = theme.UNKNOWN if shade < 0 else theme.faded(colour, DEEPEST * shade / SHADES)
         traces.append(line(*_gapped(rings), theme.MUTED, 1, fill="toself", fillcolor=fill, hoverinfo="skip"))
     ids, few = [floor.areas[a].id for a in known], len(known) <= MOST_LABELS
     scale = {
-        "colorscale": [[0, theme.faded(colour, 0)], [1, theme.faded(colour, 0.8)]],
+        "colorscale": [[0, theme.faded(colour, 0)], [1, theme.faded(colour, DEEPEST)]],
         "cmin": 0,
         "cmax": top,
     }
