@@ -96,4 +96,10 @@ def cutoffs(
     counts = [np.count_nonzero(harmless[fired(key, probability >= cut, horizon_steps)]) for cut in candidates]
     rates = np.maximum.accumulate(counts) / (len(points) / WEEK)
     allowed = np.searchsorted(rates, budgets, side="right")
-    return dict(zip(budgets, np.append(1.0, candidates)[allowed].tolist(), strict=True))
+    return dict(
+        zip(
+            budgets,
+            np.append(np.nextafter(probability.max(), np.inf), candidates)[allowed].tolist(),
+            strict=True,
+        )
+    )

@@ -13,7 +13,7 @@ from core.air.sample import Sample
 QUANTILES = np.array([0.1, 0.5, 0.9])
 CUES = (
     *("level.now", "level.over_floor", "rate.over_1", "rate.over_4", "calendar.sin1", "calendar.cos1"),
-    *("usual.rise", "usual.early_rise", "weekly.rise", "weekly.early_rise"),
+    *("usual.rise", "usual.early_rise", "weekly.rise", "weekly.early_rise", "timing.usual", "timing.weekly"),
 )
 FEWEST_POINTS = 200
 MOST_POINTS = 24_000

@@ -1,4 +1,4 @@
-"""Which points a model learns from, and on which it is checked. Their number is bounded, whatever the data's size."""
+"""The points that a model learns from and is checked on: a bounded number, whatever the data's size."""
 
 from dataclasses import dataclass
 

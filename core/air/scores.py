@@ -19,7 +19,7 @@ BAND_POINTS = 20_000
 
 @dataclass(frozen=True)
 class Evaluation:
-    """All but `average_precision_all` are over points still within the limit. NaN means nothing to measure."""
+    """Over points still within the limit, but for `average_precision_all`. NaN means nothing to measure."""
 
     model: str
     fell_back: bool

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.air import alarms
-from core.air.labels import Question
+from core.air.labels import Points, Question
 from core.air.models import Scorer
 from core.air.models.baselines import BASELINES, Baseline
 from core.air.models.blend import Blend, Recipe, fit_line
@@ -45,13 +45,12 @@ def precision_on(check: Sample, scorer: Scorer) -> float:
     return average_precision(scored.points.label, scorer.score(scored.features))
 
 
-def lead_hours_on(check: Sample, scorer: Scorer, question: Question) -> float:
+def lead_hours(points: Points, score: np.ndarray, question: Question) -> float:
     """The mean warning time, averaged over several budgets of false alarms: always warning cannot win."""
-    scored = check[check.points.scored]
-    score = scorer.score(scored.features)
-    cutoffs = alarms.cutoffs(scored.points, score, question.steps, SEARCH_BUDGETS).values()
-    outcomes = [alarms.outcome(scored.points, score, cutoff, question.steps) for cutoff in cutoffs]
-    return float(np.mean([outcome.mean_lead_hours for outcome in outcomes]))
+    cutoffs = alarms.cutoffs(points, score, question.steps, SEARCH_BUDGETS).values()
+    return float(
+        np.mean([alarms.outcome(points, score, cut, question.steps).mean_lead_hours for cut in cutoffs])
+    )
 
 
 def best_baseline(check: Sample) -> str:
@@ -85,11 +84,13 @@ def search(
 ) -> tuple[Recipe, Trial]:
     """A random search of the settings, scored in hours of warning."""
     random, recipes, hours = np.random.default_rng(0), [start], []
+    scored = check[check.points.scored]
     for _ in range(draws):
         drawn: dict = {name: random.choice(np.array(values)).item() for name, values in SEARCH_SPACE.items()}
         recipes.append(replace(start, **drawn))
     for index, recipe in enumerate(recipes):
         progress("Searching for the settings that warn earliest", index / len(recipes))
-        hours.append(lead_hours_on(check, Blend.fit(early, question, recipe), question))
+        score = Blend.fit(early, question, recipe).score(scored.features)
+        hours.append(lead_hours(scored.points, score, question))
     best = int(np.argmax(hours))
     return recipes[best], Trial("search", hours[0], max(hours[1:]), best > 0)

@@ -71,7 +71,7 @@ def _spells(times: pd.DatetimeIndex, days: float, random: np.random.Generator) -
 
 
 def _weather(times: pd.DatetimeIndex, random: np.random.Generator) -> dict[str, np.ndarray]:
-    season = -np.cos(2 * np.pi * (times.dayofyear.to_numpy() - 15) / 365)
+    season = -np.cos(2 * np.pi * (times.day_of_year.to_numpy() - 15) / 365)
     daylight = -np.cos(2 * np.pi * (times.hour.to_numpy() - 3) / 24)
     damp = _spells(times, 1.5, random)
     temperature = 10.5 + 9 * season + 3.5 * daylight + 3 * _spells(times, 3, random)
@@ -89,7 +89,7 @@ def _people_and_windows(
 ) -> tuple[np.ndarray, np.ndarray]:
     """A weekly timetable, with lessons dropped and added; windows open more often on mild days."""
     dates = times.tz_localize(None).normalize()
-    day, weekday = (dates - dates[0]).days.to_numpy(), dates.dayofweek.to_numpy()
+    day, weekday = (dates - dates[0]).days.to_numpy(), dates.day_of_week.to_numpy()
     hour = times.hour.to_numpy() + times.minute.to_numpy() / 60
     lesson = np.maximum(np.searchsorted(LESSON_STARTS, hour, side="right") - 1, 0)
     closed = (weekday > 4) | (dates == HOLIDAY) | ((dates >= BREAK[0]) & (dates <= BREAK[1]))

@@ -142,7 +142,8 @@ def _text(summary: dict[str, Any], question: Question) -> str:
         )
     )
     lines.append(
-        f"  {'Model':<13} Average precision  False alarms a week  Warned {question.hours:>2} h ahead  {half:>2} h ahead"
+        f"  {'Model':<13} Average precision  False alarms a week"
+        f"  Warned {question.hours:>2} h ahead  {half:>2} h ahead"
     )
     for model, scores in summary["models"].items():
         warned = scores["warned_by_hours"]

@@ -57,6 +57,8 @@ def habits(margin: np.ndarray, clock: WallClock, horizon_steps: int) -> Columns:
     columns |= zip([f"weekly.{name}" for name in past], usual(stacked, WEEK, 3), strict=True)
     columns["usual.peak_lately"], columns["usual.close_call_lately"] = _by_day_type(stacked[:2], clock, 3)
     columns["weekly.mean_peak"] = usual(peak, WEEK, np.inf)
+    wait = np.where(peak > 0, _steps_to_above(level), np.nan)
+    columns["timing.usual"], columns["timing.weekly"] = _by_day_type(wait, clock, 10), usual(wait, WEEK, 3)
     columns = {name: values[clock.slot] for name, values in columns.items()}
     unusual = margin - columns.pop("weekly.level")
     return columns | {
@@ -86,6 +88,11 @@ def whole_building(margins: np.ndarray, clock: WallClock, horizon_steps: int) ->
         seen, wanted = (moving("mean", rise, hours * HOUR) + QUIET_RISE for rise in (activity, expected))
         columns[f"building.activity_{hours}h"] = np.log(seen / wanted)
     return columns
+
+
+def _steps_to_above(margin: np.ndarray) -> np.ndarray:
+    steps, above = np.arange(len(margin)), np.append(np.flatnonzero(margin > 0), len(margin))
+    return above[np.searchsorted(above, steps, side="right")] - steps
 
 
 def _by_day_type(values: np.ndarray, clock: WallClock, half_life: float) -> np.ndarray:

@@ -63,7 +63,7 @@ def _lesson(
     points = sample.points
     easy = points.label & (points.lead <= question.steps // 4)
     used = ~points.above & ~(easy & recipe.early_only)
-    unwanted = set(EXTRAS) - set(recipe.extras)
+    unwanted = {"timing", *EXTRAS} - set(recipe.extras)  # timing says when, not whether
     columns = [name for name in sample.features if topic_of(name) not in unwanted]
     target = sigmoid(question.margin(points.peak[used]) / recipe.softness)
     return sample.features.loc[used, columns], target, sample.weight[used]

@@ -87,7 +87,7 @@ def _locations(existing: Dataset | None) -> set[str]:
 
 
 def _merged(pieces: list[Piece], report: Report) -> Readings:
-    """One series per pollutant and location. Readings of the same second, as from two sensors, are averaged."""
+    """One series per pollutant and location. Two sensors' readings of the same second are averaged."""
     grouped: dict[str, dict[str, list[Piece]]] = {key: defaultdict(list) for key in POLLUTANTS}
     for piece in pieces:
         grouped[piece.key][piece.location].append(piece)

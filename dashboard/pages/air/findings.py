@@ -88,12 +88,10 @@ def cautions(view: AirView) -> list[Component]:
     replay, said = view.replay, []
     if air.is_out_of_date(replay) and not view.data.simulated:
         newest = moment(replay.time_of(replay.latest))
-        said.append(
-            f"Stale: no reading has arrived since {newest}, so this page says nothing about the air now."
-        )
+        said.append(f"Stale: no reading since {newest}, so this says nothing about the air now.")
     if (forecaster := replay.track_at(view.step).forecaster).fell_back:
         said.append(
-            f"There is too little to learn from: {theme.count(forecaster.events, 'event')}, where "
+            f"Too little to learn from: {theme.count(forecaster.events, 'event')}, where "
             f"{air.FEWEST_EVENTS} spread over time are needed. The best baseline, "
             f"“{air.MODELS[forecaster.model]}”, stands in."
         )
@@ -106,12 +104,14 @@ def outlook(view: AirView) -> Component:
     said = f"{watch.location}: {watch.sentence(view.question, view.limit)}."
     if watch.peak:
         low, likely, high = map(view.amount, watch.peak)
-        said += f" The chance is {theme.percent(watch.probability)}, and the likely peak {likely} ({low} to {high})."
+        said += f" The chance is {theme.percent(watch.probability)}, "
+        said += f"and the likely peak {likely} ({low} to {high})."
     return notice(said, {"above": "bad", "warning": "warning"}.get(watch.state, "neutral"))
 
 
 def because(view: AirView, watch: air.Watch, reasons: pd.Series) -> str:
-    said = f"{watch.location} is at {view.amount(watch.level)}, with a chance of {theme.percent(watch.probability)}."
+    level, chance = view.amount(watch.level), theme.percent(watch.probability)
+    said = f"{watch.location} is at {level}, with a chance of {chance}."
     for verb, chosen in (("Raising", reasons > NOTABLE), ("Lowering", reasons < -NOTABLE)):
         if topics := [TOPICS[topic] for topic in reasons[chosen].index[:3]]:
             said += f" {verb} it: {'; '.join(topics)}."

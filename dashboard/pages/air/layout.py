@@ -63,7 +63,7 @@ def _watch() -> list[Component]:
         ),
         chart_card(
             "air-risk",
-            "Risk over the last three days",
+            "Risk over the last two days",
             "Each cell is the chance, as forecast at that moment, that the room would pass the limit within "
             "the horizon. A blank means that the sensor was silent. Click a row to open that room.",
             span=5,
@@ -78,7 +78,7 @@ def _timeline(view: AirView) -> list[Component]:
             "air-timeline",
             "Readings and warnings",
             "Only what was known at “now” is drawn. The band ahead is the highest level expected by each "
-            "moment; about four peaks in five should end inside it. An alarm is caught if the limit is passed "
+            "moment; four peaks in five should end inside it. An alarm is caught if the limit is passed "
             "within the horizon and false if not, and it is then muted for one horizon. An event with no "
             "warning is missed. Drag to zoom, and double-click to zoom out.",
             height=440,
@@ -140,7 +140,7 @@ def _trust(view: AirView) -> list[Component]:
         chart_card(
             "air-precision",
             "Right warnings against events found (precision and recall)",
-            f"Each line runs through all cut-offs, and its dot is the present one. Higher is better. {scored}",
+            f"A line runs through all cut-offs; its dot is the present one. Higher is better. {scored}",
             span=6,
             height=320,
         ),
@@ -156,7 +156,7 @@ def _trust(view: AirView) -> list[Component]:
             "Every model",
             f"Average precision is the area under the precision and recall curve. {scored} The figure for "
             "all points stands beside it. The last four columns count quarters of an hour.",
-            height=262,
+            height=240,
             searchable=False,
         ),
     ]

@@ -65,7 +65,7 @@ def _heatmap(hours: np.ndarray) -> Trace:
 
 def _numbers(exposure: air.Exposure) -> pd.DataFrame:
     index = pd.MultiIndex.from_product(
-        [exposure.locations, day_abbr, range(24)], names=["room", "day", "hour"]
+        [exposure.locations, list(day_abbr), range(24)], names=["room", "day", "hour"]
     )
     hours = {"hours above": exposure.above.ravel(), "hours measured": exposure.measured.ravel()}
     return pd.DataFrame(hours, index).reset_index()

@@ -43,17 +43,19 @@ def confusion(outcome: air.Outcome) -> Chart:
         "y": happened,
         "z": shares * [[1, -1], [-1, 1]],
         "text": texts,
-        "texttemplate": "%{text}",
-        "textfont": {"size": 14},
         "colorscale": [
-            [0, theme.faded(theme.BAD, 0.5)],
+            [0, theme.faded(theme.BAD, 0.3)],
             [0.5, theme.faded(theme.MUTED, 0.1)],
-            [1, theme.faded(theme.ACCENT, 0.5)],
+            [1, theme.faded(theme.ACCENT, 0.3)],
         ],
         **{"zmin": -1, "zmax": 1, "showscale": False, "xgap": 4, "ygap": 4},
-        **hover("%{text} of the quarter-hours after which the room %{y}"),
+        **hover("%{text} of the quarter-hours in the row “%{y}”"),
     }
-    layout = {"xaxis": axis("Forecast", showline=False), "yaxis": axis("What happened", showgrid=False)}
+    layout = {
+        "xaxis": axis("Forecast", showline=False),
+        "yaxis": axis("What happened", showgrid=False),
+        "annotations": [{"x": j, "y": i, "text": texts[i][j]} for i in (0, 1) for j in (0, 1)],
+    }
     return Chart(
         [trace], layout, pd.DataFrame({"happened": happened, **dict(zip(said, counts.T, strict=True))})
     )

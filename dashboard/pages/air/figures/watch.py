@@ -14,7 +14,7 @@ from dashboard.pages.air.view import AirView
 
 COLOURS = {"above": theme.BAD, "warning": theme.WARNING, "stale": theme.MUTED, "clear": theme.GOOD}
 MOST_ROWS = 30
-RISK_STEPS = 3 * DAY
+RISK_STEPS = 2 * DAY
 
 
 def wall_clock(axis: Axis, steps: np.ndarray) -> np.ndarray:
@@ -25,7 +25,7 @@ def wall_clock(axis: Axis, steps: np.ndarray) -> np.ndarray:
 def room_axis(names: list[str]) -> dict[str, Any]:
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [plain(theme.shortened(name)) for name in names],
+        "ticktext": [plain(theme.shortened(name, 26)) for name in names],
         "tickfont": {"size": 11},
         "range": [len(names) - 0.5, -0.5],
         "fixedrange": True,
@@ -62,6 +62,7 @@ def risk(view: AirView) -> Chart:
     row_of = {name: row for row, name in enumerate(replay.locations)}
     chance = replay.probability(steps[0], view.step, np.array([row_of[name] for name in names]))
     shown = names[:MOST_ROWS]
+    labels = ["(silent) " * (watch.state == "stale") + watch.location for watch in view.watches[:MOST_ROWS]]
     x, once = np.unique(wall_clock(replay, steps), return_index=True)  # an autumn hour comes twice
     trace = {
         "type": "heatmap",
@@ -75,7 +76,7 @@ def risk(view: AirView) -> Chart:
         **hover("At %{x|%a %H:%M}, the chance for %{y} was %{z:.0%}"),
         **leads_to("?tab=timeline&room=", shown),
     }
-    layout = {"xaxis": {"type": "date", "tickformat": "%a<br>%H:%M", "nticks": 5}, "yaxis": room_axis(shown)}
+    layout = {"xaxis": {"type": "date", "tickformat": "%a<br>%H:%M", "nticks": 5}, "yaxis": room_axis(labels)}
 
     def numbers() -> pd.DataFrame:
         return pd.DataFrame(chance.T, replay.times_of(steps).rename("time"), names).reset_index(

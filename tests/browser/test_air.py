@@ -1,0 +1,52 @@
+from playwright.sync_api import expect
+
+from core import store
+from core.air.grid import DAY
+from core.ingest.air import IMPORTER, AirOptions
+from core.pollutants import SITE
+from tests.browser.driver import card_errors, choose, nudge, open_tab, settle, traces, visit
+from tests.core.air import school
+
+
+def test_a_managers_morning(page, serve, home, tmp_path):
+    table = school.levels(10)
+    school.imported(table[: 9 * DAY + 24], tmp_path)
+    visit(page, f"{serve(home)}air?threshold=900")
+    expect(page.locator("#air-finding")).to_contain_text("As of Wed 16 Oct 2024, 06:00")
+    expect(page.locator("#air-cautions")).to_contain_text("Too little to learn from")
+
+    page.locator("#air-watch").get_by_role("link", name="<b>C&D</b>").click()
+    settle(page)
+    expect(page.locator("#air-outlook")).to_contain_text("<b>C&D</b>: ")
+    before = traces(page, "air-timeline")
+    nudge(page, "air-now", "ArrowLeft")
+    expect(page.locator("#air-now-label")).to_have_text("Now: Wed 16 Oct 2024, 05:00")
+    assert traces(page, "air-timeline") != before
+
+    page.evaluate("""Plotly.relayout(document.querySelector("#air-timeline .js-plotly-plot"),
+        {"xaxis.range[0]": "2024-10-14 06:00", "xaxis.range[1]": "2024-10-15 06:00"})""")
+    page.wait_for_url("**/*zoom=2024-10-14&zoom=2024-10-15*")
+
+    for tab in ("why", "hours", "trust"):
+        open_tab(page, tab)
+        assert not card_errors(page)
+    before = traces(page, "air-confusion")
+    nudge(page, "air-alarms", "End")
+    expect(page.locator("#air-record")).to_contain_text("to allow 10")
+    assert traces(page, "air-confusion") != before
+
+    # An import from cron reaches the open page, and the model is kept until it is asked to learn.
+    school.imported(table[9 * DAY + 24 :], tmp_path)
+    expect(page.locator("#air-finding")).to_contain_text("16 Oct 2024, 23:00", timeout=60_000)
+    expect(page.locator("#air-record")).to_contain_text("up to 16 Oct 2024")
+    page.get_by_role("button", name="Retrain now").click()
+    page.wait_for_timeout(500)
+    settle(page)
+    site = store.dataset("school").document(SITE)
+    assert site["trained"] == site["latest"]
+
+    (tmp_path / "A.csv").write_text("time,PM2.5\n2024-10-16 23:00,4\n2024-10-16 23:50,40")
+    IMPORTER.run([tmp_path / "A.csv"], "school", AirOptions())
+    visit(page, page.url.split("?")[0] + "?threshold=900")
+    choose(page, "air-pollutant", "PM2.5")
+    expect(page.locator("#air-finding")).to_contain_text("1 room is above the PM2.5 limit of 15 µg/m³")

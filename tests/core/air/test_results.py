@@ -1,0 +1,143 @@
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import air, demo, store
+from core.air import alarms, results
+from core.air.grid import DAY
+from core.air.labels import points_between
+from core.air.source import grid_of
+from core.ingest.air import IMPORTER, AirOptions
+from tests.core.air import school
+
+SETUP = air.Setup(air.Question())
+BASELINE = air.Setup(air.Question(), "hour-of-week")
+
+
+def story(dataset, setup, location, now):
+    replay = air.replay(dataset, setup)
+    levels = air.levels_of(dataset, "co2", location, replay.start, replay.latest + 1)
+    return air.timeline(replay, location, levels, now, air.DEFAULT_BUDGET)
+
+
+def test_removing_later_readings_changes_no_earlier_forecast(tmp_path, monkeypatch):
+    table, setup, now = school.levels(), air.Setup(air.Question(), split_at=date(2024, 11, 1)), 29 * DAY + 37
+    table.iloc[: now + 20, 3] = np.nan
+    seen = []
+    for name, readings in (("short", table[: now + 1]), ("long", table)):
+        monkeypatch.setenv("WATTLOOM_HOME", str(tmp_path / name))  # so that each trains for itself
+        dataset = school.imported(readings, tmp_path)
+        replay = air.replay(dataset, setup)
+        seen.append((replay.table(), air.watch_list(replay, now), story(dataset, setup, "A", now)))
+    (short, short_watch, short_story), (long, long_watch, long_story) = seen
+    assert replay.tracks[0].forecaster.model == "blend"
+    assert len(short) > 1000
+    pd.testing.assert_frame_equal(short, short[["location", "time"]].merge(long), check_exact=True)
+    assert short_watch == long_watch
+    np.testing.assert_equal(vars(short_story), vars(long_story))
+
+
+def test_the_model_is_kept_for_a_week_of_data_or_until_asked(tmp_path, monkeypatch):
+    table, trained = school.levels(), []
+    train = results.train
+    monkeypatch.setattr(
+        results, "train", lambda grid, *rest: trained.append(grid.steps) or train(grid, *rest)
+    )
+
+    def after(dataset):
+        trained.clear()
+        air.evaluation(dataset, BASELINE)
+        return air.replay(dataset, BASELINE).latest + 1, max(trained, default=None)
+
+    assert after(school.imported(table[: 20 * DAY], tmp_path)) == (20 * DAY, 20 * DAY - 1)
+    assert after(school.imported(table[20 * DAY : 27 * DAY - 1], tmp_path)) == (27 * DAY - 1, None)
+    assert after(school.imported(table[27 * DAY - 1 : 28 * DAY], tmp_path)) == (28 * DAY, 27 * DAY - 1)
+    assert after(air.retrain("school")) == (28 * DAY, 28 * DAY - 1)
+
+
+def test_a_silent_sensor_is_stale_and_never_safe(tmp_path):
+    table = school.levels(14)
+    table.iloc[-5:, 0], table.iloc[-4:, 1], table.iloc[-1, 2], table.iloc[DAY:, 3] = (
+        np.nan,
+        np.nan,
+        1200,
+        np.nan,
+    )
+    replay = air.replay(school.imported(table, tmp_path), BASELINE)
+    watches = air.watch_list(replay)
+    assert [(w.location, w.state) for w in watches] == [
+        ("<b>C&D</b>", "above"),
+        ("A", "stale"),
+        ("E", "stale"),
+        ("B", "clear"),
+    ]
+    assert (watches[1].level, watches[1].probability) == (None, None)
+    assert (
+        watches[2].sentence(replay.question)
+        == "No forecast: silent since 8 Oct 2024, 00:00; check the sensor"
+    )
+    assert air.is_out_of_date(replay)
+
+
+def test_a_warning_has_a_time_a_band_and_reasons(tmp_path):
+    dataset = school.imported(school.levels()[: 30 * DAY + 28], tmp_path)  # a Wednesday, at 06:00
+    replay = air.replay(dataset, SETUP)
+    watch = next(watch for watch in air.watch_list(replay) if watch.location == "B")
+    assert watch.sentence(SETUP.question).startswith("Likely above 1,000 ppm from about 10:")
+    assert watch.peak[0] < watch.peak[1] < watch.peak[2]
+    assert 1000 < watch.peak[1] < 1530
+    ahead = story(dataset, SETUP, "B", replay.latest).ahead
+    assert (np.diff(ahead) >= 0).all()
+    assert ahead[:, -1] == pytest.approx(watch.peak)
+    assert air.reasons(dataset, SETUP, "B", watch.step)[["usual", "weekly"]].sum() > 1
+
+
+def test_alarms_are_caught_false_or_open_and_events_missed(tmp_path):
+    table = school.levels(21)[["A"]] * 0 + 450
+    table[(table.index.hour == 12) & (table.index.day % 7 != 2)] = 1500  # but for Wednesdays
+    table.loc["2024-10-25 23:00"] = 1500
+    setup = air.Setup(air.Question(hours=1), "yesterday", date(2024, 10, 22))
+    dataset = school.imported(table, tmp_path)
+    marks = story(dataset, setup, "A", 19 * DAY + 45).marks
+    days = {kind: sorted(set(table.index[steps].strftime("%a %H"))) for kind, steps in marks.items()}
+    assert days == {
+        "caught": ["Fri 11", "Tue 11"],
+        "false": ["Wed 11", "Wed 12"],
+        "missed": ["Fri 23", "Thu 12"],
+        "open": ["Sat 11"],
+    }
+
+
+def test_hours_above_match_pandas(tmp_path):
+    table = school.levels(28)
+    found = air.exposure(school.imported(table, tmp_path), "co2", 900)
+    expected = (table["B"] > 900).groupby([table.index.day_of_week, table.index.hour]).sum() / 4
+    assert found.above[found.locations.index("B")].ravel().tolist() == expected.tolist()
+
+
+def test_the_demo_has_events_to_learn_from_and_one_silent_sensor():
+    dataset = demo.install("air")
+    replay = air.replay(dataset, air.Setup(air.Question(), "level"))
+    assert air.pollutants_of(dataset) == ["co2", "pm25", "pm10", "voc", "temperature", "humidity"]
+    assert len(replay.locations) == 24
+    assert replay.tracks[0].forecaster.events > 10 * air.FEWEST_EVENTS
+    assert [watch.state for watch in air.watch_list(replay)].count("stale") == 1
+
+
+def test_the_classrooms(shared_data):
+    IMPORTER.run([shared_data / "air/hka_classrooms.zip"], "rooms", AirOptions(timezone="UTC"))
+    dataset, setup = store.dataset("rooms"), air.Setup(air.Question(), split_at=date(2023, 5, 1))
+    found, track = air.evaluation(dataset, setup), air.replay(dataset, setup).tracks[0]
+    assert found.positive_share == pytest.approx(0.028, abs=0.001)
+    assert found.average_precision >= 0.33
+    assert (found.calibration["forecast"] - found.calibration["observed"]).abs().max() < 0.1
+    points = points_between(grid_of(dataset, "co2"), setup.question, track.first, track.last)
+    points = points[points.scored]
+    probability = track.at(points.row, points.step)[1]
+    as_the_paper = alarms.outcome(
+        points, probability, alarms.cutoffs(points, probability, 32, (5.2,))[5.2], 32
+    )
+    assert as_the_paper.warned_by(8) >= 0.70
+    assert as_the_paper.warned_by(4) >= 0.85
