@@ -21,6 +21,7 @@ from dashboard.pages.gcc.figures import (
     patterns,
     quality,
     stationarity,
+    tables,
 )
 from dashboard.pages.gcc.layout import SLIDER_CLUSTERS, body_class
 from dashboard.pages.gcc.view import GccView
@@ -82,19 +83,9 @@ def key(view: GccView) -> list[Component]:
     return clusters.chips(view.clustering, view.selected)
 
 
-@slots.fills("grid", tab="members")
-def grid(view: GccView) -> Chart:
-    return members.grid(view.clustering, view.selected)
-
-
-@slots.fills("by-group", tab="members")
-def by_group(view: GccView) -> Chart:
-    return members.by_group(view.clustering)
-
-
-@slots.fills("by-time", tab="members")
-def by_time(view: GccView) -> Chart:
-    return members.by_time(view.clustering)
+@slots.fills("make-up", tab="members")
+def make_up(view: GccView) -> Chart:
+    return members.overview(view.clustering, view.selected)
 
 
 @slots.fills("own-tree", tab="inside")
@@ -224,9 +215,9 @@ def stationarity_finding(view: GccView) -> str:
 
 @slots.fills("members", tab="data")
 def series_table(view: GccView) -> Table:
-    return members.series_table(view.clustering)
+    return tables.series_table(view.clustering)
 
 
 @slots.fills("adjustments", tab="data")
 def adjustments(view: GccView) -> Table:
-    return members.adjustments(view.panel, view.dataset, view.clustering.noun)
+    return tables.adjustments(view.panel, view.dataset, view.clustering.noun)

@@ -13,25 +13,13 @@ LEVELS = "Each series is scaled to its own mean and spread, and each line averag
 
 
 def members(group: str) -> list[Component]:
-    return [
-        chart_card("gcc-grid", "Regions through the day", GRID, height=330),
-        chart_card(
-            "gcc-by-group",
-            f"Make-up by {group}",
-            f"Each bar is one {group}'s series, split by cluster. The download also has any bars that do "
-            "not fit.",
-            span=6,
-            height=330,
-        ),
-        chart_card(
-            "gcc-by-time",
-            "Make-up by time of day",
-            "How many series of each time of day are in each cluster. A band of even width is a cluster of "
-            "places; one that comes and goes is a cluster of hours.",
-            span=6,
-            height=330,
-        ),
-    ]
+    how = (
+        f"{GRID} The bars beside and below it count the same cells by region and by time. "
+        "Daily series have one bar each, for up to 24 regions."
+    )
+    if group == "use":
+        return [chart_card("gcc-make-up", "Make-up by use", "Each bar is one use's buildings, by cluster.")]
+    return [chart_card("gcc-make-up", "Who is in each cluster", how, height=470)]
 
 
 def inside(group: str) -> list[Component]:
@@ -68,7 +56,7 @@ def distances() -> list[Component]:
             "gcc-heatmap",
             "Every pair's distance",
             "Series are in the order of the tree's leaves, so clusters show as squares on the diagonal. "
-            "Beyond 600 series, an even sample is drawn; the download has them all.",
+            "Beyond 300 series, an even sample is drawn; the download has them all.",
             span=6,
             height=470,
         ),

@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 from core.gcc import Clustering
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, leads_to, plain
-from dashboard.components.elements import attributes, swatch
+from dashboard.components.elements import attributes
 from dashboard.components.view import address
 
 SELECT = address(tab="inside", focus="")
@@ -55,10 +55,10 @@ def chips(result: Clustering, selected: int | None) -> list[Component]:
     """The key to the colours, which also selects a cluster or lets go of it."""
     return [
         html.A(
-            [swatch(colour(label)), title(result, label)],
+            title(result, label),
             href=address(focus=0) if label == selected else f"{SELECT}{label + 1}",
-            title=f"{size:,} series",
+            style={"--colour": colour(label)},
             **attributes(aria_current=str(label == selected).lower()),
         )
-        for label, size in enumerate(result.sizes)
+        for label in range(result.count)
     ]

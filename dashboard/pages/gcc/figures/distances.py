@@ -9,7 +9,7 @@ from dashboard import theme
 from dashboard.components.chart import Chart, axis, hover, steps
 from dashboard.pages.gcc.figures import clusters
 
-MOST_ROWS = 600  # about one to a pixel
+MOST_ROWS = 300  # more would be finer than the screen
 
 
 def heatmap(result: Clustering) -> Chart:
@@ -27,7 +27,6 @@ def heatmap(result: Clustering) -> Chart:
         "z": percent,
         "zmin": 0,
         "reversescale": True,
-        "zsmooth": "fast" if len(order) > MOST_ROWS / 3 else False,
         "colorbar": {"title": {"text": f"Distance (100% is {whole})"}, "ticksuffix": "%"},
         **hover("%{y} and %{x}<br>are %{z}% apart"),
     }
@@ -45,22 +44,15 @@ def heatmap(result: Clustering) -> Chart:
 
 def plane(result: Clustering, coordinates: Coordinates, selected: int | None) -> Chart:
     x, y = coordinates.points.T
-    scale = steps(clusters.colours(result, selected))
-    marker = {"color": result.labels, "colorscale": scale["colorscale"], "size": 7, "opacity": 0.8}
-    points = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": x,
-        "y": y,
-        "text": clusters.plain_all(result.panel.members.names),
-        "customdata": result.labels + 1,
-        "marker": marker | {"cmin": scale["zmin"], "cmax": scale["zmax"]},
-        **hover("%{text} is in cluster %{customdata}"),
-        **clusters.selects_each(result.labels),
-    }
+    traces = []
+    for label, title in enumerate(clusters.titles(result)):
+        own, marker = result.labels == label, {"color": clusters.colour(label, selected), "size": 6}
+        dots = {"type": "scatter", "mode": "markers", "x": x[own], "y": y[own], "marker": marker}
+        dots |= {"text": clusters.plain_all(result.panel.members.names[own]), "showlegend": False}
+        traces.append(dots | hover(f"%{{text}} is in {title}") | clusters.selects(label))
     first, second = (theme.percent(share) for share in coordinates.shares)
     layout = {
         "xaxis": axis(f"First coordinate ({first} of the variation)"),
         "yaxis": axis(f"Second coordinate ({second})"),
     }
-    return Chart([points], layout, lambda: result.assignments().assign(first=x, second=y))
+    return Chart(traces, layout, lambda: result.assignments().assign(first=x, second=y))

@@ -3,15 +3,16 @@
 import calendar
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from core.gcc import Clustering
 from dashboard import theme
 from dashboard.components.chart import Chart, axis, hour_axis, hover, line
 from dashboard.pages.gcc.figures import clusters
-from dashboard.pages.gcc.figures.members import by_cluster
 
 DAY_MS = 86_400_000
+MOST_POINTS = 200
 LEVEL = "Load (standard deviations)"
 ABOVE_MEAN = "%{y:+.2f} standard deviations from its mean"
 
@@ -22,27 +23,32 @@ def trend(result: Clustering, means: pd.DataFrame, selected: int | None) -> Char
         layout = {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
         centred = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5}
         return Chart([], layout | {"annotations": [note | centred]}, means)
-    days = {"x0": str(means.index[0].date()), "dx": DAY_MS}
-    traces = _lines(result, means, selected, f"{ABOVE_MEAN} around %{{x|%-d %b %Y}}", **days)
+    every = len(means) // MOST_POINTS + 1
+    days = {"x0": str(means.index[0].date()), "dx": every * DAY_MS}
+    traces = _lines(result, means[::every], selected, f"{ABOVE_MEAN} around %{{x|%-d %b %Y}}", **days)
     layout = {"xaxis": axis("Date", type="date"), "yaxis": axis(LEVEL)}
-    return Chart(traces, layout | {"showlegend": False}, lambda: by_cluster(means, result, "date"))
+    return Chart(traces, layout | {"showlegend": False}, lambda: _by_cluster(means, result, "date"))
 
 
 def week(result: Clustering, means: pd.DataFrame, selected: int | None) -> Chart:
     named = means.rename(index=calendar.day_abbr.__getitem__)
     traces = _lines(result, named, selected, f"{ABOVE_MEAN} on %{{x}}", x=named.index.tolist())
     layout = {"showlegend": False, "xaxis": axis("Day of the week"), "yaxis": axis(LEVEL)}
-    return Chart(traces, layout, lambda: by_cluster(named, result, "weekday"))
+    return Chart(traces, layout, lambda: _by_cluster(named, result, "weekday"))
 
 
 def day(result: Clustering, shares: pd.DataFrame, selected: int | None) -> Chart:
     if not result.panel.members.has_times:
         return clusters.NOTHING
     hourly = shares.set_axis(shares.index / 60)
-    dots = {"x": hourly.index, "mode": "lines+markers", "marker": {"size": 4}}
-    traces = _lines(result, hourly, selected, "%{y:.0%} of its regions' mean load at this time", **dots)
+    # Each value is drawn as a short stroke, so that a cluster with a single time of day shows too.
+    strokes = (
+        hourly.index.to_numpy()[:, None] + np.diff(hourly.index).min() * np.array([0.25, 0.75])
+    ).ravel()
+    sentence = "%{y:.0%} of its regions' mean load at this time"
+    traces = _lines(result, hourly.loc[hourly.index.repeat(2)], selected, sentence, x=strokes)
     layout = {"xaxis": hour_axis(), "yaxis": axis("Load (share of the region's mean)", tickformat=".0%")}
-    return Chart(traces, layout | {"showlegend": False}, lambda: by_cluster(hourly, result, "hour"))
+    return Chart(traces, layout | {"showlegend": False}, lambda: _by_cluster(hourly, result, "hour"))
 
 
 def _lines(
@@ -54,3 +60,8 @@ def _lines(
         | hover(f"{title}<br>{sentence}")
         for label, title in enumerate(clusters.titles(result))
     ]
+
+
+def _by_cluster(table: pd.DataFrame, result: Clustering, index: str) -> pd.DataFrame:
+    """A table with a column per cluster, ready for download."""
+    return table.rename(columns=lambda label: clusters.title(result, label)).rename_axis(index).reset_index()
