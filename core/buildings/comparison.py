@@ -42,12 +42,20 @@ class Comparison:
     @property
     def avoided_share(self) -> float:
         """Avoided energy as a share of the expected."""
-        return self.avoided_kwh / max(float(self.expected.sum()), 1e-9)
+        return self.avoided_kwh / self._expected_kwh
 
     @property
     def margin_kwh(self) -> float:
         """Half the width of the band around `avoided_kwh`."""
         return float(self.margins[-1])
+
+    @property
+    def margin_share(self) -> float:
+        return self.margin_kwh / self._expected_kwh
+
+    @property
+    def _expected_kwh(self) -> float:
+        return max(abs(float(self.expected.sum())), 1e-9)
 
 
 def compare(days: History, schedule: Schedule, before: Span, after: Span) -> Comparison:

@@ -40,7 +40,7 @@ def find_rise(days: History) -> Rise | None:
 
 def without_rise(days: History, rise: Rise | None) -> History:
     """The days as they would have been without the rise."""
-    return days.plus(-rise.kw * days.within((rise.first, rise.last))) if rise else days
+    return days.plus(np.where(days.within((rise.first, rise.last)), -rise.kw, 0)) if rise else days
 
 
 def _refined(days: History, residual: Floats, raised: Flags) -> Rise | None:

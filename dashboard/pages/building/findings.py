@@ -85,11 +85,14 @@ def outcome(comparison: Comparison) -> tuple[str, str]:
     if comparison.doubt:
         return f"The fit is too poor to tell: {comparison.doubt}.", "warning"
     kwh, margin = comparison.avoided_kwh, comparison.margin_kwh
-    share = percent(abs(comparison.avoided_share), 1)
-    amount = f"{energy(abs(kwh))} ± {energy(margin)} ({share}; {CONFIDENCE:.0%} band)"
+    shares = f"{percent(abs(comparison.avoided_share), 1)} ± {percent(comparison.margin_share, 1)}"
+    amount = f"{energy(abs(kwh))} {'less' if kwh > 0 else 'more'} than expected"
+    band = f"{shares} at {CONFIDENCE:.0%} confidence"
     if abs(kwh) <= margin:
-        return f"No clear change: {amount} {'less' if kwh > 0 else 'more'} than expected.", "neutral"
-    return (f"Avoided {amount}.", "good") if kwh > 0 else (f"Used {amount} more than expected.", "bad")
+        return f"No clear change: {amount}, or {band}.", "neutral"
+    return (
+        (f"Avoided {energy(kwh)}, or {band}.", "good") if kwh > 0 else (f"Used {amount}, or {band}.", "bad")
+    )
 
 
 def fit_summary(fit: WeatherFit, units: Units) -> list[Component]:

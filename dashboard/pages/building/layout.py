@@ -56,7 +56,7 @@ def _carpet() -> Component:
 def _typical() -> Component:
     return chart_card(
         "building-typical",
-        "Typical days against peers",
+        "Typical days",
         "The line is this building's median day in its latest year. The band holds the middle half of its "
         "peers, each scaled to this building's mean load, so it shows when they use energy, not how much.",
         span=4,

@@ -86,6 +86,7 @@ def table(ranked: Ranking, dataset: str) -> Table:
         Column("rank", "#", "d", width=52),
         Column("name", "Building", link="link", width=140, wrap=True),
         Column("evidence", "Evidence", link="chart", swatch="mark", width=290, wrap=True),
+        Column("state", "Status", link="next", width=92, wrap=True),
         Column("saving_kwh", "Saving (kWh/yr)", ",.0f", width=94),
         Column("saving_money", f"Money ({ranked.prices.currency}/yr)", ",.0f", width=84),
         Column("saving_kg_co2", "CO₂ (kg/yr)", ",.0f", width=88),
@@ -93,7 +94,6 @@ def table(ranked: Ranking, dataset: str) -> Table:
         Column("base_load_excess_kwh", "Its excess (kWh)", ",.0f", width=94),
         Column("out_of_hours_kwh", "When shut (kWh)", ",.0f", width=94),
         Column("unusual_days_kwh", "Unusual days (kWh)", ",.0f", width=94),
-        Column("state", "Status", link="next", width=92, wrap=True),
     ]
     return Table(rows, columns)
 

@@ -51,8 +51,8 @@ def basis(ranked: Ranking) -> list[Component]:
     table, prices = ranked.table, ranked.prices
     groups = table["peers"].unique()
     own = int((~table["reference_peers"]).sum())
-    sources = {"the same use in this portfolio": own, "reference figures": len(table) - own}
-    mixed = "; ".join(f"{source} for {count(n, 'building')}" for source, n in sources.items() if n)
+    sources = {"their use type here": own, "reference figures": len(table) - own}
+    mixed = ", ".join(f"{n:,} against {source}" for source, n in sources.items() if n)
     night = f"from {clock(prices.night_from)} to {clock(prices.night_until)}"
     tariffs = f"Tariff: {prices.day:g} {prices.currency}/kWh, and {prices.night:g} {night}"
     return [

@@ -74,7 +74,7 @@ def _leaders() -> Component:
 def _when() -> Component:
     return chart_card(
         "savings-when",
-        "When waste beyond the base load happens",
+        "When, base load aside",
         "The yearly saving of all these buildings, by weekday and hour on each one's own clock. A high base "
         "load wastes the same in every hour, so it is left out here.",
         span=5,

@@ -11,7 +11,7 @@ from core.buildings.likeness import Band
 from core.buildings.peers import PERCENTILES, Peers, percentile_of
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, band, hour_axis, hover, line, plain
+from dashboard.components.chart import Chart, Trace, axis, band, hour_axis, hover, line, plain
 from dashboard.components.table import Column, Table
 from dashboard.pages.building.figures.hourly import HOURS, digits
 from dashboard.pages.building.view import building_link
@@ -24,7 +24,7 @@ def typical_days(year: Assessment, peers: Band) -> Chart:
     traces, numbers = [], {"Hour": HOURS}
     for row, (name, y) in enumerate((("Weekday", "y"), ("Weekend", "y2"))):
         low, middle, high = year.mean_kw * peers.shapes[:, row]
-        shared = {"yaxis": y, "text": HOURS, "showlegend": row == 0}
+        shared: Trace = {"yaxis": y, "text": HOURS, "showlegend": row == 0}
         traces += [
             band(hours, low, high, theme.MUTED, 0.25, yaxis=y),
             line(
