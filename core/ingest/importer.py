@@ -1,7 +1,7 @@
 """The one interface through which the command line and the page import any kind of dataset."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -31,6 +31,8 @@ class Parsed:
     save: Callable[[Draft], None]
     chart: pd.Series | None = None
     """A few hundred values by time for the preview, named for what they are, with the unit."""
+    opens_at: Mapping[str, str] = field(default_factory=dict)
+    """The settings under which the kind's page shows what was imported."""
 
 
 @dataclass(frozen=True)
@@ -59,17 +61,26 @@ class Importer(Generic[OptionsT]):
         if existing and existing.kind != self.kind:
             cause = f"The dataset “{name}” holds {existing.kind}, not {self.kind}."
             raise InputError(cause, "Choose another name.")
+        if existing and existing.simulated:
+            raise InputError(f"“{name}” is simulated, and takes no real readings.", "Choose another name.")
         return self.read(gather(paths), options, report, existing)
 
-    def run(self, paths: Sequence[Path], name: str, options: OptionsT) -> tuple[Parsed, Report]:
+    def run(
+        self, paths: Sequence[Path], name: str, options: OptionsT, action: str = ""
+    ) -> tuple[Parsed, Report]:
         """Read files and add them to the dataset `name`: all of them or nothing."""
         report = Report()
         parsed = self.parse(paths, name, options, report)
         progress("Saving", 0.9)
-        more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
-        with store.edit(name, self.kind, f"Imported {Path(paths[0]).name}{more}") as draft:
+        with store.edit(name, self.kind, action or action_for([Path(p).name for p in paths], name)) as draft:
             parsed.save(draft)
         return parsed, report
+
+
+def action_for(files: Sequence[str], name: str) -> str:
+    """What the store records, for whoever may undo it."""
+    more = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
+    return f"Imported {files[0]}{more} into “{name}”"
 
 
 def importer(kind: str) -> Importer[Any]:

@@ -22,6 +22,7 @@ KINDS = {
     "air": "Air-quality readings.",
 }
 LISTED_ROWS = 10
+REMEMBERED = "Start from the corrections last made for these headings, and keep any new ones."
 _TYPES: dict[str, Any] = {"flag": bool, "number": int | None, "path": Path | None, "roles": list[str] | None}
 
 
@@ -42,17 +43,30 @@ for _kind, _help in KINDS.items():
 
 def _command(importer: Importer[Any]) -> Any:
     def run(
-        paths: list[Path], name: str, dry_run: bool, set_aside: Path | None, as_json: bool, **given: Any
+        paths: list[Path],
+        name: str,
+        remembered: bool,
+        dry_run: bool,
+        set_aside: Path | None,
+        as_json: bool,
+        **given: Any,
     ) -> None:
+        from core.ingest import remembered as layouts
+        from core.ingest.files import gather
         from core.ingest.importer import outcome
         from core.ingest.report import Report
 
-        options = importer.options(**given | {"column": tuple(given["column"] or ())})
+        given = {option: value for option, value in given.items() if value is not None and value is not False}
+        headings = layouts.first_layout(gather(paths)).headings if remembered else []
+        if (recalled := layouts.recall(headings)) and recalled[0] == importer.kind:
+            given = recalled[1] | given
+        options = importer.options(**given)
         with progress_bar():
             if dry_run:
                 parsed = importer.parse(paths, name, options, report := Report())
             else:
                 parsed, report = importer.run(paths, name, options)
+                layouts.remember(headings, importer.kind, given)
         if set_aside:
             write_csv(set_aside, report.frame())
         opening = "Read, and not stored" if dry_run else f"Imported into “{name}”"
@@ -65,6 +79,7 @@ def _command(importer: Importer[Any]) -> Any:
         ),
         _parameter("name", Annotated[str, typer.Option(help="The dataset to create or add to.")]),
         *(_declared(name, option) for name, option in importer.options.declared().items()),
+        _parameter("remembered", Annotated[bool, typer.Option("--remembered", help=REMEMBERED)], False),
         _parameter(
             "dry_run", Annotated[bool, typer.Option("--dry-run", help="Report, but store nothing.")], False
         ),

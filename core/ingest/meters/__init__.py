@@ -1,7 +1,6 @@
 """Meter readings, with the table of buildings and their weather. See docs/formats/meters.md."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -25,14 +24,18 @@ __all__ = ["IMPORTER", "MeterOptions"]
 
 def read(files: Sequence[File], options: MeterOptions, report: Report, existing: Dataset | None) -> Parsed:
     reader = Reader(options, report, Sites.of(existing))
-    meters = join_files(reader.read(files), report)
+    readings = [file for file in files if file.stem.lower() != "weather"] or files
+    weather = (
+        gather([options.weather]) if options.weather else [f for f in files if f.stem.lower() == "weather"]
+    )
+    meters = join_files(reader.read(readings), report)
     if not meters and not reader.found.buildings:
         raise InputError(
             "It holds no readings; a register needs two.", "Export a longer period.", file=files[0].name
         )
     zones = Sites(zones={meter: piece.zone for meter, piece in meters.items()})
     sites = reader.found.updated(zones)
-    stations = _weather(options, report, reader.known.updated(zones))
+    stations = _weather(weather, options, report, reader.known.updated(zones)) if weather else {}
     if existing:
         _compare(existing, meters, report)
     if options.buildings:
@@ -49,30 +52,17 @@ def read(files: Sequence[File], options: MeterOptions, report: Report, existing:
         Sites.of(draft.dataset).updated(sites).save(draft)
 
     summary = _summary(meters) | {"buildings": len(reader.found.buildings)}
-    return Parsed(summary, _headline(summary), save, _chart(list(meters.values())))
+    link = {"id": reader.known.building_of(min(meters))} if meters else {}
+    return Parsed(summary, _headline(summary), save, _chart(list(meters.values())), link)
 
 
-def _weather(options: MeterOptions, report: Report, sites: Sites) -> dict[str, Series]:
-    if not options.weather:
-        return {}
-    zones = {
-        str(row["weather"]): str(row["timezone"])
-        for row in sites.buildings.values()
-        if {"weather", "timezone"} <= row.keys()
-    }
-    everywhere = set(sites.zones.values())
-    usual = (
-        clock.zone_named(options.timezone)
-        if options.timezone
-        else everywhere.pop()
-        if len(everywhere) == 1
-        else None
-    )
-    return read_weather(gather([options.weather]), options, report.side(), partial(_zone_of, zones, usual))
-
-
-def _zone_of(zones: dict[str, str], usual: str | None, station: str) -> str | None:
-    return zones.get(station, usual)
+def _weather(files: list[File], options: MeterOptions, report: Report, sites: Sites) -> dict[str, Series]:
+    """A station keeps the clock of the buildings that name it, or else the one that all meters share."""
+    rows = sites.buildings.values()
+    zones = {row["weather"]: str(row["timezone"]) for row in rows if "weather" in row and "timezone" in row}
+    shared = {clock.zone_named(options.timezone)} if options.timezone else set(sites.zones.values())
+    usual = shared.pop() if len(shared) == 1 else None
+    return read_weather(files, options, report.side(), lambda station: zones.get(station, usual))
 
 
 def _compare(existing: Dataset, meters: dict[str, Piece], report: Report) -> None:
@@ -103,7 +93,8 @@ def _headline(summary: dict) -> str:
         return f"{counted('buildings')}, and no readings"
     total = summary["total_kwh"]
     first, last = (summary[end][:16].replace("T", " ") for end in ("first_start", "last_end"))
-    return f"{total:,.{2 if total < 1e6 else 0}f} kWh in {counted('readings')} of {counted('meters')}, from {first} to {last}"
+    energy = f"{total:,.{2 if total < 1e6 else 0}f} kWh"
+    return f"{energy} in {counted('readings')} of {counted('meters')}, from {first} to {last}"
 
 
 def _chart(pieces: list[Piece]) -> pd.Series | None:

@@ -1,6 +1,7 @@
 """The table of buildings: reading one, and keeping it with the meters that add up to each building."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -54,6 +55,22 @@ class Sites:
         zone = self.buildings.get(self.building_of(meter), {}).get("timezone")
         return str(zone) if zone else None
 
+    def table(self) -> pd.DataFrame:
+        """A row for every building, with or without readings, and its `meters` in one cell."""
+        owned = defaultdict(list)
+        for meter in sorted({*self.owners, *self.zones}):
+            owned[self.building_of(meter)].append(meter)
+        rows = [
+            {
+                "id": key,
+                "timezone": next(filter(None, map(self.zones.get, owned[key])), None),
+                **self.buildings.get(key, {}),
+                "meters": "; ".join(owned[key]),
+            }
+            for key in sorted({*self.buildings, *owned})
+        ]
+        return pd.DataFrame(rows, columns=["id", *FIELDS, "meters"])
+
     def save(self, draft: Draft) -> None:
         meters = sorted({*self.owners, *self.zones})
         owners, zones = map(self.building_of, meters), map(self.zones.get, meters)
@@ -95,14 +112,20 @@ def read_buildings(table: Table, area_unit: str | None) -> Sites:
             stated["area_m2"] = float(areas[row])
         if building and building != key.heading and table.usable[row]:
             sites.buildings.setdefault(building, {}).update(stated)
-            sites.owners |= dict.fromkeys(split_meters(meters[row]), building)
+            sites.owners |= dict.fromkeys(_meters_in(meters[row], building), building)
         elif stated and not building:
             table.set_aside(np.array([row]), "It names no building")
     return sites
 
 
-def split_meters(text: str) -> list[str]:
-    return [name.strip() for name in re.split(r"[;|,]", text) if name.strip()]
+def _meters_in(text: str, building: str) -> list[str]:
+    if text == building:
+        return [text]
+    return [
+        name.strip()
+        for name in re.split(r"[;|]" if ";" in text or "|" in text else ",", text)
+        if name.strip()
+    ]
 
 
 def _has_times(table: Table) -> bool:

@@ -98,5 +98,6 @@ def _check_count(table: Table, day: DayColumns, numeric: list[Column]) -> None:
     unnamed = [c for c in numeric if c.sample and c not in day.columns and c.heading.startswith("Column ")]
     stops_early = sum(filled) * 2 <= len(filled) and filled == sorted(filled, reverse=True) and len(table) > 1
     if stops_early or len(unnamed) >= _FEWEST:
-        cause = f"Its header names {len(filled)} intervals a day, but its rows hold {sum(filled) + len(unnamed)} values."
+        held = sum(filled) + len(unnamed)
+        cause = f"Its header names {len(filled)} intervals a day, but its rows hold {held} values."
         raise InputError(cause, "Export it again, or correct the header.", file=table.name)

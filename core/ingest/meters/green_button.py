@@ -98,9 +98,9 @@ def _type_of(file: File, block: _Entry, readings: list[_Entry], types: dict[str,
     for reading in readings:
         related = reading.links["related"]
         below = f"{block.link('self') or block.link('up')}/".startswith(f"{reading.link('self')}/")
-        if block.link("up") in related or block.link("self") in related or (reading.link("self") and below):
-            if found := [link for link in related if link in types]:
-                return found[0]
+        is_linked = block.link("up") in related or block.link("self") in related
+        if (is_linked or (reading.link("self") and below)) and (found := types.keys() & related):
+            return min(found)
     if len(types) == 1:
         return next(iter(types))
     cause = "An IntervalBlock is linked to no ReadingType, so its unit and direction are unknown."

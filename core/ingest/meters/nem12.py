@@ -100,7 +100,7 @@ def _day(line: int, cells: list[str], declared: str, report: Report) -> _Day | N
         if end is None:  # Cut short, by chance at a count that fills a day.
             return None
         report.note(
-            f"A 200 record declares {declared}-minute intervals; its rows were read by the values that they hold."
+            f"A 200 record declares {declared} minutes; its days were read by their number of values."
         )
     try:
         values = np.array([text.replace(",", ".") or "nan" for text in texts], dtype=float)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 
@@ -183,7 +183,8 @@ def _point_name(unused: list[Column], rows: Rows) -> str | None:
     if column is None:
         return None
     codes, texts = column.labels
-    name = commonprefix([texts[code] for code in np.unique(codes[rows])]).strip(" ._-(")
+    letters = zip(*(texts[code] for code in np.unique(codes[rows])), strict=False)
+    name = "".join(same[0] for same in takewhile(lambda at: len(set(at)) == 1, letters)).strip(" ._-(")
     return name if any(map(str.isdigit, name)) or "." in name else None
 
 

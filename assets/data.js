@@ -1,0 +1,144 @@
+// The data page: sending files (see server/upload.py), and asking for edits (see pages/data/edits.py).
+(() => {
+  const byId = (id) => document.getElementById(id);
+  const isOpen = () => wattloom.current?.page === "data";
+  const canUpload = () => isOpen() && byId("data-drop");
+  const element = (type, props) => ({ type, namespace: "dash_html_components", props });
+  const say = (...children) => wattloom.setProps("data-message", { children });
+  const complain = (text) => say(element("Div", { children: text, className: "notice tag-bad", role: "alert" }));
+  let number = 0;
+  let sending = null;
+  let dialogEdit = null;
+
+  function edit(request) {
+    document.body.dataset.state = "busy";
+    const { upload } = wattloom.current.view;
+    wattloom.setProps("data-edit", { data: { upload, fields: fields(), ...request, number: ++number } });
+  }
+
+  function fields() {
+    const controls = document.querySelectorAll("#data-stage :is(input, select)[name]:not([id^=data-answer])");
+    return Object.fromEntries([...controls].map((box) => [box.name, box.type === "checkbox" ? box.checked : box.value]));
+  }
+
+  const correct = (changed) => edit({ edit: "correct", fields: { ...fields(), ...changed } });
+
+  function showProgress(share) {
+    const bar = element("Progress", { value: String(share), max: "1", "aria-label": "Upload" });
+    const cancel = { children: "Cancel", className: "btn btn-sm btn-outline-secondary", "data-action": "cancelUpload" };
+    const parts = [element("Span", { children: `Uploading, ${Math.round(share * 100)}%` }), bar, element("Button", cancel)];
+    say(element("Div", { children: parts, className: "job data-upload" }));
+  }
+
+  // `files` holds [path, File] pairs. `use` names the option that they are for; `dataset` the one to add to.
+  function send(files, { use, dataset = "" } = {}) {
+    const limit = Number(byId("data-message").dataset.limit);
+    if (files.reduce((sum, [, file]) => sum + file.size, 0) > limit) {
+      return complain(`An upload may hold ${limit / 2 ** 30} GB at most. Zip the files, or upload them in parts.`);
+    }
+    const path = use ? `upload/${wattloom.current.view.upload}/${use}` : `upload?${new URLSearchParams({ dataset })}`;
+    const request = (sending = new XMLHttpRequest());
+    request.open("POST", wattloom.root + path);
+    request.setRequestHeader("Content-Type", "application/octet-stream");
+    request.upload.onprogress = ({ loaded, total }) => isOpen() && showProgress(loaded / total);
+    request.onabort = () => say();
+    request.onerror = () => complain("The upload broke off. Check the connection, and try again.");
+    request.onload = () => isOpen() && received(request);
+    showProgress(0);
+    const listing = JSON.stringify(files.map(([name, file]) => [name, file.size]));
+    request.send(new Blob([`${listing}\n`, ...files.map(([, file]) => file)]));
+  }
+
+  function received({ status, responseText }) {
+    if (status === 400) return complain(responseText);
+    if (status === 413) return complain("The server, or a proxy in front of it, takes no upload of this size.");
+    if (status !== 200) return complain(`The server refused the upload (error ${status}). Reload the page.`);
+    say();
+    wattloom.set({ upload: JSON.parse(responseText).token, tab: "files" });
+  }
+
+  async function filesIn(entry) {
+    if (entry.isFile) return [[entry.fullPath, await new Promise((done, fail) => entry.file(done, fail))]];
+    const reader = entry.createReader();
+    const found = [];
+    for (let some; (some = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) {
+      found.push(...(await Promise.all(some.map(filesIn))).flat());
+    }
+    return found;
+  }
+
+  document.addEventListener("dragover", (event) => {
+    if (!canUpload()) return;
+    event.preventDefault();
+    byId("data-drop").classList.add("over");
+  });
+  document.addEventListener("dragleave", () => byId("data-drop")?.classList.remove("over"));
+  document.addEventListener("drop", async (event) => {
+    if (!canUpload()) return;
+    event.preventDefault();
+    byId("data-drop").classList.remove("over");
+    const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+    const found = items.map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry ? filesIn(entry) : [[item.getAsFile().name, item.getAsFile()]];
+    });
+    if (items.length) send((await Promise.all(found)).flat());
+  });
+
+  // A name alone changes nothing that is shown, and must not take the Import button from under the pointer.
+  const isNewName = (box) => box.name === "name" && ![...box.list.options].some(({ value }) => value === box.value);
+  document.addEventListener("change", ({ target }) => {
+    if (!isOpen() || !target.name || !target.closest("#data-stage") || isNewName(target)) return;
+    correct({ [target.name]: target.type === "checkbox" ? target.checked : target.value });
+  });
+
+  function ask(request, { title, text, verb }) {
+    const dialog = byId("data-dialog");
+    dialogEdit = request;
+    dialog.dataset.edit = request.edit;
+    dialog.querySelector("h2").textContent = title;
+    dialog.querySelector("p").textContent = text;
+    dialog.querySelector("[data-action=confirmDialog]").textContent = verb;
+    wattloom.setProps("data-new-name", { value: request.name });
+    dialog.showModal();
+  }
+
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.target.id !== "data-new-name") return;
+    event.preventDefault();
+    wattloom.actions.confirmDialog();
+  });
+
+  Object.assign(wattloom.actions, {
+    chooseFiles({ dataset: { folder, use, portfolio } }) {
+      const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+      input.webkitdirectory = Boolean(folder);
+      const dataset = portfolio && byId("data-portfolio").value;
+      input.onchange = () => send([...input.files].map((file) => [file.webkitRelativePath || file.name, file]), { use, dataset });
+      input.click();
+    },
+    cancelUpload: () => sending.abort(),
+    edit: (button) => edit({ ...button.dataset }),
+    answer: ({ dataset: { name, value } }) => correct({ [name]: value }),
+    answerOwnZone: ({ dataset: { name } }) => correct({ [name]: Intl.DateTimeFormat().resolvedOptions().timeZone }),
+    askRename: ({ dataset: { name } }) =>
+      ask({ edit: "rename", name }, { title: `Rename “${name}”`, text: "Saved links to it will need the new name.", verb: "Rename" }),
+    askDelete: ({ dataset: { name } }) =>
+      ask({ edit: "delete", name }, { title: `Delete “${name}”?`, text: "You can undo this until the next change.", verb: "Delete" }),
+    closeDialog: () => byId("data-dialog").close(),
+    confirmDialog() {
+      byId("data-dialog").close();
+      edit({ ...dialogEdit, to: byId("data-new-name").value });
+    },
+  });
+
+  dash_clientside.wattloom.dataCellChanged = () => {
+    const cells = dash_clientside.callback_context.triggered.flatMap(({ value }) => value ?? []);
+    if (!cells.length || !isOpen()) return;
+    // The grid now differs from what was painted, and must be painted again even if the edit is refused.
+    delete wattloom.current.painted[cells[0].colId === "building" ? "data-meters" : "data-buildings"];
+    edit({ edit: "cells", cells, dataset: byId("data-portfolio").value, units: wattloom.preferences().units });
+  };
+
+  dash_clientside.wattloom.dataEdited = (reply) => void (reply && isOpen() && wattloom.set(reply.view));
+})();

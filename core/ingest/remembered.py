@@ -1,0 +1,70 @@
+"""Recognising a file's layout, and the corrections that were last made for it."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from core import workspace
+from core.errors import InputError
+from core.files import write_atomically
+from core.ingest.files import File
+from core.ingest.options import Options
+from core.ingest.reading import read_tables
+from core.ingest.report import Layout, Report
+from core.ingest.vocabulary import plain, vocabulary
+from core.store import Kind
+
+_ONE_FILE_ONLY = ("meter", "location")
+_POLLUTANTS = {"co2", "pm25", "pm10", "voc"}
+
+
+def first_layout(files: Sequence[File]) -> Layout:
+    """The top of the first table among the first few files; empty for other formats."""
+    for file in files[:3]:
+        if file.suffix not in (".json", ".geojson", ".xml"):
+            with suppress(InputError):
+                return read_tables([file], Options(), Report(), lambda table: table.layout)[0]
+    return Layout("", [], [])
+
+
+def likely_kind(files: Sequence[File], layout: Layout) -> Kind:
+    """A first guess, which the person sees and can change."""
+    suffixes, headings = {file.suffix for file in files}, layout.headings
+    if ".json" in suffixes:
+        return "occupancy"
+    if ".geojson" in suffixes or any(plain(heading) in ("region", "perimetre") for heading in headings):
+        return "regions"
+    units = filter(None, map(vocabulary("meters").unit_in, headings))
+    if any(unit.quantity != "other" for unit in units):
+        return "meters"
+    texts = [*headings, *(cell for row in layout.rows for cell in row)]
+    return "air" if any(vocabulary("air").role(text) in _POLLUTANTS for text in texts) else "meters"
+
+
+def recall(headings: Sequence[str]) -> tuple[Kind, dict[str, Any]] | None:
+    """The kind and options that the last import of this layout used."""
+    if not _path(headings).exists():
+        return None
+    kind, options = orjson.loads(_path(headings).read_bytes())
+    return kind, options
+
+
+def remember(headings: Sequence[str], kind: Kind, options: Mapping[str, Any]) -> None:
+    """Keep what will hold for the next file too: not its meter's name, nor other files."""
+    if not headings:
+        return
+    lasting = {
+        name: value
+        for name, value in options.items()
+        if name not in _ONE_FILE_ONLY and not isinstance(value, Path)
+    }
+    write_atomically(_path(headings), orjson.dumps([kind, lasting]))
+
+
+def _path(headings: Sequence[str]) -> Path:
+    layout = "|".join(map(plain, headings))
+    return workspace.folder("layouts") / f"{hashlib.sha256(layout.encode()).hexdigest()[:32]}.json"

@@ -1,0 +1,138 @@
+"""Everything on the page that changes the workspace. assets/data.js asks, and applies the reply."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output
+
+from core import jobs, store
+from core.errors import InputError, log_unexpected
+from core.ingest import public
+from core.ingest.importer import importer
+from core.ingest.meters.editing import assign_meter, describe_building
+from core.ingest.uploads import Settings, Upload
+from dashboard import theme
+from dashboard.components import states
+from dashboard.pages.data import forms
+from dashboard.pages.data.listings import fetch_job
+
+Request = dict[str, Any]
+Reply = tuple[str, dict[str, str]]  # a message, and the settings of the view to change
+
+
+def register(app: Dash) -> None:
+    outputs = Output("data-message", "children"), Output("data-edited", "data")
+    app.callback(*outputs, Input("data-edit", "data"), prevent_initial_call=True)(edit)
+    app.clientside_callback(
+        ClientsideFunction("wattloom", "dataEdited"), Input("data-edited", "data"), prevent_initial_call=True
+    )
+    cells = [
+        Input(f"data-{grid}", "cellValueChanged", allow_optional=True) for grid in ("buildings", "meters")
+    ]
+    app.clientside_callback(
+        ClientsideFunction("wattloom", "dataCellChanged"), *cells, prevent_initial_call=True
+    )
+
+
+def edit(request: Request) -> tuple[Any, dict[str, Any]]:
+    reply = {"number": request["number"], "view": {}}
+    try:
+        message, view = _EDITS[request["edit"]](request)
+    except Exception as error:
+        return states.notice(str(error) if isinstance(error, InputError) else log_unexpected(error)), reply
+    return states.notice(message, "good") if message else None, reply | {"view": view}
+
+
+def _corrected(request: Request) -> tuple[Upload, Settings]:
+    upload, fields = Upload(request["upload"]), request["fields"]
+    before = upload.settings()
+    kind = fields["kind"] if fields.get("kind") in store.KINDS else before.kind
+    options = forms.options_from(fields, importer(kind).options.declared())
+    if kind != before.kind:
+        options = {name: value for name, value in options.items() if name == "timezone"}
+    name = fields.get("name", before.name).strip()
+    return upload, replace(before, kind=kind, name=name, options=options, confirmed=False)
+
+
+def _correct(request: Request) -> Reply:
+    upload, settings = _corrected(request)
+    upload.change(settings)
+    return "", {}
+
+
+def _import(request: Request) -> Reply:
+    upload, settings = _corrected(request)
+    if not upload.settings().confirmed or not upload.outcome().stored:
+        upload.confirm(settings)
+    with suppress(jobs.Pending):
+        upload.outcome()
+    return "", {}
+
+
+def _remove(request: Request) -> Reply:
+    if request["use"].isidentifier():
+        Upload(request["upload"]).discard(request["use"])
+    return "", {}
+
+
+def _discard(request: Request) -> Reply:
+    with suppress(InputError):
+        Upload(request["upload"]).discard()
+    return "", {"upload": ""}
+
+
+def _fetch(request: Request) -> Reply:
+    job = fetch_job(request["set"])
+    jobs.reset(job)
+    jobs.request(job, "", _fetched, request["set"])
+    return "", {}
+
+
+def _fetched(key: str) -> None:
+    """A job's result is kept in a file, and the readings need not be."""
+    public.fetch(key)
+
+
+def _rename(request: Request) -> Reply:
+    name = request["to"].strip()
+    store.rename(request["name"], name)
+    return f"Renamed “{request['name']}” to “{name}”.", {"checked": name}
+
+
+def _delete(request: Request) -> Reply:
+    store.delete(request["name"])
+    return f"Deleted “{request['name']}”. Undo brings it back, until the next change.", {}
+
+
+def _undo(request: Request) -> Reply:
+    if store.last_action() != request["last"]:
+        raise InputError("Something else has been changed since", "Look at the last change under Datasets")
+    return f"Undone: {store.undo()}.", {"upload": ""} if request.get("closes") else {}
+
+
+def _cells(request: Request) -> Reply:
+    square_metre = (theme.IMPERIAL if request["units"] == "imperial" else theme.METRIC).area(1.0)
+    for cell in request["cells"]:
+        row, field, value = cell["data"], cell["colId"], cell.get("value")
+        if field == "building":
+            assign_meter(request["dataset"], row["meter"], value or "")
+        elif field == "area_m2" and isinstance(value, int | float):
+            describe_building(request["dataset"], row["id"], field, value / square_metre)
+        else:
+            describe_building(request["dataset"], row["id"], field, value)
+    return "", {}
+
+
+_EDITS: dict[str, Callable[[Request], Reply]] = {
+    "correct": _correct,
+    "import": _import,
+    "remove": _remove,
+    "discard": _discard,
+    "fetch": _fetch,
+    "rename": _rename,
+    "delete": _delete,
+    "undo": _undo,
+    "cells": _cells,
+}

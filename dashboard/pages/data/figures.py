@@ -1,0 +1,62 @@
+"""The preview's chart and a dataset's coverage."""
+
+import numpy as np
+import pandas as pd
+
+from core.ingest.coverage import COMPLETE, STATES, Coverage
+from dashboard import theme
+from dashboard.components.chart import Chart, axis, hover, legend_entry, line, plain, steps
+
+COLOURS = (
+    theme.CLEAR,
+    theme.faded(theme.ACCENT, 0.3),
+    theme.WARNING,
+    theme.category(6),
+    theme.MUTED,
+    theme.BAD,
+)
+MOST_LABELS = 26
+
+
+def readings(values: pd.Series) -> Chart:
+    times, name = pd.DatetimeIndex(values.index).tz_localize(None), str(values.name)
+    trace = line(
+        times, values.to_numpy(), theme.ACCENT, 1.5, **hover(f"%{{x}}: %{{y:,.4~r}} ({plain(name)})")
+    )
+    if values.count() * 4 < len(values) or len(values) < 20:
+        trace |= {"mode": "lines+markers", "marker": {"size": 4}}
+    layout = {
+        "yaxis": axis(plain(name), rangemode="tozero"),
+        "margin": {"l": 56, "r": 12, "t": 6, "b": 28},
+        "uirevision": f"{name} {times[0]} {values.sum()}",
+    }
+    return Chart([trace], layout, pd.DataFrame({"time": times, name: values.to_numpy()}))
+
+
+def coverage(found: Coverage, dataset: str) -> Chart:
+    days = found.table[list(STATES[COMPLETE:])]
+    order = np.argsort((days[STATES[COMPLETE]] / days.sum(axis=1)).to_numpy(), kind="stable")
+    names, states = found.table["name"].to_numpy()[order], found.states[order]
+    when = "%{x}" if found.days_per_column == 1 else f"the {found.days_per_column} days from %{{x}}"
+    dated = pd.to_datetime(found.columns, format="%Y-%m-%d", errors="coerce").notna().all()
+    heatmap = {
+        "type": "heatmap",
+        "x": list(map(plain, found.columns)),
+        "y": list(map(plain, names)),
+        "z": states,
+    }
+    gaps = {"ygap": 2 if len(names) <= 40 else 0, "xgap": 1 if len(found.columns) <= 70 else 0}
+    key = [legend_entry(state, colour) for state, colour in zip(STATES[1:], COLOURS[1:], strict=True)]
+    layout = {
+        "xaxis": {"type": "date" if dated else "category", "hoverformat": "%-d %b %Y"},
+        "yaxis": {"type": "category", "autorange": "reversed", "showgrid": False, "nticks": MOST_LABELS},
+        "margin": {"l": 56, "r": 12, "t": 30, "b": 30},
+        "uirevision": dataset,
+    }
+
+    def numbers() -> pd.DataFrame:
+        return pd.DataFrame(
+            np.array(STATES)[states], pd.Index(names, name="series"), found.columns
+        ).reset_index()
+
+    return Chart([heatmap | gaps | steps(COLOURS) | hover(f"%{{y}}, {when}"), *key], layout, numbers)
