@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from core.air.features import feature_table
+from core.air.features import Context, feature_table
 from core.air.forecasts import Replay
 from core.air.grid import DAY, Grid
 from core.air.labels import Question
@@ -82,13 +82,19 @@ def reasons(dataset: Dataset, setup: Setup, location: str, step: int) -> pd.Seri
     """What each topic adds to the log-odds of one forecast, largest first."""
     grid, forecaster = grid_of(dataset, setup.question.key), replay(dataset, setup).track_at(step).forecaster
     row = grid.locations.index(location)
-    features = feature_table(grid, setup.question, np.array([row]), np.array([step]), forecaster.families)
+    context = _context(dataset, setup.question)
+    features = feature_table(grid, context, np.array([row]), np.array([step]), forecaster.families)
     above = grid.level[row, step] > setup.question.threshold
     scorer, calibration = (
         (LEVEL, forecaster.when_above) if above else (forecaster.scorer, forecaster.when_within)
     )
     added = by_topic(scorer.contributions(features)).iloc[0] * calibration.slope
     return added.sort_values(key=np.abs, ascending=False)
+
+
+@cached()
+def _context(dataset: Dataset, question: Question) -> Context:
+    return Context.of(grid_of(dataset, question.key), question)
 
 
 @cached()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.air.features import feature_table
+from core.air.features import Context, feature_table
 from core.air.grid import WEEK, Grid
 from core.air.labels import Points, Question, onsets, points_by_location
 
@@ -36,12 +36,12 @@ def draw(grid: Grid, question: Question, check_from: int, families: tuple[str, .
     """
     random = np.random.default_rng(0)
     quota = MOST_TO_LEARN_FROM / len(grid.locations) / 2
-    week_share = MOST_TO_CHECK_ON / max(np.count_nonzero(~np.isnan(grid.level[:, check_from:])), 1)
+    week_share = MOST_TO_CHECK_ON / (np.count_nonzero(~np.isnan(grid.level[:, check_from:])) or 1)
     parts, weights, checks = [], [], []
     for points in points_by_location(grid, question, 0, grid.steps - question.steps):
         close = question.margin(points.peak) > CLOSE_MARGIN
-        calm_chance = min(CALM_SHARE, quota / max(np.count_nonzero(~close), 1))
-        chance = np.where(close, min(1, quota / max(np.count_nonzero(close), 1)), calm_chance)
+        calm_chance = min(CALM_SHARE, quota / (np.count_nonzero(~close) or 1))
+        chance = np.where(close, min(1, quota / (np.count_nonzero(close) or 1)), calm_chance)
         weight = (random.random(len(points)) < chance) / chance
         weeks = random.random(grid.steps // WEEK + 1) < week_share
         check = (points.step >= check_from) & weeks[points.step // WEEK]
@@ -50,6 +50,6 @@ def draw(grid: Grid, question: Question, check_from: int, families: tuple[str, .
         weights.append(weight[used])
         checks.append(check[used])
     points, weight = Points.joined(parts), np.concatenate(weights)
-    features = feature_table(grid, question, points.row, points.step, families)
+    features = feature_table(grid, Context.of(grid, question), points.row, points.step, families)
     learn_from = Sample(points, features, weight)[weight > 0]
     return learn_from, Sample(points, features, np.ones(len(points)))[np.concatenate(checks)]

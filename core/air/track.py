@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.air.features import feature_table
+from core.air.features import Context, feature_table
 from core.air.grid import Grid
 from core.air.outlook import CUES
 from core.air.training import Forecaster
@@ -38,9 +38,10 @@ def follow(forecaster: Forecaster, grid: Grid, first: int, last: int) -> Track:
     probability = np.full(level.shape, np.nan, np.float32)
     cues = np.full((*level.shape, len(CUES)), np.nan, np.float32)
     rows, columns = np.nonzero(~np.isnan(level))
+    context = Context.of(grid, question)
     for begin in range(0, len(rows), POINTS_AT_ONCE):
         row, column = rows[begin : begin + POINTS_AT_ONCE], columns[begin : begin + POINTS_AT_ONCE]
-        features = feature_table(grid, question, row, first + column, forecaster.families)
+        features = feature_table(grid, context, row, first + column, forecaster.families)
         progress("Forecasting", begin / len(rows))
         probability[row, column] = forecaster.probability(features, level[row, column] > question.threshold)
         cues[row, column] = features[list(CUES)]

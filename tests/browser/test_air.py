@@ -12,7 +12,7 @@ def test_a_managers_morning(page, serve, home, tmp_path):
     table = school.levels(10)
     school.imported(table[: 9 * DAY + 24], tmp_path)
     visit(page, f"{serve(home)}air?threshold=900")
-    expect(page.locator("#air-finding")).to_contain_text("As of Wed 16 Oct 2024, 06:00")
+    expect(page.locator("#air-finding")).to_contain_text("Out of date: as of Wed 16 Oct 2024, 06:00")
     expect(page.locator("#air-cautions")).to_contain_text("Too little to learn from")
 
     page.locator("#air-watch").get_by_role("link", name="<b>C&D</b>").click()

@@ -45,7 +45,7 @@ def nearest_rows(grid: Grid) -> dict[str, list[int]]:
 
 def neighbours(margin: np.ndarray, theirs: np.ndarray) -> Columns:
     """The neighbours' rolling mean, the location's divergence from it, and their covariance over 8 hours."""
-    around = bn.nanmean(theirs.astype(np.float64), axis=0)
+    around = bn.nanmean(theirs, axis=0)
     ours, around = margin + 0 * around, around + 0 * margin  # the same gaps in both
     product, first, second = (moving("mean", values, 8 * HOUR) for values in (ours * around, ours, around))
     return {

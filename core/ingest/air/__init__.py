@@ -1,9 +1,10 @@
 """Air-quality readings from any monitor's export. docs/formats/air.md describes the files."""
 
 import time
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +48,7 @@ def read(files: Sequence[File], options: AirOptions, report: Report, existing: D
         raise InputError(f"It has no usable reading. {why}".strip(), "Check its units.", file=files[0].name)
     site_zone = zone or _assumed_zone(written_in, pieces[-1].offset, report)
     report.fact("Time zone", site_zone)
-    readings = _merged(pieces, report)
+    readings = _merged(_spelled_alike(pieces, _locations(existing)), report)
     names = {name for by_location in readings.values() for name in by_location}
     weather = outdoor_weather(options.weather, options, report, site_zone) if options.weather else {}
     placed = (
@@ -84,6 +85,17 @@ def _locations(existing: Dataset | None) -> set[str]:
     if existing is None:
         return set()
     return {name for table in existing.tables(READINGS) for name in existing.series_names(table)}
+
+
+def _spelled_alike(pieces: list[Piece], known: set[str]) -> list[Piece]:
+    """Case and spacing make no new room: the dataset's spelling wins, and then the most used."""
+
+    def folded(name: str) -> str:
+        return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+    by_use = [piece.location for piece in sorted(pieces, key=lambda piece: len(piece.times))]
+    spelling = {folded(name): name for name in (*by_use, *sorted(known))}
+    return [replace(piece, location=spelling[folded(piece.location)]) for piece in pieces]
 
 
 def _merged(pieces: list[Piece], report: Report) -> Readings:

@@ -14,6 +14,7 @@ from core.ingest.numbers import is_numeric, read_numbers
 from core.ingest.options import WrongTable
 from core.ingest.stamps import Stamps, read_stamps
 from core.ingest.table import Column, Rows, Table
+from core.ingest.vocabulary import plain
 from core.pollutants import POLLUTANTS
 
 LISTED_HEADINGS = 20
@@ -43,7 +44,7 @@ class Reader:
         future = table.usable & (stamps.wall > self.now + 2 * DAY)
         table.set_aside(np.flatnonzero(future), "Its date lies in the future")
         table.usable &= ~future
-        place = _location_column(table)
+        place = _location_column(table, stamps)
         sources = list(self._long(table, place) or self._wide(table, stamps, place))
         if not sources:
             raise _no_pollutant(table, [c.heading for c in table.columns if c not in stamps.columns])
@@ -109,10 +110,14 @@ def _is_same(label: str, channel: Channel) -> bool:
     return any(replace(other, heading=channel.heading, room=channel.room) == channel for other in spelled)
 
 
-def _location_column(table: Table) -> Column | None:
-    """The best column of names; one that differs in nearly every row numbers the rows instead."""
+def _location_column(table: Table, stamps: Stamps) -> Column | None:
+    """The best column of names. An "id" that differs in every row, as does the time, numbers the rows."""
     for column in table.find("location", WORDS):
-        if table.given_role(column) or (column.sample and len(column.labels[1]) * 2 <= len(table) + 10):
+        counts = (
+            plain(column.heading) == "id"
+            and len(column.labels[1]) >= len(np.unique(stamps.wall)) > len(table) / 2
+        )
+        if table.given_role(column) or (column.sample and not counts):
             table.use(column, "location")
             return column
     return None

@@ -66,7 +66,8 @@ def headline(view: AirView) -> Headline:
         ),
     ]
     when = moment(view.replay.time_of(view.step))
-    return Headline(f"As of {when}, {_situation(view, above, warned, stale)}.", tiles)
+    opening = "Out of date: as of" if view.out_of_date and not view.now else "As of"
+    return Headline(f"{opening} {when}, {_situation(view, above, warned, stale)}.", tiles)
 
 
 def _situation(view: AirView, above: int, warned: int, stale: int) -> str:
@@ -86,7 +87,7 @@ def _situation(view: AirView, above: int, warned: int, stale: int) -> str:
 
 def cautions(view: AirView) -> list[Component]:
     replay, said = view.replay, []
-    if air.is_out_of_date(replay) and not view.data.simulated:
+    if view.out_of_date:
         newest = moment(replay.time_of(replay.latest))
         said.append(f"Stale: no reading since {newest}, so this says nothing about the air now.")
     if (forecaster := replay.track_at(view.step).forecaster).fell_back:

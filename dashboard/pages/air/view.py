@@ -62,6 +62,10 @@ class AirView(View):
     def step(self) -> int:
         return max(self.replay.latest + self.now * HOUR, self.replay.first)
 
+    @property
+    def out_of_date(self) -> bool:
+        return not self.data.simulated and air.is_out_of_date(self.replay)
+
     @cached_property
     def watches(self) -> list[air.Watch]:
         return air.watch_list(self.replay, self.step, self.budget)
@@ -71,7 +75,8 @@ class AirView(View):
         """The chosen room, or else the riskiest at the newest reading, so that a replay stays in one room."""
         if self.room in self.replay.locations:
             return self.room
-        return (air.watch_list(self.replay, budget=self.budget) if self.now else self.watches)[0].location
+        newest = air.watch_list(self.replay, budget=self.budget) if self.now else self.watches
+        return min(newest, key=lambda watch: watch.state == "stale").location
 
     @property
     def watch(self) -> air.Watch | None:

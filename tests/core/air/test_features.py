@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.air import pandas_table
-from core.air.features import extras, feature_table
+from core.air.features import Context, extras, feature_table
 from core.air.features.moving import usual
 from core.air.grid import DAY
 from core.air.labels import Question
@@ -12,9 +12,9 @@ from tests.core.air import school
 
 def everywhere(grid, question):
     row, step = np.nonzero(~np.isnan(grid.level))
-    return feature_table(grid, question, row, step, ["paper", *extras.available(grid)]).set_index(
-        [np.array(grid.locations)[row], step]
-    )
+    return feature_table(
+        grid, Context.of(grid, question), row, step, ["paper", *extras.available(grid)]
+    ).set_index([np.array(grid.locations)[row], step])
 
 
 def test_the_papers_rolling_features_match_pandas():

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 from core.air.calibration import Calibration
-from core.air.features import feature_table
+from core.air.features import Context, feature_table
 from core.air.grid import DAY
 from core.air.labels import Question
 from core.air.scores import evaluate
@@ -42,7 +42,7 @@ def test_the_default_beats_the_level_and_is_scored_as_scikit_learn_scores_it(gri
 def test_the_vote_is_a_majority_of_ten(grid):
     vote = train(grid.before(SPLIT), QUESTION, "vote").scorer
     steps = np.arange(SPLIT, grid.steps)
-    features = feature_table(grid, QUESTION, 0 * steps, steps, ["paper"])
+    features = feature_table(grid, Context.of(grid, QUESTION), 0 * steps, steps, ["paper"])
     ayes = sum(voter.booster.predict(features[voter.columns]) > 0.5 for voter in vote.voters)
     assert len(vote.voters) == 10
     assert ((ayes > 0) & (ayes < 10)).any()

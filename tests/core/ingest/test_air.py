@@ -97,6 +97,16 @@ def test_bad_input_is_named_and_stores_nothing(read, text, options, message):
     assert not store.datasets()
 
 
+def test_a_snapshot_of_many_rooms_keeps_them_apart_but_a_row_number_is_no_room(read):
+    assert len(read("time,id,co2\n" + "".join(f"{NOON},{n},500\n" for n in range(30)))) == 30
+    assert len(read("time,id,co2\n" + "".join(f"{NOON}:{n:02},{100 + n},500\n" for n in range(30)))) == 31
+
+
+def test_case_makes_no_new_room(read):
+    read(f"time,room,co2\n{NOON},Hall,500")
+    assert read(f"time,room,co2\n{LATER},HALL,600") == {("co2", "Hall"): [500, 600]}
+
+
 def test_a_dataset_keeps_its_zone(read):
     read(f"time,co2\n{NOON},500")
     assert read(f"time,co2\n{LATER},600", timezone=None) == {("co2", "Kitchen"): [500, 600]}

@@ -56,7 +56,7 @@ def chart(view: AirView, story: air.Timeline) -> Chart:
 
 
 def _extent(view: AirView, story: air.Timeline, first: int) -> tuple[float, float]:
-    ahead = [] if story.ahead is None else story.ahead.ravel()
+    ahead = np.zeros(0) if story.ahead is None else story.ahead.ravel()
     values = view.unit(np.concatenate([story.level[first:], ahead, [view.question.threshold]]))
     low, high = np.nanmin(values), np.nanmax(values)
     room = 0.06 * (high - low) or 1

@@ -37,10 +37,13 @@ def room_axis(names: list[str]) -> dict[str, Any]:
 def watch_list(view: AirView) -> Table:
     watches = view.watches
     names = [watch.location for watch in watches]
+    colours = COLOURS | (
+        {"clear": theme.MUTED} if view.out_of_date and not view.now else {}
+    )  # old is not safe
     rows = {
         "room": names,
         "link": addresses("", "room", names, tab="timeline"),
-        "colour": [COLOURS[watch.state] for watch in watches],
+        "colour": [colours[watch.state] for watch in watches],
         "level": view.unit(np.array([watch.level for watch in watches], float)).round(view.digits),
         "chance": np.array([watch.probability for watch in watches], float).round(3),
         "crossing": [watch.crossing and f"{watch.crossing:%H:%M}" for watch in watches],
