@@ -4,7 +4,13 @@ from dataclasses import asdict, dataclass
 from datetime import date
 from functools import cache
 from math import isfinite
+from pathlib import Path
 from typing import Any
+
+_PACKAGE = Path(__file__).parent
+
+# A wheel holds the styles, scripts and fonts inside the package, a checkout beside it.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 
 FONT = "Inter, system-ui, sans-serif"
 NO_VALUE = "–"

@@ -1,6 +1,7 @@
-"""The numbers behind any chart or table, as CSV."""
+"""The numbers behind any chart or table as CSV, and the report."""
 
 import io
+from typing import Any
 
 import flask
 from werkzeug.utils import secure_filename
@@ -9,9 +10,12 @@ from core import jobs, store
 from core.cache import deferring
 from core.errors import InputError
 from core.spreadsheet import to_csv
+from core.store import Dataset
 from dashboard.components.chart import Chart
+from dashboard.components.page import Page
 from dashboard.components.table import Table
 from dashboard.pages import all_pages
+from dashboard.report import render
 from dashboard.server.routing import units_named
 
 routes = flask.Blueprint("downloads", __name__)
@@ -19,12 +23,8 @@ routes = flask.Blueprint("downloads", __name__)
 
 @routes.get("/download/<page_name>/<slot>.csv")
 def numbers(page_name: str, slot: str) -> flask.Response:
-    page = all_pages().get(page_name)
-    if page is None or slot not in page.slots:
-        flask.abort(404)
-    values = page.view.values_in(flask.request.query_string.decode())
-    dataset = store.dataset(values.get("dataset", "")) if page.kinds else None
-    if dataset and dataset.kind not in page.kinds:
+    page, values, dataset = _asked_for(page_name)
+    if slot not in page.slots:
         flask.abort(404)
     view = page.view_of(values, dataset, units_named(values.get("units")))
     with deferring():
@@ -32,7 +32,26 @@ def numbers(page_name: str, slot: str) -> flask.Response:
         if not isinstance(drawn, Chart | Table):
             flask.abort(404)
         content = to_csv(drawn.table()).encode("utf-8-sig")  # the mark tells Excel the encoding
-    return attachment(content, f"{view.dataset}-{page_name}-{slot}.csv")
+    return attachment(content, f"{dataset.name if dataset else 'all'}-{page_name}-{slot}.csv")
+
+
+@routes.get("/report/<page_name>")
+def report(page_name: str) -> flask.Response:
+    _, values, dataset = _asked_for(page_name)
+    if dataset is None:
+        flask.abort(404)
+    with deferring():
+        document = render(dataset, units_named(values.get("units")), page_name, values)
+    return attachment(document.encode(), f"{values.get('id', dataset.name)}-report.html")
+
+
+def _asked_for(page_name: str) -> tuple[Page, dict[str, Any], Dataset | None]:
+    page = all_pages().get(page_name) or flask.abort(404)
+    values = page.view.values_in(flask.request.query_string.decode(errors="replace"))
+    dataset = store.dataset(values.get("dataset", "")) if page.kinds else None
+    if dataset and dataset.kind not in page.kinds:
+        flask.abort(404)
+    return page, values, dataset
 
 
 def attachment(content: bytes, name: str) -> flask.Response:

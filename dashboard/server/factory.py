@@ -76,7 +76,7 @@ def _dash(prefix: str) -> Dash:
         title="Wattloom",
         update_title=None,
         url_base_pathname=prefix,
-        assets_folder=str(static.ASSETS),
+        assets_folder=str(theme.ASSETS),
         assets_path_ignore=["vendor"],  # listed below instead, so that they load before our own styles
         external_stylesheets=[f"{prefix}assets/{path}" for path in VENDORED],
         index_string=INDEX.replace("ROOT/", prefix).replace("VARIABLES", theme.css_variables()),

@@ -12,6 +12,7 @@ from plotly.io.json import to_json_plotly
 from core import jobs, store
 from core.cache import deferring
 from core.errors import InputError, log_unexpected
+from core.store import Dataset
 from dashboard import theme
 from dashboard.components.chart import Chart
 from dashboard.components.headline import Headline
@@ -20,7 +21,7 @@ from dashboard.components.states import job_progress
 from dashboard.components.table import Table
 from dashboard.components.view import View
 from dashboard.pages import all_pages
-from dashboard.server.routing import layout_digest, units_named
+from dashboard.server.routing import demos_on_their_way, layout_digest, units_named
 
 
 @dataclass
@@ -54,19 +55,11 @@ def paint(request: dict[str, Any]) -> dict[str, Any]:
         jobs.cancel(job)
     if job := request.get("retry"):
         jobs.reset(job)
-    try:
-        datasets = page.datasets() if page.kinds else store.datasets()
-        shown = [
-            dataset for dataset in datasets if not page.kinds or dataset.name == request["view"]["dataset"]
-        ]
-        version = " ".join(f"{dataset.name} {dataset.fingerprint[:16]}" for dataset in shown)
-        dataset = shown[0] if page.kinds else None
-        if (
-            request.get("version") not in (None, version)
-            and layout_digest(page, dataset) != request["layout"]
-        ):
-            return reply | {"reopen": True}
-    except (InputError, IndexError):
+    shown = _shown(page, request["view"].get("dataset"))
+    version = " ".join(f"{dataset.name} {dataset.fingerprint[:16]}" for dataset in shown)
+    dataset = shown[0] if page.kinds and shown else None
+    changed = request.get("version") not in (None, version)
+    if (page.kinds and not dataset) or (changed and _outgrown(page, dataset, request["layout"])):
         return reply | {"reopen": True}
     if request.get("watching") and version == request["version"]:
         return reply
@@ -75,8 +68,22 @@ def paint(request: dict[str, Any]) -> dict[str, Any]:
     return reply | {"version": version, "query": page.query_of(view)} | _paint_slots(page, view, template)
 
 
+def _shown(page: Page, name: str | None) -> list[Dataset]:
+    """The datasets whose changes the page must follow: its own or, if it has none, all."""
+    return (
+        [dataset for dataset in page.datasets() if dataset.name == name] if page.kinds else store.datasets()
+    )
+
+
+def _outgrown(page: Page, dataset: Dataset | None, digest: str) -> bool:
+    try:
+        return layout_digest(page, dataset) != digest
+    except InputError:
+        return True
+
+
 def _paint_slots(page: Page, view: View, template: dict[str, Any]) -> dict[str, Any]:
-    slots, waiting_for = [], []
+    slots, waiting_for = [], [] if page.kinds else demos_on_their_way()
     for name, slot in page.slots.items():
         if slot.tab not in (None, view.tab):
             continue

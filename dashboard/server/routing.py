@@ -34,6 +34,11 @@ def start_demos() -> None:
     jobs.request(DEMO_JOB, "", demo.install_missing_kinds)
 
 
+def demos_on_their_way() -> list[jobs.Status]:
+    status = jobs.status(DEMO_JOB)
+    return [status] if status and status.state == "running" else []
+
+
 def units_named(name: str | None) -> theme.Units:
     return theme.IMPERIAL if name == "imperial" else theme.METRIC
 
@@ -79,7 +84,7 @@ def _chosen(datasets: list[Dataset], wishes: list[Any]) -> Dataset:
 
 
 def _without_data(page: Page, route: dict[str, Any]) -> Opened:
-    if (job := jobs.status(DEMO_JOB)) and job.state == "running":
+    if demos_on_their_way():
         waiting = states.empty(
             "Preparing the demo", "This happens once, and takes a few seconds.", symbol="hourglass-split"
         )

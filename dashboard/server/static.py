@@ -12,10 +12,8 @@ from dash.fingerprint import check_fingerprint
 from flask import request
 from werkzeug.security import safe_join
 
-_PACKAGE = Path(__file__).parents[1]
+from dashboard.theme import ASSETS
 
-# A wheel holds the assets inside the package, a checkout beside it.
-ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 PLOTLY = "package_data/plotly.min.js"
 YEAR_SECONDS = 365 * 24 * 3600
 

@@ -1,0 +1,66 @@
+"""What fills each place on the page: the other pages' findings and charts, at their defaults."""
+
+from functools import partial
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from core.errors import InputError
+from core.jobs import Pending
+from core.store import KINDS, Kind
+from dashboard import theme
+from dashboard.components.chart import Chart
+from dashboard.components.elements import badge
+from dashboard.components.headline import Headline, Tile
+from dashboard.components.page import Slots
+from dashboard.components.view import address
+from dashboard.pages.overview import figures
+from dashboard.pages.overview.topics import TOPICS, Topic
+from dashboard.pages.overview.view import OverviewView
+
+slots = Slots()
+
+
+@slots.fills("headline")
+def headline(view: OverviewView) -> Headline:
+    """It shows whatever is ready; the cards are the ones that wait."""
+    tiles, findings = [], []
+    for topic in TOPICS:
+        try:
+            found = view.headline_of(topic.page)
+        except (Pending, InputError) as obstacle:
+            note = "Being worked out" if isinstance(obstacle, Pending) else "Nothing to show yet"
+            tiles.append(Tile(topic.tile_label, theme.NO_VALUE, note))
+        else:
+            tile = found.tiles[topic.tile]
+            tiles.append(Tile(topic.tile_label, tile.value, tile.note, _link(view, topic)))
+            findings.append(found.finding)
+    return Headline(next(iter(findings), "The findings appear here as soon as there are any."), tiles)
+
+
+def chart(topic: Topic, view: OverviewView) -> Chart:
+    return figures.leading_to(_link(view, topic), topic.chart(view.opening(topic.page)))
+
+
+def answer(topic: Topic, view: OverviewView) -> list[Component]:
+    dataset = view.opening(topic.page).data
+    source = badge("Simulated", "warning") if dataset.simulated else badge(theme.shortened(dataset.name))
+    link = html.A(f"Open {topic.page.label} →", href=_link(view, topic))
+    return [html.P(view.headline_of(topic.page).finding), html.Div([link, source])]
+
+
+def picker(kind: Kind, view: OverviewView) -> dict[str, Any]:
+    names = view.names(kind)
+    return {"options": names, "placeholder": next(iter(names), "None yet"), "disabled": not names}
+
+
+def _link(view: OverviewView, topic: Topic) -> str:
+    return address(topic.page.name, dataset=view.opening(topic.page).dataset)
+
+
+for each_topic in TOPICS:
+    slots.fills(f"{each_topic.page.name}-chart")(partial(chart, each_topic))
+    slots.fills(f"{each_topic.page.name}-answer")(partial(answer, each_topic))
+for each_kind in KINDS:
+    slots.fills(each_kind)(partial(picker, each_kind))
