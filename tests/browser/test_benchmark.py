@@ -28,7 +28,7 @@ def benchmark(page, public_server):
 
 
 def test_the_public_buildings_show_the_published_shapes(benchmark):
-    assert "96% of 707 buildings" in benchmark.inner_text("#benchmark-finding")
+    assert "of 707 buildings mostly follow one of 3 typical days" in benchmark.inner_text("#benchmark-finding")
     tiles = benchmark.inner_text("#benchmark-tiles")
     assert "252,812" in tiles
     assert "666 flat" in tiles

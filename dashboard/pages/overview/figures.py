@@ -35,7 +35,7 @@ def rooms_at_risk(view: AirView) -> Chart:
         "insidetextfont": {"color": theme.DARK.page},
         "hovertext": [plain(room.sentence(view.question, view.limit)) for room in riskiest],
     }
-    title = f"Chance of passing {view.limit} within {view.question.span}"
+    title = f"Chance of passing {view.limit}"
     layout = {
         "xaxis": axis(title, range=[0, 1], tickformat=".0%", showgrid=True, fixedrange=True),
         "yaxis": watch.room_axis(names) | {"range": [ROWS - 0.5, -0.5]},

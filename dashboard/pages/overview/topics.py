@@ -21,24 +21,16 @@ class Topic:
     tile_label: str
 
 
+# Their jobs start in this order, so the quick ones come first.
 TOPICS = (
     Topic(
         savings.PAGE,
         "Which buildings waste the most?",
         "The largest indicative yearly savings, by where they come from. Click a bar for the evidence.",
         figures.top_savings,
-        span=6,
+        span=4,
         tile=0,
         tile_label="Energy to save each year",
-    ),
-    Topic(
-        air.PAGE,
-        "Which rooms will have bad air?",
-        "Each room's chance of passing its limit in the next eight hours. Click a bar for its timeline.",
-        figures.rooms_at_risk,
-        span=6,
-        tile=1,
-        tile_label="Rooms with an air warning",
     ),
     Topic(
         benchmark.PAGE,
@@ -50,11 +42,20 @@ TOPICS = (
         tile_label="Buildings with one usual day",
     ),
     Topic(
+        air.PAGE,
+        "Which rooms will have bad air?",
+        "Each room's chance of passing its limit in the next eight hours. Click a bar for its timeline.",
+        figures.rooms_at_risk,
+        span=4,
+        tile=1,
+        tile_label="Rooms with an air warning",
+    ),
+    Topic(
         occupancy.PAGE,
         "Where do lights burn for nobody?",
         "What a day costs under each way of switching the lights: electricity, and people left in the dark.",
         occupancy.PAGE.slots["bills"].draw,
-        span=4,
+        span=6,
         tile=1,
         tile_label="Lighting cost to save",
     ),
@@ -63,7 +64,7 @@ TOPICS = (
         "Which loads move together?",
         "Regions or buildings of one colour rise and fall together from day to day.",
         figures.clusters,
-        span=4,
+        span=6,
         tile=0,
         tile_label="Load series compared",
     ),
