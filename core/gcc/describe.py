@@ -39,7 +39,7 @@ def patterns(panel: Panel, labels: Ints) -> Patterns:
     return Patterns(
         year_trend=daily.rolling(YEAR, center=True).mean().dropna(),
         quarter_trend=daily.rolling(QUARTER, center=True).mean().dropna(),
-        week=daily.groupby(dates.weekday).mean(),
+        week=daily.groupby(dates.day_of_week).mean(),
         day=relative.groupby([panel.members.minutes, labels]).mean().unstack(),
     )
 

@@ -1,10 +1,14 @@
 """When two spellings name the same region."""
 
+import re
 import tomllib
 import unicodedata
 from functools import cache
 
 from core.workspace import SHIPPED
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_SEPARATORS = re.compile(r"[-–_\s.,'’]+")
 
 
 def match_key(name: str) -> str:
@@ -18,8 +22,9 @@ def official_name(name: str) -> str:
 
 
 def _fold(name: str) -> str:
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
-    return letters or name
+    """Separators count as one space, not as nothing: zone 1.1 is not zone 11."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold()))
+    return _SEPARATORS.sub(" ", bare).strip() or name
 
 
 @cache

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from core.errors import InputError
 from core.ingest import clock
 from core.ingest.numbers import is_numeric, read_numbers
 from core.ingest.options import Question, WrongTable, ZonedOptions
 from core.ingest.stamps import Stamps, read_stamps
 from core.ingest.table import Column, Table
 from core.ingest.vocabulary import vocabulary
-from core.regions import RANKS, official_name
+from core.regions import RANKS, match_key, official_name
 
 _WORDS = vocabulary("regions")
 HALF_HOUR = 1800
@@ -47,7 +48,7 @@ def read_pieces(table: Table, options: ZonedOptions) -> list[Piece]:
     for column in columns:
         table.use(column, "value")
         values = read_numbers(table, column)
-        table.report.count("Missing values", np.count_nonzero(np.isnan(values) & table.usable))
+        table.report.count("Missing values", int((np.isnan(values) & table.usable).sum()))
         for part, labels, rows in groups:
             region = labels[0] if regions else part.stem if by_file else column.heading
             region, rank = (official_name(region), _rank(labels[-1])) if ranks else (region, RANKS[-1])
@@ -108,6 +109,11 @@ def _value_columns(table: Table, numeric: list[Column], *, is_long: bool) -> lis
     if is_long and len(numeric) > 1:
         cause = f"Several columns hold numbers, such as “{numeric[0].heading}” and “{numeric[1].heading}”."
         raise Question(cause, "column", "HEADING=value", file=table.name)
+    first_named: dict[str, Column] = {}
+    for column in numeric:
+        if (first := first_named.setdefault(match_key(column.heading), column)) is not column:
+            cause = f"“{first.heading}” and “{column.heading}” name the same region."
+            raise InputError(cause, "Rename or remove one of them.", file=table.name)
     return numeric
 
 

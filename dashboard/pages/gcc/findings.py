@@ -56,7 +56,9 @@ def _finding(result: Clustering) -> str:
     if split := int(np.sum(present.sum(axis=1) > 1)):
         details.append(f"{theme.count(split, result.noun)} change{'s' * (split == 1)} cluster during the day")
     else:
-        details.append(f"the largest holds {theme.percent(result.sizes.max() / result.sizes.sum())} of them")
+        details.append(
+            f"the largest cluster holds {theme.percent(result.sizes.max() / result.sizes.sum())} of them"
+        )
     verb = "forms" if len(counts) == 1 else "form"
     return f"{measure}, {places} {verb} {result.count} {kind} clusters: {', and '.join(details)}."
 

@@ -101,5 +101,4 @@ def _map(view: GccView, *, hidden: bool) -> Component:
         height=HEIGHT,
         footer=html.Div([icon_button("play-fill", "Play the day", "playDay"), time], className="gcc-player"),
     )
-    card.hidden = hidden
-    return card
+    return html.Div(card, hidden=True) if hidden else card

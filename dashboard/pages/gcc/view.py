@@ -46,13 +46,12 @@ class GccView(View):
 
     @cached_property
     def clustering(self) -> gcc.Clustering:
-        return gcc.cluster(
-            self.data,
-            self.selection,
-            gcc.EUCLIDEAN if self.distance == "euclidean" else self.shown_lag,
-            min(self.clusters, self.panel.max_clusters),
-            None if self.linkage == "auto" else self.linkage,
-        ).anchored()
+        linkage = None if self.linkage == "auto" else self.linkage
+        # A command may have left one lag in the cache. Asking for lag 0 starts the jobs for all of them.
+        gcc.cluster(self.data, self.selection, 0, linkage=linkage)
+        lag = gcc.EUCLIDEAN if self.distance == "euclidean" else self.shown_lag
+        clusters = min(self.clusters, self.panel.max_clusters)
+        return gcc.cluster(self.data, self.selection, lag, clusters, linkage).anchored()
 
     @cached_property
     def both(self) -> tuple[gcc.Clustering, gcc.Clustering]:

@@ -58,6 +58,11 @@ def test_every_layout_gives_the_same_series(load, files):
     assert first_day() == EXPECTED
 
 
+def test_names_that_differ_in_more_than_spelling_stay_apart(load):
+    parsed, _ = load({"a.csv": "date,Zone 1.1,Zone 11,A+,A-\n2024-01-01,5,6,7,8\n2024-01-02,6,7,8,9\n"})
+    assert parsed.summary["regions"] == 4
+
+
 def test_rte_files_are_ranked_across_imports_and_old_names_are_mapped(load):
     old_name = "Languedoc-Roussillon et Midi-Pyrénées"
     load({"a.xls": rte(old_name, "Données consolidées", "ND", "", 20, "")}, "cp1252")
@@ -100,6 +105,7 @@ def test_a_map_can_be_attached_later(load):
         ({"a.csv": "date,note\n2024-01-01,x\n2024-01-02,y\n"}, "No column holds numbers"),
         ({"a.csv": LONG, "map.geojson": geojson("East")}, "None of its features"),
         ({"map.geojson": geojson("East")}, "no readings"),
+        ({"a.csv": "date,Zürich,ZURICH\n2024-01-01,5,7\n2024-01-02,6,8\n"}, "name the same region"),
     ],
 )
 def test_bad_input_is_explained_and_stores_nothing(load, files, message):

@@ -81,6 +81,7 @@ def _branch(points: np.ndarray, colour: str, **settings: Any) -> Trace:
 
 def _strip(result: Clustering, columns: np.ndarray, leaves: Leaves, selected: int | None = None) -> Trace:
     members = result.panel.members
+    values: np.ndarray
     if leaves == "time":
         values = members.minutes / 60
         scale = {"colorscale": theme.TIME_OF_DAY, "zmin": 0, "zmax": 24, "showscale": False}
