@@ -56,6 +56,14 @@ def built_once(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def demo_home(built_once):
+    """A workspace that holds the four demos."""
+    from core import demo
+
+    return built_once("demos", demo.install_missing_kinds)
+
+
+@pytest.fixture(scope="session")
 def public_home(built_once, shared_data):
     """A workspace that holds the 707 public buildings, as the dataset "public"."""
     folder = shared_data / "buildings"

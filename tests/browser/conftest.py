@@ -3,7 +3,6 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from core import demo
 from tests.browser import driver
 
 
@@ -40,9 +39,9 @@ def serve():
 
 
 @pytest.fixture(scope="session")
-def demo_server(built_once):
+def demo_server(demo_home):
     """The address of a server with the four demos. Do not edit its data."""
-    with driver.serving(built_once("demos", demo.install_missing_kinds)) as address:
+    with driver.serving(demo_home) as address:
         yield address
 
 

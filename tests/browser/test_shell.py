@@ -1,10 +1,10 @@
 """What holds on every page: address state, repainting, themes, jobs and presenting."""
 
 import pytest
-from filelock import FileLock
 
 from core import demo, store
 from core.demo import meters
+from core.files import locked
 from tests.browser.driver import nudge, settle, traces, visit
 
 
@@ -92,7 +92,7 @@ def test_a_refit_keeps_the_old_picture_and_can_be_cancelled(page, serve, home):
     add_portfolio(20)
     visit(page, f"{serve(home, WATTLOOM_JOBS='1')}benchmark")
     before = traces(page, "benchmark-shapes")
-    with FileLock(home / "jobs" / "slot0.owner"):  # no job can run while the only place is taken
+    with locked("slot-0"):  # no job can run while the only place is taken
         page.evaluate("wattloom.set({days: ['Weekend']})")
         page.get_by_role("button", name="Cancel").click()
         retry = page.get_by_role("button", name="Try again")

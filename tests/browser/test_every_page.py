@@ -1,0 +1,69 @@
+"""Each tab of each page, against the rules that hold for all of them."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from dashboard.pages import all_pages
+from tests.browser.driver import card_errors, open_tab, settle, visit
+
+
+def serious_faults(page):
+    found = Axe().run(page).response["violations"]
+    return {
+        violation["id"]: [node["html"][:160] for node in violation["nodes"][:3]]
+        for violation in found
+        if violation["impact"] in ("serious", "critical")
+    }
+
+
+def tabs_of(page):
+    return [
+        tab.get_attribute("id").split("-tab-")[1] for tab in page.locator(".page-tabs .tab:visible").all()
+    ]
+
+
+@pytest.mark.parametrize("name", all_pages())
+def test_every_tab_is_whole_accessible_and_imperial_at_1024_pixels(page, demo_server, name):
+    page.set_viewport_size({"width": 1024, "height": 768})
+    page.add_init_script("localStorage.setItem('wattloom-units', '\"imperial\"')")
+    visit(page, demo_server + name)
+    for number, tab in enumerate(tabs_of(page) or [""]):
+        if number:
+            open_tab(page, tab)
+        text = page.inner_text("#page")
+        assert not [error for error in card_errors(page) if "went wrong" in error], tab
+        assert not re.findall(r"\b(?:NaN|nan|null|undefined|NaT|inf)\b|\bNone\b(?! [a-z])", text), tab
+        assert not re.findall(r".*(?:m²|°C).*", text), tab
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), tab
+        assert not serious_faults(page), tab
+    page.click("[data-action=toggleTheme]")
+    settle(page)
+    assert not serious_faults(page)
+
+
+def test_the_overview_answers_each_question_and_leads_on(page, demo_server):
+    visit(page, demo_server)
+    assert not card_errors(page)
+    assert page.locator(".answer .tag", has_text="Simulated").count() == 5
+    saving = page.inner_text("#overview-savings-answer p")
+    page.get_by_role("link", name="Open Savings").click()
+    settle(page)
+    assert page.inner_text("#savings-finding") == saving
+
+
+@pytest.mark.parametrize("name", ["savings", "building", "gcc", "occupancy", "air"])
+def test_the_report_opens_offline_and_fits_a4(page, demo_server, name, tmp_path):
+    visit(page, demo_server + name)
+    finding = page.inner_text(".finding")
+    with page.expect_download(timeout=120_000) as download:
+        page.click("[data-action=downloadReport]")
+    download.value.save_as(tmp_path / "report.html")
+    page.context.set_offline(True)
+    page.set_viewport_size({"width": 703, "height": 1000})  # A4 inside its margins
+    page.goto((tmp_path / "report.html").as_uri())
+    page.wait_for_function("() => [...document.querySelectorAll('.chart')].every((chart) => chart.data)")
+    assert page.locator(".chart").count() >= 4
+    assert page.inner_text(".finding") == finding
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -1,0 +1,38 @@
+"""Every chart and table has numbers to download, in the reader's units."""
+
+import re
+
+import pytest
+
+from core import store
+from core.errors import InputError
+from core.spreadsheet import to_csv
+from dashboard import theme
+from dashboard.components.chart import Chart
+from dashboard.components.table import Table
+from dashboard.pages import all_pages
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in all_pages().values() if page.kinds], ids=lambda page: page.name
+)
+def test_imperial_downloads_hold_no_metric_unit(page, demo_home, monkeypatch):
+    monkeypatch.setenv("WATTLOOM_HOME", str(demo_home))
+    view = page.view_of({}, store.dataset(page.datasets()[0].name), theme.IMPERIAL)
+    files = {}
+    for name, slot in page.slots.items():
+        try:
+            drawn = slot.draw(view)
+        except InputError:
+            continue
+        if isinstance(drawn, Chart | Table):
+            files[name] = to_csv(drawn.table())
+    assert files
+    assert [name for name, text in files.items() if re.search(r"m²|_m2|°C|\bnan\b", text)] == []
+
+
+def test_a_report_on_an_unknown_building_is_refused(wattloom, demo_home, monkeypatch, tmp_path):
+    monkeypatch.setenv("WATTLOOM_HOME", str(demo_home))
+    outcome = wattloom("report", "demo", "--building", "Nowhere", "--out", tmp_path / "report.html")
+    assert (outcome.code, "Nowhere" in outcome.err) == (2, True)
+    assert not (tmp_path / "report.html").exists()
