@@ -47,11 +47,9 @@ def headline(view: AirView) -> Headline:
         Tile(
             "With a warning",
             theme.number(warned),
-            f"the first from about {min(crossings):%H:%M}"
-            if crossings
-            else f"for the next {view.question.span}",
+            f"the first from {min(crossings):%H:%M}" if crossings else f"for the next {view.question.span}",
         ),
-        Tile("Silent sensors", theme.number(stale), "no reading for over an hour"),
+        Tile("Silent sensors", theme.number(stale), "for over an hour"),
         Tile(
             "Alarms that came true",
             theme.percent(right),
@@ -104,10 +102,14 @@ def outlook(view: AirView) -> Component:
         return notice(f"{view.location} had not reported yet.", "neutral")
     said = f"{watch.location}: {watch.sentence(view.question, view.limit)}."
     if watch.peak:
-        low, likely, high = map(view.amount, watch.peak)
+        low, likely, high = watch.peak
         said += f" The chance is {theme.percent(watch.probability)}, "
-        said += f"and the likely peak {likely} ({low} to {high})."
+        said += f"and the likely peak {view.amount(likely)} ({_plain(view, low)} to {_plain(view, high)})."
     return notice(said, {"above": "bad", "warning": "warning"}.get(watch.state, "neutral"))
+
+
+def _plain(view: AirView, value: float) -> str:
+    return theme.number(view.unit(value), view.digits)
 
 
 def because(view: AirView, watch: air.Watch, reasons: pd.Series) -> str:

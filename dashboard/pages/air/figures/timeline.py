@@ -113,7 +113,7 @@ def _marks(view: AirView, kind: str, steps: np.ndarray) -> Trace:
 
 def _now(x: float) -> dict[str, Any]:
     rule = {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
-    label = {"text": "Now", "textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top"}
+    label = {"text": "Now", "textposition": "end", "textangle": 0, "xanchor": "center", "yanchor": "bottom"}
     return {"shapes": [rule | {"line": {"color": theme.MUTED, "width": 1}, "label": label}]}
 
 
