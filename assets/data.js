@@ -50,6 +50,7 @@
   }
 
   function received({ status, responseText }) {
+    if (status === 401) return location.reload(); // the login has ended
     if (status === 400) return complain(responseText);
     if (status === 413) return complain("The server, or a proxy in front of it, takes no upload of this size.");
     if (status !== 200) return complain(`The server refused the upload (error ${status}). Reload the page.`);

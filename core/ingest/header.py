@@ -22,26 +22,31 @@ class Header:
     title: list[list[str]]
     body: int
     """The index of the first row below the header."""
-    present: bool
+    written: int
+    """How many cells the header row has; 0 without one."""
+
+    @property
+    def present(self) -> bool:
+        return self.written > 0
 
 
 def find_header(rows: list[list[str]], line: int | None) -> Header:
     """The header among a table's first rows; `line` is the person's own answer."""
-    rows = [[cell.strip().strip('"') for cell in row] for row in rows]
+    rows = [[cell.strip() for cell in row] for row in rows]
     kinds = [[_kind(cell) for cell in row] for row in rows]
     body = _body_kinds(kinds)
     first = next((i for i, row in enumerate(kinds) if _is_data(row, body)), len(rows))
     index = _header_index(rows[:first], kinds, body) if line is None else min(line, len(rows)) - 1
     if index < 0:
         start = first if first < len(rows) else 0
-        return Header(unique_headings([""] * len(body)), rows[:start], start, present=False)
+        return Header(unique_headings([""] * len(body)), rows[:start], start, 0)
     names, below = rows[index], index + 1
     if below < len(rows) and _is_units(rows[below], kinds[below]):
         names, below = _joined(names, rows[below], "{} ({})"), below + 1
     elif index and _repeats(names) and sum(map(bool, rows[index - 1])) > 1:
         names = _joined(_spread(rows[index - 1]), names, "{} {}")
-    names = [*names, *[""] * (len(body) - len(names))]
-    return Header(unique_headings(names), rows[:index], below, present=True)
+    padded = [*names, *[""] * (len(body) - len(names))]
+    return Header(unique_headings(padded), rows[:index], below, len(names))
 
 
 def unique_headings(names: list[str]) -> list[str]:
@@ -87,23 +92,16 @@ def _is_data(row: list[str], body: list[str]) -> bool:
 def _header_index(above: list[list[str]], kinds: list[list[str]], body: list[str]) -> int:
     """The row above the data that fits the body's columns best, or -1."""
     used = [position for position, kind in enumerate(body) if kind]
+    # Titles stand above a header; but in a table of mostly text, the rows that resemble it stand below.
+    prefers_last = "stamp" in body or ("text" not in body and "number" in body)
     scores = {}
     for index, row in enumerate(above):
         inside = sum(bool(row[position]) for position in used if position < len(row))
         alike = sum(kind == usual != "text" for kind, usual in zip(kinds[index], body, strict=False) if kind)
         under_names = index - 1 in scores and _is_units(row, kinds[index])
         if inside * 2 >= len(used) and inside and not under_names and not _is_remark(row, len(used)):
-            # Titles stand above a header. In a table of plain text, rows like it stand below.
-            scores[index] = (
-                inside,
-                -alike,
-                index if "stamp" in body or _is_wider(above[0], body) else -index,
-            )
+            scores[index] = (inside, -alike, index if prefers_last else -index)
     return max(scores, key=lambda index: scores[index], default=-1)
-
-
-def _is_wider(row: list[str], body: list[str]) -> bool:
-    return any(row[len(body) :]) or (len(body) == 2 and "number" in body)
 
 
 def _is_remark(row: list[str], width: int) -> bool:

@@ -63,7 +63,10 @@ class Importer(Generic[OptionsT]):
             raise InputError(cause, "Choose another name.")
         if existing and existing.simulated:
             raise InputError(f"“{name}” is simulated, and takes no real readings.", "Choose another name.")
-        return self.read(gather(paths), options, report, existing)
+        parsed = self.read(gather(paths), options, report, existing)
+        for heading in options.roles.keys() - report.corrected:
+            raise InputError(f"There is no column “{heading}”.", "Write it as --column HEADING=ROLE.")
+        return parsed
 
     def run(
         self, paths: Sequence[Path], name: str, options: OptionsT, action: str = ""

@@ -37,6 +37,8 @@ class Moments:
 
 def read_moments(table: Table, column: Column, kind: str) -> tuple[Moments, Moments | None]:
     """Each row's moment, and its second one where cells are ranges such as `00:00 to 00:30`."""
+    if column.cells.type == pa.timestamp("s"):
+        return _of_timestamps(column.cells), None
     codes, texts = column.distinct
     if kind == "number":
         return _numbers(texts).take(codes), None
@@ -63,11 +65,19 @@ def _iso(texts: pa.Array) -> Moments | None:
         stamps = pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.timestamp("s"))
     except pa.ArrowInvalid:
         return None
-    return Moments(in_range(pc.fill_null(stamps.cast(pa.int64()), 0).to_numpy()), None)
+    return _of_timestamps(stamps)
+
+
+def _of_timestamps(stamps: pa.Array | pa.ChunkedArray) -> Moments:
+    seconds = stamps.cast(pa.int64())
+    return Moments(in_range((seconds.fill_null(0) if seconds.null_count else seconds).to_numpy()), None)
 
 
 def in_range(seconds: NDArray[np.int64] | NDArray[np.float64]) -> Seconds:
-    return np.where((seconds >= _FIRST) & (seconds < _LAST), seconds, UNREADABLE).astype(np.int64)
+    """Seconds since 1970, with `UNREADABLE` outside the years that are read."""
+    if not (len(seconds) and seconds.min() >= _FIRST and seconds.max() < _LAST):
+        seconds = np.where((seconds >= _FIRST) & (seconds < _LAST), seconds, UNREADABLE)
+    return seconds.astype(np.int64, copy=False)
 
 
 def _numbers(texts: pa.Array) -> Moments:

@@ -41,13 +41,15 @@ def cell_units(column: Column) -> tuple[NDArray[np.int32], list[str]]:
 
 
 def has_cell_units(column: Column) -> bool:
-    return any((found := _match(text)) and found["unit"] for text in column.sample)
+    return column.is_text and any((found := _match(text)) and found["unit"] for text in column.sample)
 
 
-def read_numbers(table: Table, column: Column) -> NDArray[np.float64]:
-    """A column as numbers, NaN where there is none. Unreadable cells are set aside."""
-    is_text = pa.types.is_string(column.cells.type)
-    mark = _decimal_mark(table, column) if is_text else "point"
+def read_numbers(table: Table, column: Column, *, large: bool = False) -> NDArray[np.float64]:
+    """A column as numbers, NaN where there is none. Unreadable cells are set aside.
+
+    `large` says that the values are too large to need three decimals, as floor areas are.
+    """
+    mark = _decimal_mark(table, column, large) if column.is_text else "point"
     values = _cast(column.cells) if mark == "point" else None
     if values is None:
         codes, texts = column.distinct
@@ -64,6 +66,8 @@ def read_numbers(table: Table, column: Column) -> NDArray[np.float64]:
 
 def _cast(cells: pa.ChunkedArray) -> NDArray[np.float64] | None:
     """The quick way, for a column of nothing but plain numbers and empty cells."""
+    if pa.types.is_dictionary(cells.type):
+        return None
     try:
         if pa.types.is_string(cells.type) and cells[0].as_py() != (cells[0].as_py() or "").strip():
             cells = pc.ascii_trim_whitespace(cells)
@@ -102,14 +106,14 @@ def _marks(text: str) -> list[str]:
     return marks
 
 
-def _evidence(texts: Iterable[str]) -> str | None:
+def evident_mark(texts: Iterable[str]) -> str | None:
     """The mark that most of the telling cells show: `0,35` tells, `1,234` does not."""
     votes = [marks[0] for marks in map(_marks, texts) if len(marks) == 1]
     return max(_DIGITS, key=votes.count) if votes else None
 
 
-def _decimal_mark(table: Table, column: Column) -> str:
-    if mark := table.options.decimal or _evidence(column.sample):
+def _decimal_mark(table: Table, column: Column, large: bool) -> str:
+    if mark := table.options.decimal or evident_mark(column.sample):
         return mark
     texts = column.distinct[1]
     marked = texts.filter(pc.match_substring_regex(texts, r"\d[.,]\d|^[.,]\d"))[:20_000].to_pylist()
@@ -117,12 +121,14 @@ def _decimal_mark(table: Table, column: Column) -> str:
     if not marked:
         return "point"
     others = (text for other in table.columns[:200] if is_numeric(other) for text in other.sample)
-    if mark := _evidence(marked) or _evidence(others):
+    if mark := evident_mark(marked) or evident_mark(others):
         return mark
     # Only cells like 1,234 are left. The separator's own convention decides, unless bare whole
     # numbers among them (987 beside 1,234) suggest thousands.
     written = "comma" if "," in marked[0] else "point"
     usual = "comma" if table.delimiter == ";" else "point"
+    if large and written != usual:
+        return usual
     has_bare = any(text.isdigit() and int(text) > 0 for text in column.sample)
     if written == usual and (table.delimiter in (",", "") or not has_bare):
         return usual

@@ -45,6 +45,8 @@ class Report:
     counts: Counter[str] = field(default_factory=Counter)
     rows: list[SetAside] = field(default_factory=list)
     reasons: Counter[str] = field(default_factory=Counter)
+    corrected: set[str] = field(default_factory=set)
+    """The headings, among those that the person gave a role, that some table has."""
 
     def fact(self, label: str, value: str) -> None:
         """Record something understood, such as ("Unit", "kWh"). Files may differ."""

@@ -12,10 +12,11 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from core.errors import InputError
 from core.ingest import limits
-from core.ingest.delimited import as_columns, check_width
+from core.ingest.delimited import check_width
 from core.ingest.files import File
 from core.ingest.header import HEAD_ROWS, find_header, unique_headings
 from core.ingest.options import Options, WrongTable
+from core.ingest.parsing import as_columns
 from core.ingest.report import Report
 from core.ingest.table import Column, Part, Table
 
@@ -79,7 +80,7 @@ def _sheets(file: File, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
             _check_unpacked(file, zipfile.ZipFile(io.BytesIO(data)))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             check_width(file.name, sheet.width)
             _check_cells(file, sheet.total_height * sheet.total_width)
             yield name, [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]

@@ -8,15 +8,14 @@ from numpy.typing import NDArray
 
 from core.errors import InputError
 from core.ingest import limits
-from core.ingest.dates import DAY, NO_OFFSET, is_stamp, read_time, stamp_kind
-from core.ingest.moments import UNREADABLE, Moments, Seconds, is_numeric_stamp, read_moments
+from core.ingest.dates import DAY, NO_OFFSET, read_time
+from core.ingest.moments import UNREADABLE, Moments, Seconds, read_moments
 from core.ingest.numbers import is_number, read_numbers
 from core.ingest.options import WrongTable
 from core.ingest.table import Column, Rows, Table
-from core.ingest.vocabulary import plain, vocabulary
+from core.ingest.time_columns import COMMON, time_columns
+from core.ingest.vocabulary import plain
 
-_COMMON = vocabulary("common")
-_TIME_ROLES = (None, "time", "end", "period")
 _PERIODS = {25: 3600, 50: 1800, 100: 900, 150: 600, 300: 300}
 """The highest period number of a day, clock change included, and the period's length."""
 
@@ -50,26 +49,14 @@ class Stamps:
 
 def read_stamps(table: Table, *, need_dates: bool = True) -> Stamps:
     """Find and read the time columns. Rows without a time are set aside and cease to be usable."""
-    kinds = {column: kind for column in table.columns if (kind := _kind(table, column))}
-    given = [column for column in kinds if table.given_role(column)]
-    chosen = given or [column for column in kinds if table.role(column, _COMMON) != "ignore"] or list(kinds)
-    ends = [column for column in chosen if table.role(column, _COMMON) == "end"]
-    starts = [column for column in chosen if column not in ends]
-    dated = {column for column in chosen if kinds[column] in ("datetime", "date", "number")}
-    if not dated and (need_dates or "time" not in kinds.values()):
+    found = time_columns(table)
+    if not found.dated and (need_dates or all(found.kinds[column] != "time" for column in found.starts)):
         remedy = "Add one, such as 2024-01-31 23:00, or name it with --column HEADING=time."
         raise WrongTable("No column holds dates and times.", remedy, file=table.name)
-
-    if (
-        only_ends := bool(ends)
-        and not any(kinds[c] != "date" for c in starts)
-        and not (starts and kinds[ends[0]] == "date")
-    ):
-        starts, ends = starts + ends, []
-    stamps = _combine(table, starts, kinds)
-    if ends and stamps.length is None:
-        stamps = replace(stamps, length=_lengths(stamps, _combine(table, ends, kinds)))
-    stamps = replace(stamps, marks_end=stamps.marks_end or only_ends, columns=tuple(kinds))
+    stamps = _combine(table, found.starts, found.kinds)
+    if found.ends and stamps.length is None:
+        stamps = replace(stamps, length=_lengths(stamps, _combine(table, found.ends, found.kinds)))
+    stamps = replace(stamps, marks_end=stamps.marks_end or found.marks_end, columns=tuple(found.kinds))
     _drop_untimed(table, stamps)
     _check_span(table, stamps)
     return stamps
@@ -86,24 +73,6 @@ def repeated_headings(table: Table, stamps: Stamps) -> Rows:
     return rows[np.isin(codes[rows], found[np.array(shared) * 2 > len(own)])]
 
 
-def _kind(table: Table, column: Column) -> str | None:
-    """ "datetime", "date", "time", "number" or "period", or None for a column of anything else."""
-    sample = column.sample[:15]
-    if not sample or table.given_role(column) not in _TIME_ROLES:
-        return None
-    spelled = [stamp_kind(text) for text in sample if is_stamp(text)]
-    if len(spelled) * 2 > len(sample):
-        return "datetime" if "datetime" in spelled else spelled[0]
-    role = table.role(column, _COMMON)
-    if role == "period" and sum(text.removesuffix(".0").isdigit() for text in sample) * 2 > len(sample):
-        return "period"
-    named = role == "time" or _COMMON.mentions(column.heading, "time")
-    first = column is table.columns[0] and not table.has_header and len(set(sample)) > 1
-    if (named or first or role == "end") and is_numeric_stamp(column.sample):
-        return "number" if named or min(map(len, sample)) > 8 else None
-    return None
-
-
 def _combine(table: Table, columns: list[Column], kinds: dict[Column, str]) -> Stamps:
     """The stamp that a full column gives, or a date with a time, or a date with a period number."""
 
@@ -112,7 +81,7 @@ def _combine(table: Table, columns: list[Column], kinds: dict[Column, str]) -> S
         return min(found, key=lambda column: not _is_absolute(column), default=None)
 
     def read(column: Column) -> Stamps:
-        role = table.role(column, _COMMON)
+        role = table.role(column, COMMON)
         table.use(column, "end" if role == "end" else "time")
         return _from_moments(column, *read_moments(table, column, kinds[column]))
 
@@ -131,12 +100,12 @@ def _combine(table: Table, columns: list[Column], kinds: dict[Column, str]) -> S
 
 def _is_absolute(column: Column) -> bool:
     tail = column.sample[0][10:].lower()
-    return _COMMON.mentions(column.heading, "utc") or any(mark in tail for mark in "z+-")
+    return COMMON.mentions(column.heading, "utc") or any(mark in tail for mark in "z+-")
 
 
 def _from_moments(column: Column, start: Moments, end: Moments | None) -> Stamps:
     offset = start.offset
-    if offset is None and _COMMON.mentions(column.heading, "utc"):
+    if offset is None and COMMON.mentions(column.heading, "utc"):
         offset = np.full(len(start.wall), _heading_offset(column.heading))
     stamps = Stamps(start.wall, offset, marks_end=start.has_24)
     if end is None:
@@ -159,7 +128,7 @@ def _with_periods(table: Table, days: Stamps, column: Column) -> Stamps:
     usual_top = np.quantile(known, 0.98)
     step = next((seconds for top, seconds in _PERIODS.items() if usual_top <= top), 60)
     elapsed = (number - (known.min() > 0)) * step
-    fits = (elapsed >= 0) & (elapsed < DAY + 3600)
+    fits = (number % 1 == 0) & (elapsed >= 0) & (elapsed < DAY + 3600)
     seconds = np.where(fits, elapsed, UNREADABLE).astype(np.int64)
     return periods_of_days(days, seconds, step)
 

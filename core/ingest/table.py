@@ -1,5 +1,6 @@
 """A table as it was written: cells as text, each row with its file and line."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,22 +10,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from core.errors import InputError
 from core.ingest.options import Options
 from core.ingest.report import Layout, Report
-from core.ingest.vocabulary import Vocabulary, plain, words
+from core.ingest.vocabulary import Vocabulary, plain, unbracketed, words
 
-Rows = NDArray[np.intp]
+Rows = NDArray[np.integer]
 MISSING = frozenset(words("common")["missing"])
 _SAMPLE = 60
+_GUARDS = pa.array(list("=\"'"))
 _SHOWN_ROWS, _SHOWN_COLUMNS = 6, 60
+
+
+def as_slice(rows: Rows) -> Rows | slice:
+    """Rising rows as a slice if they have no gap, so that indexing with them copies nothing."""
+    return slice(rows[0], rows[-1] + 1) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else rows
 
 
 def tidy(cells: pa.Array) -> pa.Array:
     """Cells as text, without padding or the guards that keep an id from becoming a number."""
-    text = pc.fill_null(cells.cast(pa.string()), "")
-    text = pc.utf8_trim(text, ' \t\r\u00a0\u202f\ufeff"')
-    return pc.utf8_ltrim(text, "=\"'")
+    text = pc.utf8_trim(pc.fill_null(cells.cast(pa.string()), ""), " \t\r\u00a0\u202f\ufeff")
+    is_guarded = pc.is_in(pc.utf8_slice_codeunits(text, 0, 1), _GUARDS)
+    if not pc.any(is_guarded).as_py():
+        return text
+    return pc.replace_substring_regex(text, r"""^=?"(.*)"$|^'([\d=+@-].*)$""", r"\1\2")
 
 
 @dataclass(eq=False)
@@ -34,11 +42,19 @@ class Column:
     heading: str
     cells: pa.ChunkedArray
 
+    @property
+    def is_text(self) -> bool:
+        """Parquet and very long files bring numbers and stamps that are converted already."""
+        return bool(pa.types.is_string(self.cells.type) or pa.types.is_dictionary(self.cells.type))
+
     @cached_property
     def distinct(self) -> tuple[NDArray[np.int32], pa.Array]:
         """(codes, texts), where row i holds `texts[codes[i]]`: parse the texts, not the rows."""
-        encoded = pc.dictionary_encode(self.cells, null_encoding="encode").combine_chunks()
-        return encoded.indices.to_numpy(), tidy(encoded.dictionary)
+        encoded = pc.dictionary_encode(self.cells).combine_chunks()
+        codes, texts = encoded.indices, tidy(encoded.dictionary)
+        if codes.null_count:
+            codes, texts = codes.fill_null(len(texts)), pa.concat_arrays([texts, pa.array([""])])
+        return codes.to_numpy(), texts
 
     @cached_property
     def labels(self) -> tuple[NDArray[np.int32], list[str]]:
@@ -63,8 +79,8 @@ class Column:
 
     def at(self, rows: Sequence[int] | Rows) -> list[str]:
         """The text of a few rows."""
-        cells = [self.cells[int(row)] for row in rows]
-        texts: list[str] = tidy(pa.array(cells, self.cells.type)).to_pylist()
+        cells = [self.cells[int(row)].as_py() for row in rows]
+        texts: list[str] = tidy(pa.array(cells, pa.string() if self.is_text else self.cells.type)).to_pylist()
         return texts
 
     def text(self) -> NDArray[np.object_]:
@@ -88,7 +104,7 @@ class Table:
 
     columns: list[Column]
     parts: list[Part]
-    part: NDArray[np.int32]
+    part: NDArray[np.integer]
     """Each row's index into `parts`."""
     line: NDArray[np.int32]
     options: Options
@@ -112,10 +128,12 @@ class Table:
         return self.parts[0].name
 
     def column(self, heading: str) -> Column | None:
-        """The column of that heading, whatever its case, accents and punctuation."""
-        exact = [column for column in self.columns if column.heading == heading]
-        loose = (column for column in self.columns if plain(column.heading) == plain(heading))
-        return exact[0] if exact else next(loose, None)
+        """The column of that heading; failing that, whatever its case, accents, punctuation and brackets."""
+        for form in (str, plain, unbracketed):
+            wanted = form(heading)
+            if found := next((c for c in self.columns if form(c.heading) == wanted), None):
+                return found
+        return None
 
     def given_role(self, column: Column) -> str | None:
         """The role that the person gave to a column."""
@@ -138,20 +156,14 @@ class Table:
 
     def groups(self, *by: Column, by_file: bool = True) -> Iterator[tuple[Part, tuple[str, ...], Rows]]:
         """Usable rows, in file order, split by file and by the text in the given columns."""
-        key = self.part.astype(np.int64) if by_file else np.zeros(len(self), np.int64)
-        for column in by:
-            codes, labels = column.labels
-            key *= len(labels)
-            key += codes
-        rows = np.flatnonzero(self.usable)
-        if len(rows) < len(key):
-            key = key[rows]
+        rows = np.arange(len(self), dtype=np.int32)
+        key = self._key(by, by_file)
+        if not self.usable.all():
+            rows, key = rows[self.usable], key[self.usable]
         if (key[1:] < key[:-1]).any():
-            # NumPy sorts 16-bit keys by radix, in linear time.
-            order = np.argsort(key.astype(np.uint16) if key.max() < 1 << 16 else key, kind="stable")
+            order = np.argsort(key, kind="stable")
             rows, key = rows[order], key[order]
         edges = np.flatnonzero(key[1:] != key[:-1]) + 1
-        del key
         for group in np.split(rows, edges) if len(rows) else ():
             names = tuple(column.labels[1][column.labels[0][group[0]]] for column in by)
             yield self.parts[self.part[group[0]]], names, group
@@ -169,13 +181,22 @@ class Table:
         """The `file` and `place` of an error about a row."""
         return {"file": self.parts[self.part[row]].name, "place": f"line {self.line[row]}"}
 
+    def _key(self, by: Sequence[Column], by_file: bool) -> NDArray[np.integer]:
+        """A number for each row's group, in the narrowest type: NumPy sorts 16 bits in linear time."""
+        sizes = [len(column.labels[1]) for column in by]
+        narrow = np.min_scalar_type(min(len(self.parts) * math.prod(sizes), 2**63))
+        key = self.part.astype(narrow) if by_file else np.zeros(len(self), narrow)
+        for column, size in zip(by, sizes, strict=True):
+            key *= size
+            key += column.labels[0].astype(narrow)
+        return key
+
     def _text(self, row: int) -> str:
         cells = (column.cells[int(row)].as_py() for column in self.columns[:_SHOWN_COLUMNS])
         return " | ".join(str(cell) for cell in cells if cell not in (None, ""))[:200]
 
     @cached_property
     def _given(self) -> dict[Column, str]:
-        if "" in self.options.roles:
-            raise InputError("A --column has no heading.", "Write it as HEADING=ROLE.")
-        found = ((self.column(heading), role) for heading, role in self.options.roles.items())
-        return {column: role for column, role in found if column}
+        found = {heading: self.column(heading) for heading in self.options.roles}
+        self.report.corrected.update(heading for heading, column in found.items() if column)
+        return {column: self.options.roles[heading] for heading, column in found.items() if column}

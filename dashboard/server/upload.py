@@ -50,7 +50,7 @@ def exported() -> flask.Response:
     if not can_edit():
         flask.abort(403)
     dataset = store.dataset(flask.request.args.get("dataset", ""))
-    archive = tempfile.TemporaryFile(dir=workspace.home())  # noqa: SIM115 - the response closes it
+    archive = tempfile.TemporaryFile(dir=workspace.folder("uploads"))  # noqa: SIM115 - the response closes it
     export(dataset, archive)
     archive.seek(0)
     return flask.send_file(

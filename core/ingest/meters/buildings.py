@@ -13,12 +13,13 @@ from core.ingest.dates import is_stamp
 from core.ingest.numbers import cell_units, has_cell_units, read_numbers
 from core.ingest.options import Question, WrongTable
 from core.ingest.table import MISSING, Column, Table
-from core.ingest.vocabulary import vocabulary
+from core.ingest.vocabulary import plain, vocabulary, words
 from core.store import Dataset, Draft
 
 WORDS = vocabulary("buildings")
 FIELDS = ("name", "industry", "use", "area_m2", "timezone", "climate", "country", "weather")
 _TEXT_FIELDS = [name for name in FIELDS if name != "area_m2"]
+_TOTALS = words("meters")["lists"]["total"]
 _FILE_ENDING = re.compile(r"\.(csv|tsv|txt|xlsx?|parquet)(\.gz)?$", re.IGNORECASE)
 
 
@@ -110,10 +111,12 @@ def read_buildings(table: Table, area_unit: str | None) -> Sites:
         stated: dict[str, str | float] = {role: texts[row] for role, texts in columns.items() if texts[row]}
         if areas[row] > 0:
             stated["area_m2"] = float(areas[row])
-        if building and building != key.heading and table.usable[row]:
+        if plain(building) in _TOTALS or building == key.heading or not table.usable[row]:
+            continue
+        if building:
             sites.buildings.setdefault(building, {}).update(stated)
             sites.owners |= dict.fromkeys(_meters_in(meters[row], building), building)
-        elif stated and not building:
+        elif stated:
             table.set_aside(np.array([row]), "It names no building")
     return sites
 
@@ -173,5 +176,5 @@ def _areas(table: Table, given_unit: str | None) -> np.ndarray:
             raise Question(cause, "area_unit", "m2 or --area-unit ft2", file=table.name)
         if WORDS.mentions(column.heading, "parking"):
             table.report.note("The floor areas include parking, which lowers the energy use per area.")
-        areas = np.where(np.isnan(areas), read_numbers(table, column) * factor, areas)
+        areas = np.where(np.isnan(areas), read_numbers(table, column, large=True) * factor, areas)
     return areas

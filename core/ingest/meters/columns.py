@@ -7,11 +7,10 @@ import numpy as np
 from core.ingest.meters import headings
 from core.ingest.meters.channel import Flow
 from core.ingest.meters.options import WORDS
-from core.ingest.numbers import has_cell_units, is_numeric
+from core.ingest.numbers import is_numeric
 from core.ingest.options import Question, WrongTable
 from core.ingest.stamps import Stamps
 from core.ingest.table import Column, Table
-from core.ingest.vocabulary import plain
 
 VALUE_ROLES = ("value", "register", "export")
 _MOST_LABELS = 40
@@ -55,19 +54,30 @@ def value_columns(table: Table, free: list[Column], labels: Labels) -> list[Colu
     numeric = [
         c for c in free if c not in labels.columns and not table.given_role(c) and _holds_numbers(table, c)
     ]
-    possible = [column for column in numeric if not _is_something_else(column, numeric)]
+    possible = [column for column in numeric if not _is_something_else(column, len(numeric) == 1)]
     sure = [column for column in possible if _is_surely_a_value(column)]
-    if given and any(headings.names_a_quantity(column.heading) for column in given):
+    if given and (labels.meter or any(headings.names_a_quantity(column.heading) for column in given)):
         return given
     if labels.meter or any(headings.names_a_quantity(c.heading) and not _is_side(c) for c in sure):
         named = [column for column in possible if WORDS.role(column.heading) in VALUE_ROLES]
         own = [column for column in possible if not table.has_header or labels.meter]
         possible = sure if any(not _is_side(c) for c in sure) else named or own or possible
-    found = given + _without_repeats(possible)
+    found = given + _without_repeats(possible, prefers_total=bool(labels.meter))
+    if labels.meter and not given:
+        _ask_if_several(table, found)
     if not found:
         remedy = "Name it with --column HEADING=value."
         raise WrongTable("No column holds readings of energy or power.", remedy, file=table.name)
     return found
+
+
+def _ask_if_several(table: Table, columns: list[Column]) -> None:
+    """One meter's row with several energies that cannot be told apart: adding them could be wrong."""
+    rivals = [c for c in columns if c.sample and headings.flow_of(c.heading) is Flow.IMPORT]
+    if len(rivals) > 1 and not all(headings.names_a_quantity(column.heading) for column in rivals):
+        names = " and ".join(f"“{column.heading}”" for column in rivals[:4])
+        cause = f"Each row has values under {names}, and any of them may be the consumption."
+        raise Question(cause, "column", f'"{rivals[0].heading}=value"', file=table.name)
 
 
 def find_hidden_label(
@@ -102,21 +112,20 @@ def find_hidden_label(
 
 
 def _is_names(column: Column) -> bool:
-    return not is_numeric(column) or all(text.isdigit() for text in column.sample)
+    """Text or whole numbers, as ids are."""
+    return not is_numeric(column) or not any(mark in text for text in column.sample for mark in ".,")
 
 
 def _is_label(table: Table, column: Column, role: str, row_is_day: bool) -> bool:
     """Not a column of readings that is headed `Meter`, and not a row number headed `id`."""
     if role == "unit":
         return not is_numeric(column)
-    if not _is_names(column) and any("." in text or "," in text for text in column.sample):
+    if not _is_names(column):
         return False
     count = len(column.labels[1])
-    return (
-        count * 2 <= max(len(table), 2)
-        or (role == "meter" and (row_is_day or not is_numeric(column)))
-        or (row_is_day and count < 20)
-    )
+    if count * 2 <= max(len(table), 2):
+        return True
+    return row_is_day or not is_numeric(column) if role == "meter" else row_is_day and count < 20
 
 
 def _holds_channels(column: Column, role: str | None) -> bool:
@@ -145,27 +154,20 @@ def _holds_numbers(table: Table, column: Column) -> bool:
     return not (counts_rows and column is table.columns[0])
 
 
-def _is_something_else(column: Column, numeric: list[Column]) -> bool:
-    """A cost, a voltage or the like. Among many plain names, Price Hall is a building."""
+def _is_something_else(column: Column, is_alone: bool) -> bool:
+    """A cost, a voltage or the like; but Price Hall is a building."""
     role, unit = WORDS.role(column.heading), headings.unit_of(column.heading)
     if (unit and unit.quantity == "other") or any(sign in "".join(column.sample) for sign in "$€£"):
         return True
-    if role in (None, *VALUE_ROLES):
-        return False
     if role in ("meter", "building", "channel", "unit"):
-        return _is_names(column) and len(numeric) > 1
-    is_wide = sum(WORDS.role(other.heading) is None for other in numeric[:20]) >= 3
-    return not (
-        is_wide
-        and WORDS.role(plain(column.heading).rpartition(" ")[2]) is None
-        and headings.flow_of(column.heading) is not Flow.OTHER
-    )
+        return _is_names(column) and not is_alone
+    return role not in (None, *VALUE_ROLES) and not WORDS.mentions(column.heading, "place")
 
 
 def _is_surely_a_value(column: Column) -> bool:
     heading = column.heading
     is_named = headings.names_a_quantity(heading) and not heading.startswith("Column ")
-    return is_named or bool(headings.unit_of(heading)) or has_cell_units(column)
+    return is_named or bool(headings.unit_of(heading)) or any(map(headings.unit_of, column.sample[:3]))
 
 
 def _is_side(column: Column) -> bool:
@@ -173,9 +175,11 @@ def _is_side(column: Column) -> bool:
     return WORDS.mentions(column.heading, "total") or headings.flow_of(column.heading) is not Flow.IMPORT
 
 
-def _without_repeats(columns: list[Column]) -> list[Column]:
+def _without_repeats(columns: list[Column], *, prefers_total: bool) -> list[Column]:
     """Leave out what restates other columns: a total of meters, or a register beside its intervals."""
     quantities = [column for column in columns if headings.names_a_quantity(column.heading)]
+    if prefers_total and any(WORDS.mentions(column.heading, "total") for column in quantities):
+        columns = quantities
     if len(columns) - len(quantities) > 1:
         return [c for c in columns if c not in quantities or headings.flow_of(c.heading) is Flow.EXPORT]
     if all(column.heading.startswith("Column ") for column in quantities):

@@ -152,10 +152,10 @@ def _series(
         series = registers.differences(channel, times, report)
     else:
         series = _intervals(channel, times, options, report)
-    kwh = series.value * unit.factor
+    kwh = series.value if unit.factor == 1 else series.value * unit.factor
     if unit.quantity == "power":
         report.note(f"Power in {unit.name} was converted to kWh, with each interval's own length.")
-        kwh *= series.seconds / 3600
+        kwh = kwh * series.seconds / 3600
     if len(series):
         report.fact("Interval", intervals.describe(intervals.usual(series.seconds)))
     return replace(series, value=kwh)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from core.ingest.meters.channel import Flow
 from core.ingest.meters.options import WORDS
-from core.ingest.table import Part
+from core.ingest.table import Part, Table
 from core.ingest.vocabulary import Unit, plain, words
 
 _DATA = words("meters")
@@ -36,6 +36,14 @@ def names_a_quantity(heading: str) -> bool:
     text = plain(_NUMBERED_TARIFF.sub("", heading))
     return bool(re.fullmatch(r"Column \d+", heading)) or (
         (len(text) != 1 or text == "w") and not _QUANTITY.sub("", _TARIFF.sub("", text)).strip()
+    )
+
+
+def is_solar_place(heading: str) -> bool:
+    """Solar House is a building; `House export` and `Roof solar` are not."""
+    return (
+        WORDS.mentions(heading, "place")
+        and WORDS.role(plain(meter_name(heading)).rpartition(" ")[2]) != "export"
     )
 
 
@@ -99,5 +107,6 @@ def titled_unit(part: Part) -> Unit | None:
     return units.pop() if len(units) == 1 else None
 
 
-def titled_end_stamps(part: Part) -> bool:
-    return any(WORDS.mentions(cell, "end_stamps") for row in part.title for cell in row)
+def says_end_stamps(table: Table, part: Part) -> bool:
+    rows = [*part.title, table.layout.headings[:10]]
+    return any(WORDS.mentions(cell, "end_stamps") for row in rows for cell in row)

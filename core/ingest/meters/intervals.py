@@ -18,7 +18,7 @@ def lengths(times: Seconds, stated: Seconds | None, *, marks_end: bool) -> Secon
     if stated is not None and stated.any():
         return _as_stated(stated, steps)
     if (steps == steps[0]).all():
-        return np.full(len(times), steps[0])
+        return np.broadcast_to(steps[0], len(times))
     pace, longest = _pace(steps)
     return np.append(np.where(steps <= longest, steps, pace), pace[-1])
 

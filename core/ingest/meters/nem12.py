@@ -13,10 +13,11 @@ import numpy as np
 
 from core.errors import InputError
 from core.ingest.dates import DAY, read_date
-from core.ingest.delimited import as_utf8, delimiter_of, records
+from core.ingest.delimited import as_utf8, delimiter_of
 from core.ingest.files import File
 from core.ingest.meters.channel import Channel, Flow, Values
 from core.ingest.meters.options import WORDS
+from core.ingest.parsing import records
 from core.ingest.report import Report
 from core.ingest.stamps import Stamps
 from core.ingest.table import Rows

@@ -10,11 +10,11 @@ import numpy as np
 from core.ingest.meters import headings
 from core.ingest.meters.channel import Channel, Flow, Values
 from core.ingest.meters.columns import Labels, find_hidden_label, label_columns, value_columns
-from core.ingest.meters.day_rows import day_columns
+from core.ingest.meters.day_rows import DayColumns, day_columns
 from core.ingest.meters.options import WORDS
 from core.ingest.numbers import cell_units, has_cell_units, is_numeric, read_numbers
 from core.ingest.stamps import Stamps, read_stamps, repeated_headings
-from core.ingest.table import Column, Part, Rows, Table
+from core.ingest.table import Column, Part, Rows, Table, as_slice
 
 
 @dataclass(frozen=True)
@@ -32,23 +32,27 @@ def table_channels(table: Table, owners: dict[str, str]) -> list[Channel]:
     """Every channel of a table. A meter's building, where a column gives it, is added to `owners`."""
     stamps = read_stamps(table)
     free = [column for column in table.columns if column not in stamps.columns]
-    if day := day_columns(table, stamps, free):
-        labels = label_columns(table, [c for c in free if c not in day.columns], row_is_day=True)
-        values = np.column_stack([read_numbers(table, column) for column in day.columns])
-        channels = [
-            _channel(
-                table,
-                group,
-                day.heading,
-                day.stamps(stamps[group.rows]),
-                values[group.rows].ravel(),
-                np.repeat(group.rows, len(day.columns)),
-            )
-            for group in _groups(table, labels, owners)
-        ]
-        _show(table, labels, day.columns)
-        return _with_named_flows(channels)
+    day = day_columns(table, stamps, free)
+    found = _of_days(table, stamps, free, day, owners) if day else _of_intervals(table, stamps, free, owners)
+    return _with_named_flows(list(found))
 
+
+def _of_days(
+    table: Table, stamps: Stamps, free: list[Column], day: DayColumns, owners: dict[str, str]
+) -> Iterator[Channel]:
+    labels = label_columns(table, [column for column in free if column not in day.columns], row_is_day=True)
+    _show(table, labels, day.columns)
+    values = np.column_stack([read_numbers(table, column) for column in day.columns])
+    for group in _groups(table, labels, owners):
+        rows = np.repeat(group.rows, len(day.columns))
+        yield _channel(
+            table, group, day.heading, day.stamps(stamps[group.rows]), values[group.rows].ravel(), rows
+        )
+
+
+def _of_intervals(
+    table: Table, stamps: Stamps, free: list[Column], owners: dict[str, str]
+) -> Iterator[Channel]:
     labels = label_columns(table, free)
     columns = value_columns(table, free, labels)
     numbers = {column: read_numbers(table, column) for column in columns}
@@ -61,14 +65,23 @@ def table_channels(table: Table, owners: dict[str, str]) -> list[Channel]:
     groups = list(_groups(table, labels, owners))
     if not table.has_header and not labels.meter:
         groups = [replace(group, meter=_point_name(unused, group.rows)) for group in groups]
-    channels = []
     for column, values in numbers.items():
-        sections = _Sections(table, stamps, column)
-        for group in groups:
-            for heading, rows in sections.split(group.rows):
-                channel = _channel(table, group, heading, stamps[rows], values[rows], rows)
-                channels.append(_named(table, channel, group, column, columns))
-    return _with_named_flows(channels)
+        for group, channel in _of_column(table, stamps, column, values, groups):
+            named = _named(table, channel, group, column, columns)
+            if group.meter and named.meter != group.meter:
+                owners[named.meter] = owners.get(group.meter, group.meter)
+            yield named
+
+
+def _of_column(
+    table: Table, stamps: Stamps, column: Column, values: Values, groups: list[_Group]
+) -> Iterator[tuple[_Group, Channel]]:
+    sections = _Sections(table, stamps, column)
+    in_cells = cell_units(column) if has_cell_units(column) else None
+    for group in groups:
+        for heading, rows in sections.split(group.rows):
+            channel = _channel(table, group, heading, stamps[as_slice(rows)], values[as_slice(rows)], rows)
+            yield group, _with_cell_units(channel, *in_cells) if in_cells else channel
 
 
 def _show(table: Table, labels: Labels, values: list[Column]) -> None:
@@ -108,10 +121,10 @@ def _channel(
     part, texts = group.part, [*group.texts, heading]
     is_own = group.meter or headings.names_a_quantity(heading)
     flows = [headings.flow_of(text) for text in (texts if is_own else group.texts)]
-    if not is_own and WORDS.role(heading) == "export" and headings.unit_of(heading):
+    if not is_own and WORDS.role(heading) == "export" and not headings.is_solar_place(heading):
         flows.append(Flow.EXPORT)
     units = (WORDS.unit(text) or headings.unit_of(text) for text in texts)
-    if stamps.length is None and headings.titled_end_stamps(part):
+    if stamps.length is None and headings.says_end_stamps(table, part):
         stamps = replace(stamps, marks_end=True)
     return Channel(
         file=part.name,
@@ -128,7 +141,7 @@ def _channel(
 
 
 def _named(table: Table, channel: Channel, group: _Group, column: Column, columns: list[Column]) -> Channel:
-    """Apply what is particular to a column: its meter's name, its given role, its cells' unit."""
+    """Apply what is particular to a column: its meter's name, and the role that it was given."""
     heading, is_alone = column.heading, len(columns) == 1
     is_unnamed = heading.startswith("Column ") and not is_alone
     if is_unnamed or not headings.names_a_quantity(heading):
@@ -140,12 +153,11 @@ def _named(table: Table, channel: Channel, group: _Group, column: Column, column
     if role := table.given_role(column):
         flow = Flow.EXPORT if role == "export" else channel.flow if group.texts else Flow.IMPORT
         channel = replace(channel, flow=flow, says_register=role == "register")
-    return _with_cell_units(channel, column) if has_cell_units(column) else channel
+    return channel
 
 
-def _with_cell_units(channel: Channel, column: Column) -> Channel:
+def _with_cell_units(channel: Channel, codes: Rows, texts: list[str]) -> Channel:
     """Cells may switch between Wh and kWh as they grow; any other unit among them is a fault."""
-    codes, texts = cell_units(column)
     units = [WORDS.unit(text) for text in texts]
     own = codes[channel.rows]
     usual = units[np.bincount(own[np.isfinite(channel.values)], minlength=1).argmax()]

@@ -25,9 +25,10 @@ def timeline(channel: Channel, zone: str, report: Report, *, additive: bool) -> 
     kept = np.ones(len(channel.rows), dtype=bool) if spare is None else ~spare
     utc = clock.place(channel.stamps, zone)
     if channel.stamps.offset is None:
-        channel = replace(channel, values=channel.values.copy())
         for change in clock.changes(zone, channel.stamps.wall)[1]:
-            _Day(channel, change, utc, kept, report).settle(zone, additive)
+            day = _Day(channel, change, utc, kept, report)
+            day.settle(zone, additive)
+            channel = day.channel
     if spare is not None:
         channel.reject(spare & ~kept & (channel.values != 0), "It lies past the end of its day")
     if not kept.all():
@@ -36,7 +37,7 @@ def timeline(channel: Channel, zone: str, report: Report, *, additive: bool) -> 
 
 
 class _Day:
-    """The rows of a day on which the clock changes. Corrects `utc`, `kept` and values in place."""
+    """The rows of a day on which the clock changes. Corrects `utc` and `kept` in place."""
 
     def __init__(
         self, channel: Channel, change: clock.Change, utc: Seconds, kept: NDArray[np.bool_], report: Report
@@ -90,8 +91,11 @@ class _Day:
         return True
 
     def _settle_skipped_hour(self, additive: bool) -> None:
-        values, rows = self.channel.values, self.rows
+        rows = self.rows
         inside = self.change.covers(self.wall[rows])
+        if not inside.any():
+            return
+        self.channel = replace(self.channel, values=(values := self.channel.values.copy()))
         real = dict(zip(self.utc[rows[~inside]].tolist(), rows[~inside], strict=True))
         for row in rows[inside]:
             twin = real.get(self.utc[row])

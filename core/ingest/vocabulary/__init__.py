@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+_LOOSE_PREFIX = re.compile(r"\b(k|kilo|m|mega) (?=(?:wh?|watts?|varh?|vah?)\b)")  # `K Wh` is no Wh
 _BRACKETS = re.compile(r"[(\[].*?[)\]]")
 _HUMPS = re.compile(r"(?<=[a-z]{2})(?=k[WV]|(?<!k)[A-Z]|[A-UXYZ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 
@@ -25,7 +26,13 @@ def plain(text: str) -> str:
     """Lower-case words without accents or punctuation: `Énergie_kWh` gives `energie kwh`."""
     letters = unicodedata.normalize("NFKD", re.sub(r"<[^<>]*>", " ", text))
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return " ".join(re.findall(r"[^\W_]+|%", _HUMPS.sub(" ", bare).casefold()))
+    spaced = " ".join(re.findall(r"[^\W_]+|%", _HUMPS.sub(" ", bare).casefold()))
+    return _LOOSE_PREFIX.sub(r"\1", spaced)
+
+
+def unbracketed(text: str) -> str:
+    """As `plain`, without what stands in brackets."""
+    return plain(_BRACKETS.sub(" ", text))
 
 
 def _has(text: str, phrase: str) -> bool:
@@ -60,6 +67,8 @@ class Vocabulary:
             unit = Unit(name, entry["quantity"], entry.get("factor", 1.0), entry.get("offset", 0.0))
             self.units[name] = unit
             self._spellings |= {plain(text): unit for text in [name, *entry.get("spellings", [])]}
+        self.match = lru_cache(maxsize=4096)(self._match)
+        self._spelling_in = lru_cache(maxsize=4096)(self._longest_spelling)
         self._names: dict[str, tuple[str, int]] = {}
         self._words: list[tuple[str, str]] = []
         for role, entry in roles.items():
@@ -68,9 +77,9 @@ class Vocabulary:
             self._words += [(plain(word), role) for word in entry.get("words", [])]
         self._lists = {name: [plain(word) for word in words] for name, words in data["lists"].items()}
 
-    def match(self, heading: str) -> tuple[str, int] | None:
+    def _match(self, heading: str) -> tuple[str, int] | None:
         """A heading's role and its rank, 0 being the surest. The first role listed wins words."""
-        text, bare = plain(heading), plain(_BRACKETS.sub(" ", heading))
+        text, bare = plain(heading), unbracketed(heading)
         unitless = bare.removesuffix(" " + self._spelling_in(bare))
         for name in (text, bare, unitless):
             if found := self._names.get(name.replace(" ", "")):
@@ -94,7 +103,7 @@ class Vocabulary:
         """Whether the text holds a word of one of the file's `[lists]`."""
         return any(_has(plain(text), word) for word in self._lists[word_list])
 
-    def _spelling_in(self, text: str) -> str:
+    def _longest_spelling(self, text: str) -> str:
         # A lone letter is a unit only at the end: `Power W`, but not `W Block`.
         found = (
             spelling

@@ -15,7 +15,7 @@ COLOURS = (
     theme.MUTED,
     theme.BAD,
 )
-MOST_LABELS = 26
+FEWEST_ROWS, MOST_ROWS = 6, 24
 
 
 def readings(values: pd.Series) -> Chart:
@@ -37,6 +37,7 @@ def coverage(found: Coverage, dataset: str) -> Chart:
     days = found.table[list(STATES[COMPLETE:])]
     order = np.argsort((days[STATES[COMPLETE]] / days.sum(axis=1)).to_numpy(), kind="stable")
     names, states = found.table["name"].to_numpy()[order], found.states[order]
+    shown = min(max(len(names), FEWEST_ROWS), MOST_ROWS)
     when = "%{x}" if found.days_per_column == 1 else f"the {found.days_per_column} days from %{{x}}"
     dated = pd.to_datetime(found.columns, format="%Y-%m-%d", errors="coerce").notna().all()
     heatmap = {
@@ -45,11 +46,16 @@ def coverage(found: Coverage, dataset: str) -> Chart:
         "y": list(map(plain, names)),
         "z": states,
     }
-    gaps = {"ygap": 2 if len(names) <= 40 else 0, "xgap": 1 if len(found.columns) <= 70 else 0}
+    gaps = {"ygap": 1 if len(names) <= 100 else 0, "xgap": 1 if len(found.columns) <= 70 else 0}
     key = [legend_entry(state, colour) for state, colour in zip(STATES[1:], COLOURS[1:], strict=True)]
     layout = {
         "xaxis": {"type": "date" if dated else "category", "hoverformat": "%-d %b %Y"},
-        "yaxis": {"type": "category", "autorange": "reversed", "showgrid": False, "nticks": MOST_LABELS},
+        "yaxis": {
+            "type": "category",
+            "range": [shown - 0.5, -0.5],
+            "showgrid": False,
+            "nticks": MOST_ROWS + 1,
+        },
         "margin": {"l": 56, "r": 12, "t": 30, "b": 30},
         "uirevision": dataset,
     }

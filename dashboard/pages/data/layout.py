@@ -26,24 +26,21 @@ def layout(view: DataView) -> list[Component]:
         ),
         _dialog(),
         html.Datalist([html.Option(value=zone) for zone in clock.zones().values()], id="data-zones"),
-        dcc.Input(view.upload, id="data-upload", type="hidden"),
         dcc.Store(id="data-edit"),
         dcc.Store(id="data-edited"),
     ]
 
 
 def _importing() -> list[Component]:
-    if not can_edit():
-        advice = "Your account can look at the data, but not change it."
-        return [
-            states.empty("Ask an editor to import files", advice, symbol="lock"),
-            html.Div(id="data-stage"),
-        ]
     start = [
-        card("Drop in the files you already have", "", _drop_zone(), span=8),
+        card("Drop in the files you already have", "", _drop_zone() if can_edit() else _locked(), span=8),
         card("No files at hand?", "", [_examples(), html.Div(id="data-public")], span=4),
     ]
     return [html.Div([html.Div(start, className="card-row data-start"), _checking()], id="data-stage")]
+
+
+def _locked() -> Component:
+    return states.notice("Your account can look at the data, but not change it. Ask an editor.", "neutral")
 
 
 def _drop_zone() -> Component:
@@ -129,7 +126,7 @@ def _datasets(view: DataView) -> list[Component]:
             "Coverage",
             "A row is a meter, room, region or sensor, with the least sound at the top. A flat run is one "
             "value for a day or more; a spike is over three times the peak of a busy day. Where a cell holds "
-            "several days it shows the worst. Drag to zoom.",
+            "several days it shows the worst. Drag to zoom, and double-click to see every row.",
             height=400,
             controls=[_picker("checked", view.checked)],
         ),

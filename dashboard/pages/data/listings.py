@@ -50,12 +50,13 @@ def size_of(dataset: Dataset) -> tuple[int, str, int]:
     return len(names), noun, dataset.size_bytes
 
 
-def _described(dataset: Dataset) -> tuple[str, str]:
+def _described(*datasets: Dataset) -> tuple[str, str]:
+    """What datasets of one kind hold together, and their size."""
     try:
-        count, noun, size = size_of(dataset)
+        counts, nouns, sizes = zip(*map(size_of, datasets), strict=True)
     except InputError:
         return "Damaged", theme.NO_VALUE
-    return theme.count(count, noun), f"{theme.number(max(size / 1e6, 0.1), 1)} MB"
+    return theme.count(sum(counts), nouns[0]), f"{theme.number(max(sum(sizes) / 1e6, 0.1), 1)} MB"
 
 
 def summary() -> Headline:
@@ -75,10 +76,10 @@ def summary() -> Headline:
 def _tile(label: str, datasets: list[Dataset]) -> Tile:
     if not datasets:
         return Tile(label, "None yet")
-    first, *others = datasets
-    note = f"“{theme.shortened(first.name)}”{' (simulated)' * first.simulated}"
-    more = f"; {theme.count(len(others), 'other dataset')}" if others else ""
-    return Tile(label, _described(first)[0], f"in {note}{more}", page_of(first))
+    shown = [dataset for dataset in datasets if not dataset.simulated] or datasets
+    first = shown[0]
+    where = f"“{theme.shortened(first.name)}”" if len(shown) == 1 else f"{len(shown)} datasets"
+    return Tile(label, _described(*shown)[0], f"in {where}{' (simulated)' * first.simulated}", page_of(first))
 
 
 def datasets_list() -> Component:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from core.errors import InputError
-from core.ingest import limits
+from core.ingest import delimited, limits
 from core.ingest.files import gather
 from core.ingest.numbers import read_numbers
 from core.ingest.options import Options, Question
@@ -104,6 +104,14 @@ def test_clutter_is_passed_over_without_a_complaint(tmp_path, change):
 def test_number_spellings(tmp_path, cells, values):
     text = FRAME[:2].assign(Wert=cells).to_csv(index=False, sep=";")
     assert read(saved(tmp_path, text))["Wert"] == pytest.approx(values, nan_ok=True)
+
+
+@pytest.mark.parametrize("last", ["3.5", '"3.5 kWh"'])
+def test_a_long_file_is_converted_as_it_is_parsed_or_else_read_as_text(tmp_path, monkeypatch, last):
+    monkeypatch.setattr(delimited, "TYPED_BYTES", 0)
+    monkeypatch.setattr(delimited, "HEAD_ROWS", 4)
+    text = FRAME.to_csv(index=False).replace("3.5\n", f"{last}\n,,\n")
+    assert read(saved(tmp_path, text)) == FRAME.to_dict("list")
 
 
 def test_ambiguous_dates_and_numbers_follow_the_answer(tmp_path):

@@ -8,7 +8,7 @@ from core.ingest.export import export
 from core.ingest.meters.editing import assign_meter, describe_building
 from core.ingest.options import Question
 
-READINGS = ["time,007 (kWh),=B (kWh)", "2024-01-15 00:00,2,5", "2024-01-15 01:00,1,7", "2024-01-15 02:00,3,5"]
+READINGS = ["time,007 (kWh),B (kWh)", "2024-01-15 00:00,2,5", "2024-01-15 01:00,1,7", "2024-01-15 02:00,3,5"]
 
 
 def buildings(name="site"):
@@ -84,7 +84,7 @@ def test_an_export_imports_again_unchanged(load, write, tmp_path):
         export(store.dataset("site"), file)
     second = load(tmp_path / "site.zip", name="copy", timezone=None)
     assert second.summary == first.summary
-    assert buildings("copy").drop(columns="name").equals(buildings().drop(columns="name"))
+    assert buildings("copy").equals(buildings())
     assert (
         store.dataset("copy").parts["weather/temperature"]
         == store.dataset("site").parts["weather/temperature"]

@@ -58,8 +58,8 @@ def test_nem13_is_refused(load):
 def reading_type(number, values, flow=1, uom=72, power=0, seconds=3600):
     own = f"/UsagePoint/7/MeterReading/{number}"
     readings = "".join(
-        f"<IntervalReading><timePeriod><duration>{seconds}</duration><start>{1705276800 + n * seconds}</start>"
-        f"</timePeriod><value>{value}</value></IntervalReading>"
+        f"<IntervalReading><timePeriod><duration>{seconds}</duration>"
+        f"<start>{1705276800 + n * seconds}</start></timePeriod><value>{value}</value></IntervalReading>"
         for n, value in enumerate(values)
     )
     espi = 'xmlns="http://naesb.org/espi"'

@@ -1,5 +1,7 @@
 """Which columns and rows are a meter's consumption, in the layouts that utilities use."""
 
+from itertools import pairwise
+
 import pytest
 
 from core import meters, store
@@ -102,6 +104,13 @@ def test_an_unknown_column_within_a_meter_is_asked_about(load):
     assert load(rows, column=("Zweig=channel",)).kwh() == [7, 8, 8]
 
 
+def test_several_unknown_energies_of_one_meter_are_asked_about(load):
+    rows = table("time,MPAN,AI (kWh),AE (kWh)", "19,2,5", "19,1,7", "19,3,5")
+    with pytest.raises(Question, match="AI"):
+        load(rows)
+    assert load(rows, column=("AI (kWh)=value",)).kwh() == [2, 1, 3]
+
+
 def test_a_role_can_be_corrected(load):
     rows = table("time,kWh,Estimate", "2,5", "1,7", "3,5")
     assert load(rows).kwh() == [2, 1, 3]
@@ -146,7 +155,7 @@ HALF_HOURS = [f"{slot // 2:02}:{slot % 2 * 30:02}" for slot in range(49)]
         HALF_HOURS[:-1],
         HALF_HOURS[1:],
         [*HALF_HOURS[1:-1], "00:00"],
-        [f"{start}-{end}" for start, end in zip(HALF_HOURS, HALF_HOURS[1:], strict=False)],
+        [f"{start}-{end}" for start, end in pairwise(HALF_HOURS)],
         [f"HH{slot:02}" for slot in range(1, 49)],
         [str(slot) for slot in range(1, 49)],
     ],

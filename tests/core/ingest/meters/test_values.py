@@ -46,6 +46,7 @@ def test_whole_days_that_close_at_midnight_show_end_stamps(load):
         ("Leistung [W]", 0.00775),
         ("usage_MWh", 31_000),
         ("EnergykWh", 31),
+        ("Usage K Wh", 31),
         ("kWh/h", 7.75),
     ],
 )

@@ -1,0 +1,91 @@
+"""Which of a table's columns tell a time, judged by their cells first and their headings second."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.ingest.dates import is_stamp, stamp_kind
+from core.ingest.moments import is_numeric_stamp
+from core.ingest.numbers import is_number
+from core.ingest.table import Column, Table, tidy
+from core.ingest.vocabulary import vocabulary
+
+COMMON = vocabulary("common")
+_TIME_ROLES = (None, "time", "end", "period")
+_DATED = ("datetime", "date", "number")
+
+
+@dataclass(frozen=True)
+class TimeColumns:
+    kinds: dict[Column, str]
+    """Every column of times: a datetime, date, time, number (Unix or serial), period or part."""
+    starts: list[Column]
+    ends: list[Column]
+    marks_end: bool
+    """Whether the table gives only ends, which are then listed as `starts`."""
+
+    @property
+    def dated(self) -> bool:
+        return any(self.kinds[column] in _DATED for column in self.starts)
+
+
+def time_columns(table: Table) -> TimeColumns:
+    kinds = {column: kind for column in table.columns if (kind := _kind(table, column))}
+    if not set(kinds.values()) & set(_DATED):
+        kinds |= _assembled(table)
+    whole = [column for column, kind in kinds.items() if kind != "part"]
+    given = [column for column in whole if table.given_role(column)]
+    if any(kinds[column] in _DATED for column in given):
+        whole = [c for c in whole if c in given or kinds[c] not in _DATED]
+    chosen = _without_constants([c for c in whole if table.role(c, COMMON) != "ignore"] or whole, kinds)
+    ends = [column for column in chosen if table.role(column, COMMON) == "end"]
+    starts = [column for column in chosen if column not in ends]
+    # A date beside an end time is that time's date; a date beside an end date is a start.
+    has_start = any(kinds[c] != "date" for c in starts) or (starts and {kinds[c] for c in ends} == {"date"})
+    if ends and not has_start:
+        return TimeColumns(kinds, starts + ends, [], marks_end=True)
+    return TimeColumns(kinds, starts, ends, marks_end=False)
+
+
+def _kind(table: Table, column: Column) -> str | None:
+    sample = column.sample[:15]
+    if not sample or table.given_role(column) not in _TIME_ROLES:
+        return None
+    spelled = [stamp_kind(text) for text in sample if is_stamp(text)]
+    if len(spelled) * 2 > len(sample):
+        return "datetime" if "datetime" in spelled else spelled[0]
+    role = table.role(column, COMMON)
+    if role == "period" and sum(map(is_number, sample)) * 2 > len(sample):
+        return "period"
+    named = role == "time" or COMMON.mentions(column.heading, "time")
+    first = column is table.columns[0] and not table.has_header and len(set(sample)) > 1
+    if (named or first or role == "end") and is_numeric_stamp(column.sample):
+        return "number" if named or min(map(len, sample)) > 8 else None
+    return None
+
+
+def _without_constants(columns: list[Column], kinds: dict[Column, str]) -> list[Column]:
+    """Some exports repeat their whole period on every row, beside the row's own stamp."""
+    stamps = [column for column in columns if kinds[column] == "datetime"]
+    constant = [column for column in stamps if len(set(column.sample)) == 1]
+    return [c for c in columns if c not in constant] if len(constant) < len(stamps) else columns
+
+
+def _assembled(table: Table) -> dict[Column, str]:
+    """A date from columns of year, month and day, with its time if there are minutes too."""
+    year, month, day, hour, minute = parts = [
+        next((column for column in table.columns if COMMON.mentions(column.heading, part)), None)
+        for part in ("year", "month", "day", "hour", "minute")
+    ]
+    if not (year and month and day):
+        return {}
+    used = [column for column in (parts if hour and minute else parts[:3]) if column]
+    texts = [pc.utf8_lpad(tidy(column.cells.combine_chunks()), 2, "0") for column in used]
+    cells = pc.binary_join_element_wise(*texts[:3], "-")
+    if texts[3:]:
+        cells = pc.binary_join_element_wise(cells, pc.binary_join_element_wise(*texts[3:], ":"), " ")
+    for column in used:
+        table.use(column, "time")
+    whole = Column(", ".join(column.heading for column in used), pa.chunked_array([cells]))
+    return dict.fromkeys(used, "part") | {whole: "datetime" if texts[3:] else "date"}
