@@ -37,13 +37,14 @@ wattloom.floorPlan = (() => {
     const spaced = area.lit ? size * 0.75 : 0;
     const lamp = area.lit && svg(layers.marks, "circle", { cx: x - spaced, cy: y + size * 0.45, r: size * 0.48, class: "lamp" });
     const count = svg(layers.marks, "text", { x: x + spaced * 0.8, y: y + size * 0.5, "font-size": size * 1.2, class: "truth" });
+    const digits = count.appendChild(new Text());
     const fits = Math.min(size * 0.95, (area.room * 3.4) / area.id.length);
     if (labelled) svg(layers.marks, "text", { x, y: y - size * 0.7, "font-size": fits, class: "name" }, area.id);
     const outline = area.lit && svg(layers.mistakes, "polygon", { points: area.outline.join(" "), class: "mistake" });
     return {
-      shade: watcher((share) => (shape.style.fillOpacity = share * 0.6)),
+      shade: watcher((share) => shape.setAttribute("fill-opacity", share * 0.6)),
       light: watcher((on) => lamp && lamp.classList.toggle("on", on)),
-      count: watcher((people) => (count.textContent = people && people !== UNKNOWN ? people : "")),
+      count: watcher((people) => (digits.data = people && people !== UNKNOWN ? people : "")),
       mistake: watcher((kind) => outline && (outline.dataset.kind = kind)),
     };
   }
@@ -77,12 +78,13 @@ wattloom.floorPlan = (() => {
 
   return (scene) => {
     const { unit, viewBox } = frame(scene);
-    const element = svg(null, "svg", { viewBox, class: "plan", role: "group", "aria-label": "Floor plan" });
+    const large = scene.areas.length > 120;
+    const element = svg(null, "svg", { viewBox, class: large ? "plan large" : "plan", role: "group", "aria-label": "Floor plan" });
     const layers = Object.fromEntries(["links", "areas", "mistakes", "doors", "marks", "sensors"].map((name) => [name, svg(element, "g")]));
     for (const ends of scene.links) if (ends.every(placed)) svg(layers.links, "polyline", { points: ends.join(" "), class: "link" });
     for (const area of scene.areas) if (area.outline) svg(layers.links, "polygon", { points: area.outline.join(" "), class: `ground ${area.lit ? "" : "unlit"}` });
     for (const [cx, cy] of scene.doors.filter(placed)) svg(layers.doors, "circle", { cx, cy, r: unit * 0.32, class: "door" });
-    const areas = scene.areas.map((area) => area.outline && drawArea(layers, area, unit, scene.areas.length <= 120));
+    const areas = scene.areas.map((area) => area.outline && drawArea(layers, area, unit, !large));
     const sensors = scene.sensors.map((sensor) => drawSensor(layers.sensors, sensor, scene, unit));
 
     function show(step, state, shades) {

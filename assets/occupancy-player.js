@@ -12,7 +12,7 @@
     </div>
     <div class="player-transport">
       <button class="btn btn-sm btn-primary" data-action="togglePlay" aria-label="Play"><i class="bi bi-play-fill"></i></button>
-      <output class="player-clock"></output>
+      <span class="player-clock"> </span>
       <input type="range" name="step" min="0" aria-label="Time of day">
       <select name="speed" class="form-select form-select-sm" aria-label="Speed">
         ${MINUTES_A_SECOND.map((speed) => `<option value="${speed}">${speed} min/s</option>`).join("")}
@@ -39,7 +39,11 @@
       const find = (selector) => root.querySelector(selector);
       Object.assign(this, { root, find, scrubber: find("[name=step]"), speed: find("[name=speed]"), playing: false });
       this.seconds = Date.parse(`1970-01-01T${wattloom.current.view.at || "10:30:00"}Z`) / 1000 || 0;
+      this.clock = find(".player-clock").firstChild;
       this.speed.value = 5;
+      for (const box of root.querySelectorAll("[type=checkbox]")) {
+        box.addEventListener("change", () => root.classList.toggle(`without-${box.name}`, !box.checked));
+      }
       this.scrubber.addEventListener("input", () => this.seek(this.scene.start + this.scrubber.value * this.scene.step));
       this.scrubber.addEventListener("change", () => this.bookmark());
     }
@@ -54,7 +58,10 @@
         this.find(".player-stages").replaceChildren(...this.stages.map(({ figure }) => figure));
       }
       Object.assign(this, { scene, replay, policies, step: null });
-      this.root.classList.toggle("uncounted", !scene.counted);
+      const has = { truth: scene.counted, robot: scene.sensors.some(({ type }) => type === "robot"), fault: scene.sensors.some(({ fault }) => fault) };
+      for (const [what, shown] of Object.entries(has)) {
+        for (const element of this.root.querySelectorAll(`.needs-${what}`)) element.hidden = !shown;
+      }
       this.scrubber.max = scene.steps - 1;
       this.seek(this.seconds);
     }
@@ -62,9 +69,9 @@
     stage(scene) {
       const plan = wattloom.floorPlan(scene);
       const figure = document.createElement("figure");
-      figure.innerHTML = "<figcaption><b></b><span></span></figcaption>";
+      figure.innerHTML = "<figcaption><b> </b><span> </span></figcaption>";
       figure.append(plan.element);
-      return { figure, plan, title: figure.querySelector("b"), cost: figure.querySelector("span") };
+      return { figure, plan, title: figure.querySelector("b").firstChild, cost: figure.querySelector("span").firstChild };
     }
 
     seek(seconds) {
@@ -74,13 +81,14 @@
       if (step === this.step) return;
       this.moveCursor();
       this.step = this.scrubber.value = step;
-      this.scrubber.ariaValueText = this.find(".player-clock").value = clock(scene.start + step * scene.step);
+      this.scrubber.ariaValueText = this.clock.data = clock(scene.start + step * scene.step);
       this.stages.forEach(({ plan, title, cost }, index) => {
+        // Text nodes are edited in place: replacing one makes the whole page's :has() rules run again.
         const policy = this.policies[index];
         const [electricity, discomfort] = [0, scene.steps].map((offset) => whole(policy.cost[offset + step]));
         plan.show(step, policy.state, replay.shades);
-        title.textContent = policy.title;
-        cost.textContent = `${replay.expected ? "About " : ""}${electricity} cents of electricity, ${discomfort} of discomfort`;
+        if (title.data !== policy.title) title.data = policy.title;
+        cost.data = `${replay.expected ? "About " : ""}${electricity} cents of electricity, ${discomfort} of discomfort`;
       });
     }
 
@@ -115,7 +123,7 @@
     // Put the moment in the address, without asking the server.
     bookmark() {
       const query = new URLSearchParams(location.search);
-      query.set("at", (wattloom.current.view.at = this.find(".player-clock").value));
+      query.set("at", (wattloom.current.view.at = this.clock.data));
       wattloom.showAddress(query.toString());
     }
   }

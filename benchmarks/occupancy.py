@@ -24,7 +24,7 @@ QUERIED_STEPS = 200
 COUNT_FRAMES = """() => new Promise((done) => {
     const clock = document.querySelector(".player-clock"), start = performance.now(), shown = new Set();
     const tick = (now) => {
-        shown.add(clock.value);
+        shown.add(clock.textContent);
         now - start < 4000 ? requestAnimationFrame(tick) : done((now - start) / shown.size);
     };
     requestAnimationFrame(tick);

@@ -46,7 +46,7 @@ def test_the_day_plays_and_scrubs_without_the_server(page, address):
 
     table = pd.read_csv(EXAMPLE / "readings.csv")
     row = table[table.time.str.endswith(clock.text_content())].iloc[-1]
-    counts = [row[room] for room in ("office", "studio", "meeting", "kitchen")]
+    counts = [int(row[room]) for room in ("office", "studio", "meeting", "kitchen")]
     occupied = sum(count > 0 for count in counts)
     assert 0 < occupied < 4, "the moment must show both kinds of room"
     assert oracle.locator(".truth").all_text_contents()[:4] == [str(count or "") for count in counts]
@@ -71,6 +71,15 @@ def test_controls_rooms_and_tabs(page, address):
 
     choose(page, "occupancy-day", "2025-03-03 · trained on")
     expect(page.locator("#occupancy-status")).to_contain_text("Trained on this day")
+
+    with page.expect_download() as numbers:
+        page.locator("[data-slot=occupancy-room-day] [data-action=downloadNumbers]").click()
+    table = pd.read_csv(EXAMPLE / "readings.csv")
+    first_day = table.studio[table.time.str.startswith("2025-03-03")]
+    assert pd.read_csv(numbers.value.path())["true count"].tolist() == first_day.tolist()
+    with page.expect_download() as picture:
+        page.locator("[data-action=downloadPlan]").click()
+    assert ">studio</text>" in picture.value.path().read_text()
 
 
 def test_a_floor_without_counts_or_polygons_shows_expected_values_on_a_schematic(page, address):

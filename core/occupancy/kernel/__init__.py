@@ -11,6 +11,8 @@ corridor costs a few multiplications. numba's cache watches only a function's ow
 editing one module here, delete `__pycache__`.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -18,5 +20,6 @@ from core.occupancy.state import FLOW
 
 TAIL = 1e-4
 FACTORIAL = np.cumprod(np.maximum(np.arange(FLOW, dtype=np.float64), 1.0))
-# Without reference counting, which otherwise takes most of the time; nothing here allocates.
-compiled = njit(cache=True, fastmath=True, error_model="numpy", nogil=True, _nrt=False)  # type: ignore[call-overload]
+# Passing and reference-counting so many arrays would take most of the time; nothing here allocates.
+_LEAN: dict[str, Any] = {"forceinline": True, "_nrt": False}
+compiled = njit(cache=True, fastmath=True, error_model="numpy", nogil=True, **_LEAN)

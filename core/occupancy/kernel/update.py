@@ -107,7 +107,8 @@ def advance(
 ) -> None:
     """Move `belief` through the steps of `evidence`, writing a row of `out` for each."""
     for t in range(len(evidence.slot)):
-        expect_flows(net, rates, belief, work, evidence.slot[t])
+        if t == 0:  # later steps reuse the forecast that ends the one before
+            expect_flows(net, rates, belief, work, evidence.slot[t])
         open_messages(work)
         gather(evidence, work, t)
         for a in net.order[::-1]:
