@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -45,8 +47,9 @@ def test_the_map_follows_the_time_of_day_and_selects_clusters(page, demo_server)
     page.get_by_role("button", name="Play the day").click()
 
     label = page.locator("#gcc-map .textpoint", has_text="PACA").bounding_box()
-    page.mouse.move(label["x"] + 5, label["y"] + 5)
-    page.mouse.click(label["x"] + label["width"] / 2, label["y"] + label["height"] / 2, delay=100)
+    page.mouse.move(label["x"], label["y"] - 12)
+    expect(page.locator("#gcc-map .hovertext")).to_have_text(re.compile(r"^#\d · PACA$"))
+    page.mouse.click(label["x"], label["y"] - 12)
     expect(page.locator("#gcc-own-name")).to_contain_text("PACA")
     settle(page)
     solid = [trace for trace in traces(page, "gcc-tree")[1:-1] if trace["line"]["color"].startswith("#")]

@@ -59,8 +59,8 @@ def _finding(result: Clustering) -> str:
         details.append(
             f"the largest cluster holds {theme.percent(result.sizes.max() / result.sizes.sum())} of them"
         )
-    verb = "forms" if len(counts) == 1 else "form"
-    return f"{measure}, {places} {verb} {result.count} {kind} clusters: {', and '.join(details)}."
+    subject = f"the series of {places}" if result.panel.members.has_times else places
+    return f"{measure}, {subject} form {result.count} {kind} clusters: {', and '.join(details)}."
 
 
 def _series_tile(result: Clustering) -> Tile:

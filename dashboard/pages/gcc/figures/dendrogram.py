@@ -33,7 +33,7 @@ def whole_tree(result: Clustering, leaves: Leaves, selected: int | None = None) 
         traces.append(_branch(branches.outline(root), clusters.colour(label, selected), **described))
     members = result.panel.members[tree.order]
     strip = _strip(result, tree.order, leaves, selected) | clusters.selects_each(labels[None])
-    wide = np.diff(bounds) > len(labels) / 40
+    wide = np.diff(bounds) > len(labels) / 25
     numbers = ((bounds[:-1] + bounds[1:] - 1) / 2)[wide], labels[bounds[:-1]][wide] + 1
     layout = _layout(result, members, 0, numbers, [(0, STRIP)])
     cut_line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut}
@@ -111,7 +111,8 @@ def _layout(
     """Few leaves are named; many show `ticks` instead."""
     named = len(members) <= MOST_NAMED_LEAVES
     at, texts = (first + np.arange(len(members)), members.names) if named else ticks
-    leaves = {"tickvals": at.tolist(), "ticktext": clusters.plain_all(texts), "anchor": "y2"}
+    leaves: dict[str, Any] = {"tickvals": at.tolist(), "ticktext": clusters.plain_all(texts), "anchor": "y2"}
+    leaves["tickangle"] = "auto" if named else 0
     span = [first - 0.5, first + len(members) - 0.5]
     distance = "Euclidean distance" if result.lag is EUCLIDEAN else "Distance (1 − GCC)"
     layout = {
