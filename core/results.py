@@ -46,6 +46,7 @@ def get(key: str) -> Any:
 
 def put(key: str, value: Any) -> None:
     """Keep a result in memory and, if it fits, on disk."""
+    log.debug("Computed %s", key)
     pickled = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
     _on_disk(partial(_store, key, pickled))
     _remember(key, value, len(pickled))

@@ -15,7 +15,7 @@ _PACKAGE = Path(__file__).parent
 # A wheel holds the shipped inputs inside the package, a checkout beside it.
 SHIPPED = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 
-FOLDERS = {"store", "access", "cache", "jobs", "locks", "logins", "uploads"}
+FOLDERS = {"store", "access", "cache", "jobs", "locks", "logins", "uploads", "layouts", "downloads"}
 LOG_LEVELS = ("debug", "info", "warning", "error")
 
 read_only: ContextVar[bool] = ContextVar("read_only", default=False)
@@ -36,10 +36,8 @@ def home() -> Path:
     """The workspace. It is closed to other users, unless it also holds files that are not Wattloom's."""
     path = Path(os.environ.get("WATTLOOM_HOME") or user_data_path("wattloom", appauthor=False))
     path = path.expanduser().absolute()
-    if _is_open(path):
-        with suppress(PermissionError):  # a mounted volume may belong to someone else
-            if {entry.name for entry in path.iterdir()} <= FOLDERS:
-                path.chmod(0o700)
+    if _is_open(path) or not (path / "store").exists():
+        _move_in(path)
     return path
 
 
@@ -70,6 +68,17 @@ def start_logging() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     for package in ("core", "dashboard"):
         logging.getLogger(package).setLevel(level.upper())
+
+
+def _move_in(path: Path) -> None:
+    with suppress(PermissionError):  # a mounted volume may belong to someone else
+        held = {entry.name for entry in path.iterdir()}
+        if held <= FOLDERS:
+            path.chmod(0o700)
+        elif "store" not in held and (clashes := held & FOLDERS):  # which tidying up would empty
+            cause = f"It is no workspace, and its “{min(clashes)}” would be taken for Wattloom's"
+            raise InputError(cause, "Set WATTLOOM_HOME to a new or empty folder", file=str(path))
+    _is_open(path / "store")
 
 
 def _is_open(path: Path) -> bool:

@@ -134,7 +134,8 @@ def _unnamed(current: Manifest) -> set[Path]:
 
 def _remove_unnamed(current: Manifest) -> None:
     remove_older(_unnamed(current), GRACE_SECONDS)
-    remove_older(workspace.folder("store").rglob("*.tmp"), -inf)  # left by a writer that was killed
+    for folder in (parts.folder(), parts.folder().parent):
+        remove_older(folder.glob("*.tmp"), -inf)  # left by a writer that was killed
 
 
 def _without(current: Manifest, name: str) -> dict[str, Dataset]:

@@ -1,6 +1,7 @@
 """`wattloom serve`. Each option stands for a variable, which is all that workers and gunicorn read."""
 
 import errno
+import logging
 import os
 import signal
 import socket
@@ -69,6 +70,7 @@ def _run(listener: socket.socket, host: str) -> None:
     from dashboard.server import upkeep
     from dashboard.server.factory import create_server
 
+    logging.getLogger("waitress.queue").setLevel("ERROR")  # it warns of every request that has to wait
     application = create_server()
     server = waitress.create_server(
         application,

@@ -27,6 +27,13 @@ def test_a_folder_with_other_files_keeps_its_permissions_but_hides_ours(home):
     assert mode(workspace.home()) == 0o755
 
 
+def test_somebodys_own_uploads_folder_is_never_taken_over(home):
+    for name in ("uploads", "letters"):
+        (home / name).mkdir(parents=True)
+    with pytest.raises(InputError, match="“uploads”"):
+        workspace.folder("uploads")
+
+
 def test_a_workspace_that_cannot_be_made_is_named(home):
     home.touch()
     with pytest.raises(InputError, match="WATTLOOM_HOME"):

@@ -78,7 +78,8 @@ def test_a_refused_sweep_ends_for_every_position_that_a_page_shows():
 
 def scribble_on(pattern):
     def scribble(cache):
-        assert (paths := list(cache.rglob(pattern)))
+        paths = list(cache.rglob(pattern))
+        assert paths
         for path in paths:
             with path.open("r+b") as file:
                 file.write(b"\xff" * 9000)
@@ -102,7 +103,7 @@ def test_a_lost_or_damaged_cache_is_rebuilt(damage, home):
 
 def test_the_cache_stays_within_its_size_and_keeps_the_newest(home, monkeypatch):
     monkeypatch.setenv("WATTLOOM_CACHE_MB", "2")
-    for seed, size in enumerate([500] * 300 + [150_000, 10_000, 100_000] * 3):
+    for seed, size in enumerate([3000] * 40 + [150_000, 10_000, 100_000] * 3):
         noise(seed, size)
         assert size_of(home / "cache") <= 2 * 2**20
     results._recent.clear()

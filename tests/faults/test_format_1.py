@@ -1,0 +1,43 @@
+"""A workspace that format 1 wrote, from the simulated examples. Never make it again: users have such ones."""
+
+import json
+import shutil
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from core import store
+from core.buildings import settings
+from core.floor import storage
+from tests.faults import contents
+
+KEPT = Path(__file__).with_name("format-1")
+
+
+@pytest.fixture(autouse=True)
+def restored(home):
+    shutil.copytree(KEPT / "store", home / "store")
+
+
+def test_every_table_holds_what_was_written():
+    assert contents.of_store() == json.loads((KEPT / "digests.json").read_text())
+
+
+def test_what_users_set_is_understood_and_can_be_undone():
+    campus = store.dataset("campus")
+    assert settings.prices(campus).currency == "CHF"
+    assert settings.statuses(campus) == {"Aravaca Works": settings.Status("done", date(2024, 9, 2))}
+    assert settings.correction(campus, "Aravaca Market").shift_hours == 1
+    assert settings.schedules(campus)["Aravaca Works"].week[0] == (8, 18)
+    store.undo()
+    assert store.dataset("site").fingerprint == campus.fingerprint
+
+
+def test_every_kind_is_read_by_its_analysis(wattloom):
+    assert wattloom("shapes", "campus", "--json").json["buildings"] == 4
+    assert wattloom("gcc", "regions", "--json").json["series"] == 24
+    assert "Classroom 1.04" in str(wattloom("air", "rooms", "--model", "level", "--json").json)
+    floor = storage.load_floor(dataset := store.dataset("floor"))
+    days = [storage.load_day(dataset, floor, name) for name in storage.day_names(dataset)]
+    assert [day.has_counts for day in days] == [True] * 3
