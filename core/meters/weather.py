@@ -12,7 +12,7 @@ from core.meters.table import buildings
 from core.store import Dataset, Series
 
 TABLE = "weather/temperature"
-LONGEST_GAP = 6 * HOUR
+LONGEST_GAP = 10 * HOUR  # some airports close for the night
 HOURS_FOR_A_MEAN = 20
 
 
