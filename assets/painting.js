@@ -40,8 +40,8 @@
 
   const stopsOf = (id) => JSON.parse(document.getElementById(`${id}-control`)?.dataset.stops ?? null);
 
-  // Controls in a closed tab are in Dash's layout but not in the document, and Dash throws on an unknown id.
-  function hasControl(id) {
+  // Parts of a closed tab are in Dash's layout but not in the document, and Dash throws on an unknown id.
+  function inLayout(id) {
     try {
       return Boolean(dash_component_api.getLayout(id));
     } catch {
@@ -56,7 +56,7 @@
       const id = `${page}-${name}`;
       const numeric = typeof given === "string" && given !== "" && typeof view[name] === "number";
       const value = (view[name] = numeric ? Number(given) : given);
-      if (hasControl(id)) wattloom.setProps(id, { value: stopsOf(id)?.indexOf(value) ?? value });
+      if (inLayout(id)) wattloom.setProps(id, { value: stopsOf(id)?.indexOf(value) ?? value });
     }
     wattloom.repaint();
   };
@@ -78,7 +78,7 @@
   };
 
   function update(current, id, json) {
-    if (current.painted[id] === json) return;
+    if (current.painted[id] === json || !inLayout(id)) return;
     current.painted[id] = json;
     wattloom.setProps(id, JSON.parse(json));
   }

@@ -31,9 +31,9 @@ CARDS = {
         "signature",
         "eui-rank",
     ),
-    "gcc": ("map", "tree", "grid", "day", "week", "silhouette-curve", "stability", "linkages"),
+    "gcc": ("map", "tree", "make-up", "day", "week", "silhouette-curve", "stability", "linkages"),
     "occupancy": ("bills", "running", "use", "wasted", "dark", "sensors"),
-    "air": ("watch", "risk", "timeline", "reasons", "week", "totals"),
+    "air": ("watch", "risk", "timeline", "reasons", "lead", "week", "totals"),
 }
 PAGES = {
     "meters": ("savings", "benchmark"),
@@ -83,9 +83,10 @@ def _chapter(page: Page, view: View) -> Chapter:
     headline = page.slots["headline"].draw(view)
     layout = html.Div(page.layout(view))
     exhibits, left_out = [], []
+    cards = {getattr(found, "data-slot", ""): found for found in _walk(layout)}
     for name in CARDS[page.name]:
-        id = f"{page.name}-{name}"
-        card = next(found for found in _walk(layout) if getattr(found, "data-slot", "") == id)
+        if (card := cards.get(id := f"{page.name}-{name}")) is None:  # such as the map, without outlines
+            continue
         header, body = card.children
         title = _text(page, view, header.children[0])
         try:

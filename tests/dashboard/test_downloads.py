@@ -11,6 +11,7 @@ from dashboard import theme
 from dashboard.components.chart import Chart
 from dashboard.components.table import Table
 from dashboard.pages import all_pages
+from dashboard.report.contents import CARDS
 
 
 @pytest.mark.parametrize(
@@ -29,6 +30,12 @@ def test_imperial_downloads_hold_no_metric_unit(page, demo_home, monkeypatch):
             files[name] = to_csv(drawn.table())
     assert files
     assert [name for name, text in files.items() if re.search(r"m²|_m2|°C|\bnan\b", text)] == []
+
+
+def test_the_report_names_only_cards_that_exist():
+    assert [
+        (page, name) for page in CARDS for name in CARDS[page] if name not in all_pages()[page].slots
+    ] == []
 
 
 def test_a_report_on_an_unknown_building_is_refused(wattloom, demo_home, monkeypatch, tmp_path):

@@ -18,7 +18,10 @@ ROWS = 6
 
 
 def top_savings(view: SavingsView) -> Chart:
-    return leaders(view.ranking, view.by, view.dataset, ROWS)
+    chart = leaders(view.ranking, view.by, view.dataset, ROWS)
+    legend = {"xref": "container", "x": 0, "itemwidth": 30, "font": {"size": 11}}
+    across = chart.layout["xaxis"] | {"tickformat": "~s"}
+    return replace(chart, layout=chart.layout | {"legend": legend, "xaxis": across})
 
 
 def rooms_at_risk(view: AirView) -> Chart:
@@ -61,10 +64,13 @@ def typical_days(view: BenchmarkView) -> Chart:
 
 
 def clusters(view: GccView) -> Chart:
-    """The map without its labels, which need more room; or the tree, if there is no map."""
+    """The map or, if there is none, the tree; without the labels, which need more room."""
     drawn: Chart = gcc.PAGE.slots["map"].draw(view)
     shapes = [trace for trace in drawn.traces if trace.get("mode") != "text"]
-    return replace(drawn, traces=shapes) if shapes else gcc.PAGE.slots["tree"].draw(view)
+    if shapes:
+        return replace(drawn, traces=shapes)
+    tree: Chart = gcc.PAGE.slots["tree"].draw(view)
+    return replace(tree, layout=tree.layout | {"xaxis": tree.layout["xaxis"] | {"showticklabels": False}})
 
 
 def leading_to(page: str, chart: Chart) -> Chart:
