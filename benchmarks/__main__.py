@@ -1,0 +1,35 @@
+"""Every command, cached function and control: `python -m benchmarks [demo] [public] [tenfold]`."""
+
+import sys
+
+from benchmarks import starting
+from benchmarks.analyses import time_commands, time_core
+from benchmarks.harness import scratch_workspace
+from benchmarks.pages import time_pages
+from benchmarks.workspaces import WORKSPACES
+from dashboard.components.view import address
+from dashboard.pages import all_pages
+
+
+def main(scales: list[str]) -> None:
+    starting.main()
+    for scale in scales:
+        print(f"\n## {scale}\n\n| | Cold | Warm |\n|---|---|---|")
+        with scratch_workspace() as home:
+            names = WORKSPACES[scale]()
+            time_commands(home, names)
+            time_core(home, names)
+            views = [
+                address(name, **({"dataset": names[page.kinds[0]]} if page.kinds else names))
+                for name, page in all_pages().items()
+            ]
+            rows = time_pages(home, views)
+        print(
+            f"\nThe ten slowest of {len(rows)} interactions:",
+            *(row for _, row in sorted(rows)[:-11:-1]),
+            sep="\n",
+        )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(WORKSPACES))

@@ -1,0 +1,61 @@
+"""The three workspaces that the whole product is timed on. Each gives its datasets' names, by kind."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks import air, occupancy
+from benchmarks.harness import SHARED_DATA, import_public_buildings, wattloom
+from core import demo, store
+from core.demo import meters
+from core.demo.occupancy import Office
+from core.floor import storage
+from core.regions import table_of
+
+Names = dict[str, str]
+
+
+def demos() -> Names:
+    demo.install_missing_kinds()
+    return dict(demo.NAMES)
+
+
+def public() -> Names:
+    buildings, office = SHARED_DATA / "buildings", SHARED_DATA / "occupancy/office41"
+    print(f"| import meters, 707 buildings | {import_public_buildings():.2f} s | |")
+    weather = "--buildings", buildings / "bdg1_buildings.csv", "--weather", buildings / "bdg1_weather.zip"
+    imports = {
+        "meters": ("public", buildings / "bdg1_hourly_507.zip", "--unit", "kWh", *weather),
+        "regions": ("rte", SHARED_DATA / "regions/eco2mix_regional_raw.zip"),
+        "occupancy": ("office41", office / "train.csv", office / "days", "--floor", office / "floor.json"),
+        "air": ("classrooms", SHARED_DATA / "air/hka_classrooms.zip", "--timezone", "UTC"),
+    }
+    for kind, (name, *files) in imports.items():
+        print(f"| import {kind} | {wattloom('import', kind, *files, '--name', name):.2f} s | |", flush=True)
+    return {kind: name for kind, (name, *_) in imports.items()}
+
+
+def tenfold() -> Names:
+    """3,000 buildings, 240 rooms, 400 areas; and 1,824 series, which make ten times the pairs."""
+    with store.edit("buildings", "meters", "Simulated") as draft:
+        meters.simulate(draft, size=10 * meters.SIZE)
+    air.simulate("rooms", 240, 20)
+    with store.edit("floor", "occupancy", "Simulated") as draft:
+        staff = Office(floor := occupancy.large_floor(), people=260, seed=1)
+        storage.save(draft, floor, [staff.day(f"2025-06-0{day}") for day in range(2, 7)])
+    _many_regions("regions", 38)
+    return {"meters": "buildings", "regions": "regions", "occupancy": "floor", "air": "rooms"}
+
+
+def _many_regions(name: str, count: int) -> None:
+    table, random = table_of("definitive"), np.random.default_rng(1)
+    sources = [series for _, series in demo.install("regions").iter_series(table)]
+    with store.edit(name, "regions", "Simulated") as draft:
+        mixes = random.dirichlet(np.full(len(sources), 0.2), count) @ [series.value for series in sources]
+        noisy = mixes * random.normal(1, 0.01, mixes.shape)
+        draft.add_series(
+            table, {f"Region {n}": replace(sources[0], value=row) for n, row in enumerate(noisy)}
+        )
+
+
+WORKSPACES = {"demo": demos, "public": public, "tenfold": tenfold}
