@@ -16,7 +16,7 @@ from core.ingest import limits
 
 _DOCUMENTS = {".md", ".pdf", ".png", ".jpg", ".jpeg", ".docx", ".html", ".xslt", ".ini", ".db"}
 _CLUTTER = (".", "__MACOSX", "~$")
-_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, UnicodeError)
+DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, UnicodeError)
 
 
 @dataclass(frozen=True)
@@ -140,6 +140,6 @@ def _check_totals(name: str, count: int, size: int) -> None:
 def _readable(name: str) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except DAMAGE as error:
         remedy = "Download or save it again, without a password."
         raise InputError(f"It cannot be opened ({error}).", remedy, file=name) from error

@@ -9,6 +9,7 @@ UNPACKED_BYTES = 20 * GIB
 FILES = 100_000
 ARCHIVE_DEPTH = 2
 COLUMNS = 20_000
+# Rows times columns, in formats that can declare more cells than their bytes hold.
 CELLS = 500_000_000
-"""Rows times columns, in formats that can declare more cells than their bytes hold."""
+SHEET_CELLS = 50_000_000
 SPAN_YEARS = 50

@@ -21,6 +21,7 @@ _DIGITS = {
 }
 _MATCH_CELL = re.compile(_CELL, re.ASCII).match
 _MATCH_DIGITS = {mark: re.compile(pattern).match for mark, pattern in _DIGITS.items()}
+_PLAINLY_POINT = re.compile(r"\d+\.(?:\d\d?|\d{4,})", re.ASCII).fullmatch
 _WIDE_SPACES = "[\u00a0\u202f\u2009]"
 
 
@@ -30,7 +31,8 @@ def is_number(text: str) -> bool:
 
 def is_numeric(column: Column) -> bool:
     """Whether a column mostly holds numbers."""
-    return sum(map(is_number, column.sample)) * 2 > len(column.sample)
+    some = column.sample[:21]
+    return sum(map(is_number, some)) * 2 > len(some)
 
 
 def cell_units(column: Column) -> tuple[NDArray[np.int32], list[str]]:
@@ -41,7 +43,7 @@ def cell_units(column: Column) -> tuple[NDArray[np.int32], list[str]]:
 
 
 def has_cell_units(column: Column) -> bool:
-    return column.is_text and any((found := _match(text)) and found["unit"] for text in column.sample)
+    return column.is_text and any((found := _match(text)) and found["unit"] for text in column.sample[:10])
 
 
 def read_numbers(table: Table, column: Column, *, large: bool = False) -> NDArray[np.float64]:
@@ -97,8 +99,11 @@ def _match(text: str) -> re.Match[str] | None:
 
 def _marks(text: str) -> list[str]:
     """The decimal marks under which a cell is a number."""
-    found = _match(text)
-    if not found:
+    if _PLAINLY_POINT(text):
+        return ["point"]
+    if text.isascii() and text.isdigit():
+        return list(_DIGITS)
+    if not (found := _match(text)):
         return []
     marks = [mark for mark, match in _MATCH_DIGITS.items() if match(found["digits"])]
     if len(marks) == 2 and found["digits"][:2] in ("0.", "0,"):

@@ -111,7 +111,7 @@ def _retrieve(download: Download, folder: Path) -> None:
         downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
         pooch.retrieve(address, f"sha256:{download.sha256}", download.name, target, downloader=downloader)
     except requests.HTTPError as error:
-        cause = f"The source answered with error {error.response.status_code}."
+        cause = f"The source refused the download ({error})."
         raise InputError(cause, "Try again later.", file=download.name) from error
     except requests.RequestException as error:
         remedy = "Connect this machine to the internet, or set WATTLOOM_MIRROR to a copy on your own network."

@@ -40,7 +40,7 @@ class Report:
     """Filled in as reading goes, so it is worth showing even when a question stops the import."""
 
     layouts: list[Layout] = field(default_factory=list)
-    facts: dict[str, list[str]] = field(default_factory=dict)
+    facts: dict[str, dict[str, None]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     rows: list[SetAside] = field(default_factory=list)
@@ -50,9 +50,7 @@ class Report:
 
     def fact(self, label: str, value: str) -> None:
         """Record something understood, such as ("Unit", "kWh"). Files may differ."""
-        values = self.facts.setdefault(label, [])
-        if value not in values:
-            values.append(value)
+        self.facts.setdefault(label, {})[value] = None
 
     def note(self, sentence: str) -> None:
         """Record an assumption or a conversion, once."""
@@ -92,7 +90,8 @@ class Report:
     def understood(self) -> dict[str, str]:
         """Each fact as one short text."""
         return {
-            label: ", ".join(values[:4]) + (f" and {len(values) - 4:,} more" if values[4:] else "")
+            label: ", ".join(islice(values, 4))
+            + (f" and {len(values) - 4:,} more" if len(values) > 4 else "")
             for label, values in self.facts.items()
         }
 

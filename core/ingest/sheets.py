@@ -1,10 +1,12 @@
 """Workbooks and Parquet files to tables."""
 
 import io
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 from core.errors import InputError
 from core.ingest import limits
 from core.ingest.delimited import check_width
-from core.ingest.files import File
+from core.ingest.files import DAMAGE, File
 from core.ingest.header import HEAD_ROWS, find_header, unique_headings
 from core.ingest.options import Options, WrongTable
 from core.ingest.parsing import as_columns
@@ -23,6 +25,7 @@ from core.ingest.table import Column, Part, Table
 ZIP_MAGIC = b"PK\x03\x04"
 WORKBOOK_MAGIC = (ZIP_MAGIC, b"\xd0\xcf\x11\xe0")
 PARQUET_MAGIC = b"PAR1"
+_LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
 
 
 def workbook_tables(file: File, data: bytes, options: Options, report: Report) -> Iterator[Table]:
@@ -51,7 +54,7 @@ def parquet_table(file: File, data: bytes, options: Options, report: Report) -> 
     try:
         source = parquet.ParquetFile(pa.BufferReader(data))
         check_width(file.name, source.metadata.num_columns)
-        _check_cells(file, source.metadata.num_columns * source.metadata.num_rows)
+        _check_cells(file, source.metadata.num_columns * source.metadata.num_rows, limits.CELLS)
         cells = source.read()
     except (pa.ArrowException, OSError) as error:
         raise _damaged(file, error) from error
@@ -77,14 +80,14 @@ def _row_numbers(count: int, first: int) -> tuple[np.ndarray, np.ndarray]:
 def _sheets(file: File, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
     try:
         if data.startswith(ZIP_MAGIC):
-            _check_unpacked(file, zipfile.ZipFile(io.BytesIO(data)))
+            _check_archive(file, zipfile.ZipFile(io.BytesIO(data)))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in workbook.sheet_names:
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             check_width(file.name, sheet.width)
-            _check_cells(file, sheet.total_height * sheet.total_width)
+            _check_cells(file, sheet.total_height * sheet.total_width, limits.SHEET_CELLS)
             yield name, [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *DAMAGE) as error:
         raise _damaged(file, error) from error
 
 
@@ -101,16 +104,22 @@ def _text(cell: object) -> str:
     return str(cell)
 
 
-def _check_unpacked(file: File, archive: zipfile.ZipFile) -> None:
+def _check_archive(file: File, archive: zipfile.ZipFile) -> None:
+    """The workbook's reader makes room for every cell up to the last, so ask each sheet's size first."""
+    for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
+        with archive.open(name) as sheet:
+            if last := _LAST_CELL.search(sheet.read(4096)):
+                width = reduce(lambda number, letter: number * 26 + letter - 64, last[1], 0)
+                _check_cells(file, width * int(last[2]), limits.SHEET_CELLS)
     if sum(entry.file_size for entry in archive.infolist()) > limits.FILE_BYTES:
         cause = f"It unpacks to more than the limit of {limits.FILE_BYTES / limits.GIB:g} GB a file."
         raise InputError(cause, "Save it as CSV, in several files.", file=file.name)
 
 
-def _check_cells(file: File, cells: int) -> None:
-    if cells > limits.CELLS:
-        cause = f"It has more than the limit of {limits.CELLS:,} cells."
-        raise InputError(cause, "Split it into several files.", file=file.name)
+def _check_cells(file: File, cells: int, limit: int) -> None:
+    if cells > limit:
+        cause = f"It has more than the limit of {limit:,} cells."
+        raise InputError(cause, "Split it, or delete any stray cell far from the table.", file=file.name)
 
 
 def _damaged(file: File, error: Exception) -> InputError:

@@ -38,9 +38,16 @@ class Stamps:
     """Every column that tells a time, used or not."""
 
     def __getitem__(self, rows: Rows | slice | NDArray[np.bool_]) -> "Stamps":
-        names = ("wall", "offset", "length", "spare")
-        arrays = {name: getattr(self, name) for name in names}
-        return replace(self, **{name: None if a is None else a[rows] for name, a in arrays.items()})
+        def taken(values: np.ndarray | None) -> np.ndarray | None:
+            return None if values is None else values[rows]
+
+        return replace(
+            self,
+            wall=self.wall[rows],
+            offset=taken(self.offset),
+            length=taken(self.length),
+            spare=taken(self.spare),
+        )
 
     @property
     def need_zone(self) -> bool:

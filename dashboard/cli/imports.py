@@ -104,7 +104,7 @@ def _declared(name: str, option: Option) -> Parameter:
 
     metavar = "|".join(option.choices) or ("ZONE" if option.control == "zone" else None)
     declaration = typer.Option(flag(name), help=option.help, metavar=metavar)
-    annotation = Annotated[_TYPES.get(option.control, str | None), declaration]
+    annotation: Any = Annotated[_TYPES.get(option.control, str | None), declaration]
     return _parameter(name, annotation, False if option.control == "flag" else None)
 
 

@@ -33,6 +33,8 @@ def read(files: Sequence[File], options: MeterOptions, report: Report, existing:
         raise InputError(
             "It holds no readings; a register needs two.", "Export a longer period.", file=files[0].name
         )
+    for meter in sorted(meters):
+        report.fact("Meters", meter)
     zones = Sites(zones={meter: piece.zone for meter, piece in meters.items()})
     sites = reader.found.updated(zones)
     stations = _weather(weather, options, report, reader.known.updated(zones)) if weather else {}
@@ -66,6 +68,11 @@ def _weather(files: list[File], options: MeterOptions, report: Report, sites: Si
 
 
 def _compare(existing: Dataset, meters: dict[str, Piece], report: Report) -> None:
+    held = set(existing.series_names("readings"))
+    if held and len(meters) == 1 and not held & meters.keys():
+        report.note(
+            f"“{min(meters)}” is a new meter here. To continue an earlier one instead, give that one's name."
+        )
     for meter, stored in existing.iter_series("readings", sorted(meters)):
         repeated, changed = overlap(stored, meters[meter].series)
         report.count("Readings that the dataset already held", repeated)

@@ -51,24 +51,29 @@ def label_columns(table: Table, free: list[Column], *, row_is_day: bool = False)
 def value_columns(table: Table, free: list[Column], labels: Labels) -> list[Column]:
     """The columns of readings: those whose headings say so, or else every column of numbers."""
     given = [column for column in free if table.given_role(column) in VALUE_ROLES]
-    numeric = [
-        c for c in free if c not in labels.columns and not table.given_role(c) and _holds_numbers(table, c)
-    ]
+    open_to_guess = [c for c in free if c not in labels.columns and not table.given_role(c)]
+    numeric = [column for column in open_to_guess if _holds_numbers(table, column)]
     possible = [column for column in numeric if not _is_something_else(column, len(numeric) == 1)]
-    sure = [column for column in possible if _is_surely_a_value(column)]
     if given and (labels.meter or any(headings.names_a_quantity(column.heading) for column in given)):
         return given
-    if labels.meter or any(headings.names_a_quantity(c.heading) and not _is_side(c) for c in sure):
-        named = [column for column in possible if WORDS.role(column.heading) in VALUE_ROLES]
-        own = [column for column in possible if not table.has_header or labels.meter]
-        possible = sure if any(not _is_side(c) for c in sure) else named or own or possible
-    found = given + _without_repeats(possible, prefers_total=bool(labels.meter))
+    likely = _likeliest(possible, of_one_meter=bool(labels.meter))
+    found = given + _without_repeats(likely, prefers_total=bool(labels.meter))
     if labels.meter and not given:
         _ask_if_several(table, found)
     if not found:
         remedy = "Name it with --column HEADING=value."
         raise WrongTable("No column holds readings of energy or power.", remedy, file=table.name)
     return found
+
+
+def _likeliest(columns: list[Column], *, of_one_meter: bool) -> list[Column]:
+    """Beside a meter's `kWh`, other numbers are something else. In a wide table each is a meter."""
+    sure = [column for column in columns if _is_surely_a_value(column)]
+    proper = [column for column in sure if not _is_side(column)]
+    if proper and (of_one_meter or any(headings.names_a_quantity(column.heading) for column in proper)):
+        return sure
+    named = [column for column in columns if WORDS.role(column.heading) in VALUE_ROLES]
+    return (named or columns) if of_one_meter else columns
 
 
 def _ask_if_several(table: Table, columns: list[Column]) -> None:
@@ -84,26 +89,21 @@ def find_hidden_label(
     table: Table, stamps: Stamps, unused: list[Column], labels: Labels, values: np.ndarray
 ) -> None:
     """Where times repeat with different values, a column with an unknown heading tells the rows apart."""
-    candidates = [
-        column for column in unused if column.sample and not table.given_role(column) and _is_names(column)
-    ]
+    candidates = [c for c in unused if c.sample and not table.given_role(c) and _is_names(c)]
     if not candidates:
         return
     own = table.usable & (table.part == 0) & np.isfinite(values)
     times = stamps.wall[own]
     rows = np.flatnonzero(own & np.isin(stamps.wall, times[:: len(times) // 30 + 1]))
 
-    def distinct(*arrays: np.ndarray) -> int:
-        keys = [stamps.wall, *(column.labels[0] for column in labels.columns), *arrays]
-        return len(set(zip(*(key[rows].tolist() for key in keys), strict=True)))
+    def values_per_time(*more: Column) -> float:
+        keys: list[np.ndarray] = [stamps.wall, *(column.labels[0] for column in (*labels.columns, *more))]
+        moments = list(zip(*(key[rows].tolist() for key in keys), strict=True))
+        return len(set(zip(moments, values[rows].tolist(), strict=True))) / max(len(set(moments)), 1)
 
-    if distinct(values) <= 1.25 * distinct():
+    if values_per_time() <= 1.25:
         return
-    telling = [
-        c
-        for c in candidates
-        if distinct(c.labels[0], values) <= 1.1 * distinct(c.labels[0]) and len(c.labels[1]) * 2 <= len(table)
-    ]
+    telling = [c for c in candidates if values_per_time(c) <= 1.1 and len(c.labels[1]) * 2 <= len(table)]
     if telling and labels.meter:
         cause = f"Its rows differ by “{telling[0].heading}”, which may name meters or one meter's tariffs."
         raise Question(cause, "column", f'"{telling[0].heading}=meter" or =channel', file=table.name)
@@ -125,7 +125,9 @@ def _is_label(table: Table, column: Column, role: str, row_is_day: bool) -> bool
     count = len(column.labels[1])
     if count * 2 <= max(len(table), 2):
         return True
-    return row_is_day or not is_numeric(column) if role == "meter" else row_is_day and count < 20
+    if role == "meter":
+        return row_is_day or not is_numeric(column)
+    return row_is_day and count < 20
 
 
 def _holds_channels(column: Column, role: str | None) -> bool:
@@ -135,12 +137,16 @@ def _holds_channels(column: Column, role: str | None) -> bool:
         return False
     if role == "channel":
         return _is_names(column)
-    flows = {headings.flow_of(text) for text in texts if text}
-    if len(flows) > 1 or len({WORDS.unit_in(text) for text in texts} - {None}) > 1:
+    if len({WORDS.unit_in(text) for text in texts} - {None}) > 1:
         return True
-    return all(headings.names_a_quantity(text) or "consumption" in text.lower() for text in texts) and (
-        flows != {Flow.IMPORT} or all(map(headings.is_tariff, filter(None, texts)))
-    )
+    # Under an unknown heading, Gas Works and Library are buildings: consumption must be named as such.
+    filled = [text for text in texts if text]
+    used = [text for text in filled if headings.flow_of(text) is Flow.IMPORT]
+    if not used:
+        return all(map(headings.names_a_quantity, filled))
+    if len(used) == len(filled):
+        return all(headings.is_tariff(text) and headings.names_a_quantity(text) for text in used)
+    return any(map(headings.names_consumption, used))
 
 
 def _holds_numbers(table: Table, column: Column) -> bool:

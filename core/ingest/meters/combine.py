@@ -46,7 +46,7 @@ def join_files(pieces: Sequence[Piece], report: Report) -> dict[str, Piece]:
     for piece in pieces:
         if len(piece.series):
             by_meter[piece.meter].append(piece)
-    joined = {}
+    joined: dict[str, Piece] = {}
     for meter, own in by_meter.items():
         series, repeated, changed = _joined([piece.series for piece in own])
         names = {piece.other_name for piece in own}

@@ -19,7 +19,8 @@ from core.ingest.options import Question, WrongTable
 from core.ingest.report import Report
 from core.store import Series
 
-_ABSURD_KW = 1e9
+_ABSURD = 1e12
+_FAULT_CODES = (-1, -99, -999, -9999, -99999, -999.9, -9999.9)
 _FLOWS = {False: [Flow.IMPORT, Flow.NET, Flow.OTHER_FUEL], True: [Flow.EXPORT, Flow.NET]}
 
 
@@ -32,16 +33,13 @@ def to_pieces(
 ) -> list[Piece]:
     """Choose the channels that were asked for, convert them, and add up each meter's tariffs."""
     chosen = [_with_unit(channel, options, report) for channel in _chosen(file, channels, options, report)]
-    channels.clear()
     meters: dict[tuple[str, str], list[tuple[Channel, bool]]] = defaultdict(list)
     for channel, is_register in zip(chosen, _are_registers(chosen, options), strict=True):
         meters[channel.file, options.meter or channel.meter].append((channel, is_register))
     marks_end = _marks_end(chosen, options)
-    del chosen
     pieces = []
-    while meters:  # Each meter's raw rows are let go as soon as it is converted.
-        (name, meter) = key = next(iter(meters))
-        own, zone = meters.pop(key), zone_of(meter, name)
+    for (name, meter), own in meters.items():
+        zone = zone_of(meter, name)
         parts = [_series(c, register, marks_end[name], zone, options, report) for c, register in own]
         if len(parts) > 1:
             report.note("Several registers of one meter were added up.")
@@ -178,22 +176,20 @@ def _intervals(channel: Channel, times: np.ndarray, options: MeterOptions, repor
 
 def _one_way(channel: Channel, options: MeterOptions, report: Report) -> tuple[np.ndarray, np.ndarray]:
     """The values in the direction asked for, and which of them are sound."""
-    values = channel.values
-    sound = np.abs(values) < _ABSURD_KW * 1000
+    values, is_net = channel.values, channel.flow is Flow.NET
+    sound = np.abs(values) < _ABSURD
     channel.reject(~sound, "Its value is too large to be a reading")
-    is_net_export = channel.flow is Flow.NET and options.wants_export
-    if values.min(initial=0) >= 0 and not is_net_export:
+    if is_net and options.wants_export:
+        return np.maximum(-values, 0), sound
+    negative = values < 0
+    if not negative.any():
         return values, sound
-    if channel.flow is not Flow.NET and values.max() <= 0:
+    if not is_net and values.max() <= 0 and not np.isin(values[negative], _FAULT_CODES).all():
         report.note(f"“{channel.label}” is never above zero; its sign was turned round.")
         return -values, sound
-    negative = values < 0
-    lowest = values.min()
-    is_code = negative & (values == lowest) & (lowest in (-1, -99, -999, -9999, -99999, -999.9, -9999.9))
-    is_stray = channel.flow is not Flow.NET and negative.sum() <= max(1, 0.005 * len(values))
-    faulty = negative if is_stray else is_code & (is_code == negative).all() & (channel.flow is not Flow.NET)
-    channel.reject(faulty & sound, "Its value is negative")
-    if is_net_export:
-        return np.maximum(-values, 0), sound
-    report.count("Negative readings taken as feed-in, with no consumption", (negative & ~faulty).sum())
-    return np.maximum(values, 0), sound & ~faulty
+    is_rare = negative.sum() <= max(1, 0.005 * len(values))
+    if not is_net and (is_rare or np.isin(values[negative], _FAULT_CODES).all()):
+        channel.reject(negative & sound, "Its value is negative")
+        return values, sound & ~negative
+    report.count("Negative readings taken as feed-in, with no consumption", negative.sum())
+    return np.maximum(values, 0), sound

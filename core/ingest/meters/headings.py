@@ -47,6 +47,10 @@ def is_solar_place(heading: str) -> bool:
     )
 
 
+def names_consumption(label: str) -> bool:
+    return names_a_quantity(label) or WORDS.role(label) == "value" or WORDS.mentions(label, "import_code")
+
+
 def is_tariff(label: str) -> bool:
     return bool(_TARIFF.search(plain(label)))
 

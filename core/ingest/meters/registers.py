@@ -26,23 +26,38 @@ class Look(Enum):
 
 def look(channel: Channel) -> Look:
     """Whether values behave as a running total: nearly every change is a rise."""
-    wall, values = channel.stamps.wall, channel.values
-    if len(wall) > 2000:
-        middle = slice(len(wall) // 2 - 200, len(wall) // 2 + 200)
-        early = np.diff(values[middle])
-        if min((early > 0).sum(), (early < 0).sum()) > 100 and abs(np.diff(wall[middle])).max() < DAY:
-            return Look.INTERVALS
-    steps = np.diff(values[np.argsort(wall, kind="stable")])
+    if _swings(channel):
+        return Look.INTERVALS
+    values = channel.values[np.argsort(channel.stamps.wall, kind="stable")]
+    steps = np.diff(values)
     rises, falls = steps[steps > 0], int((steps < 0).sum())
     if channel.says_register and falls <= max(0.3 * len(steps), 1):
         return Look.REGISTER
     if len(rises) < 2 or (channel.stamps.length is not None and falls):
         return Look.INTERVALS if falls > 1 else Look.SILENT
-    stands_high = np.median(values) > 50 * np.median(rises) and values[0] > 50 * np.median(rises)
-    is_even = np.median(np.abs(rises - np.median(rises))) < 1e-3 * np.median(rises)
+    if falls * 4 > len(rises) or _is_sawtooth(values[~_false_readings(values)]):
+        return Look.INTERVALS
+    rise = np.median(rises)
+    is_even = np.median(np.abs(rises - rise)) < 1e-3 * rise
     if len(rises) >= 20 and falls * 10 <= len(rises) and not is_even:
         return Look.REGISTER
-    return Look.RISING if stands_high and falls * 4 <= len(rises) else Look.INTERVALS
+    return Look.RISING if min(np.median(values), values[0]) > 50 * rise else Look.INTERVALS
+
+
+def _swings(channel: Channel) -> bool:
+    """A quick answer for most meters: a stretch in time order that goes up and down all along."""
+    middle = slice(len(channel.values) // 2, len(channel.values) // 2 + 400)
+    steps, apart = np.diff(channel.values[middle]), np.diff(channel.stamps.wall[middle])
+    return bool(min((steps > 0).sum(), (steps < 0).sum()) > 100 and np.abs(apart).max() < DAY)
+
+
+def _is_sawtooth(values: Values) -> bool:
+    """A register that restarts falls to about zero; a load that ramps up each day does not."""
+    falls = np.flatnonzero(np.diff(values) < 0)
+    if len(falls) < 2:
+        return False
+    lands_high = np.median(values[falls + 1] - 0.3 * values[falls]) > 0
+    return bool(lands_high and np.ptp(values) < 3 * np.ptp(values[: falls[1] + 1]))
 
 
 def differences(channel: Channel, times: Seconds, report: Report) -> Series:

@@ -88,9 +88,9 @@ def _show(table: Table, labels: Labels, values: list[Column]) -> None:
     for column in values:
         role = table.role(column, WORDS)
         table.use(column, role if role in ("export", "register") else "value")
-    for role, column in (("meter", labels.meter), ("building", labels.building), ("unit", labels.unit)):
-        if column:
-            table.use(column, role)
+    for role, label in (("meter", labels.meter), ("building", labels.building), ("unit", labels.unit)):
+        if label:
+            table.use(label, role)
     for column in labels.channels:
         table.use(column, "channel")
 

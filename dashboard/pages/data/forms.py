@@ -96,7 +96,7 @@ def options_from(fields: Mapping[str, Any], declared: Mapping[str, Option]) -> d
             roles = ((key.removeprefix(ROLE), role) for key, role in fields.items() if key.startswith(ROLE))
             value = tuple(f"{heading}={role}" for heading, role in roles if role != "auto")
         elif option.control == "number":
-            value = int(value) if str(value).isdecimal() else None
+            value = int(str(value)) if str(value).isdecimal() else None
         elif option.control != "flag":
             value = (
                 None

@@ -144,8 +144,8 @@ def _buildings(view: DataView) -> list[Component]:
             "data-buildings",
             "Buildings",
             "Each change is saved at once, and the last one can be undone under Datasets. A new time zone "
-            "moves the local clock, not the readings: if their stamps were read in the wrong zone, import "
-            "them again.",
+            "moves the local clock, not the readings: if their stamps were read in the wrong zone, undo "
+            "that import and repeat it.",
             controls=[hint, _picker("portfolio", view.portfolio), *importing],
         ),
         table_card(

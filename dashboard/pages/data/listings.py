@@ -108,7 +108,12 @@ def _dataset_row(dataset: Dataset) -> html.Tr:
             className="btn btn-sm btn-outline-secondary",
         )
         tools += [export, action("Rename", "askRename", name=name), action("Delete", "askDelete", name=name)]
-    cells = [title, KINDS[dataset.kind], *_described(dataset), html.Div(tools, className="data-actions")]
+    cells: list[Any] = [
+        title,
+        KINDS[dataset.kind],
+        *_described(dataset),
+        html.Div(tools, className="data-actions"),
+    ]
     return html.Tr([html.Td(cell) for cell in cells])
 
 

@@ -67,7 +67,7 @@ def test_the_genome_comes_with_its_table_and_weather(mirror, shared_data, monkey
     )
 
 
-@pytest.mark.parametrize(("content", "cause"), [(b"something else", "checksum"), (None, "error 404")])
+@pytest.mark.parametrize(("content", "cause"), [(b"something else", "checksum"), (None, "404")])
 def test_a_changed_or_missing_source_is_refused(mirror, wattloom, content, cause):
     mirror["qechairquality.xlsx"] = content
     outcome = wattloom("fetch", "hospital")

@@ -4,6 +4,7 @@ import gzip
 import zipfile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -172,6 +173,14 @@ def test_past_a_limit_is_refused(tmp_path, monkeypatch, limit, value, name):
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(InputError, match="the limit of"):
         read(tmp_path / name)
+
+
+def test_a_stray_cell_at_the_far_corner_of_a_sheet_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "Zeit", "x"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="stray cell"):
+        read(tmp_path / "a.xlsx")
 
 
 @pytest.mark.parametrize("name", ["a.zip", "a.csv.gz", "a.xlsx", "a.parquet"])

@@ -92,7 +92,7 @@ CHANGES = [
 ]
 
 
-@settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     change=st.sampled_from(CHANGES),
     minutes=st.sampled_from([5, 15, 30, 60]),

@@ -89,6 +89,16 @@ def test_a_long_table_is_split_by_meter_whatever_the_heading(load, heading):
     assert (got.kwh("007"), got.kwh("008")) == ([2, 1, 3], [5, 7, 5])
 
 
+@pytest.mark.parametrize("names", [("B1", "B2", "B3"), ("Gas Works", "Library", "Main")])
+def test_names_that_resemble_channels_are_still_meters(load, names):
+    assert load(long("time,Objekt,kWh", **{name: (2, n, 3) for n, name in enumerate(names)})).meters == list(
+        names
+    )
+    assert load(
+        table(f"time,{','.join(names)}", "1,2,3", "2,1,1", "1,2,3"), name="wide", unit="kWh"
+    ).meters == list(names)
+
+
 def test_meters_add_up_to_the_building_that_their_rows_name(load):
     got = load(
         long("time,building,meter,kWh", **{"A,Main": (2, 1, 3), "A,Annex": (1, 1, 1), "B,Main": (5, 7, 5)})

@@ -65,7 +65,7 @@ LAYOUTS = {
     "Eloverblik": ("Målepunkt id;Fra dato;Til dato;Mængde;Måleenhed", "5713;{s};{e};{k};KWH"),
     "Glow": ("epochTimestamp,kWh,dateTime", "{epoch},{k},{s:%Y-%m-%dT%H:%M}"),
     "Elexon": (
-        "MPAN,Settlement Date,Settlement Period,Active Import (kWh),Active Export (kWh),RI (kVArh)",
+        "MPAN,Date,Settlement Period,Active Import (kWh),Active Export (kWh),RI (kVArh)",
         "19,{s:%d/%m/%Y},{n},{k},{x},{x}",
     ),
     "Shelly": (

@@ -93,6 +93,11 @@ def test_a_register_that_resets_daily_is_recognised(load):
     assert load(hourly(day * 3)).kwh() == (USE * 9)[1:]
 
 
+def test_a_load_that_ramps_up_each_day_is_no_register(load):
+    day = (100 + pd.Series(USE * 3).cumsum() / 10).tolist()
+    assert load(hourly(day * 3)).kwh() == day * 3
+
+
 def test_an_idle_register_follows_its_neighbour(load):
     running = (7000 + pd.Series(USE * 4).cumsum()).tolist()
     got = load(hourly([f"{total},5200" for total in running], "Shop (kWh),Store (kWh)"))
