@@ -12,7 +12,7 @@ _SEPARATORS = re.compile(r"[-–_\s.,'’]+")
 
 
 def match_key(name: str) -> str:
-    """Return what is left of a name without its case, accents, punctuation and known aliases."""
+    """Return what is left of a name without its case, accents, kinds of separator and known aliases."""
     return _fold(official_name(name))
 
 
