@@ -11,7 +11,7 @@ window.wattloom = {
   preferences: () => ({
     theme: document.documentElement.dataset.bsTheme,
     units: document.documentElement.dataset.units,
-    presenting: document.body.classList.contains("presenting"),
+    presenting: document.documentElement.classList.contains("presenting"),
   }),
 };
 

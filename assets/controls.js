@@ -10,7 +10,9 @@
     if (control.dataset.showsValue === "true") label.dataset.value = Number(thumb.ariaValueNow).toLocaleString("en");
   }
 
-  new MutationObserver(() => document.querySelectorAll("[role=slider]").forEach(describe)).observe(document.body, {
+  const thumbs = document.getElementsByClassName("dash-slider-thumb");
+  const outsideCharts = (change) => !(change.target instanceof SVGElement);
+  new MutationObserver((changes) => changes.some(outsideCharts) && [...thumbs].forEach(describe)).observe(document.body, {
     subtree: true,
     childList: true,
     attributeFilter: ["aria-valuenow"],

@@ -11,7 +11,7 @@
     const { step } = dash_component_api.getLayout("gcc-time").props;
     timer = setInterval(() => {
       if (!button.isConnected) return clearInterval(timer);
-      if (document.body.dataset.state === "ready") wattloom.set({ time: (wattloom.current.view.time + step) % 24 });
+      if (!wattloom.current.asking) wattloom.set({ time: (wattloom.current.view.time + step) % 24 });
     }, (DAY_MS * step) / 24);
   }
 

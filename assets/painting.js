@@ -1,123 +1,89 @@
-// Keeps the open page painted for its view. One request is in flight at a time, so a quick drag skips
-// the positions in between and ends on the right picture. See server/painting.py.
+// Keeps the open page painted for its view; see server/painting.py. One request is in flight at a time, so a
+// quick drag skips the positions in between and ends on the right picture. Cards off screen wait for a pause.
 (() => {
+  const PAUSE_MS = 150;
   const JOB_POLL_MS = 200;
+  const RETRY_MS = 3000;
   const WATCH_MS = 10000; // how often an idle page asks whether its data has changed
-  const GIVE_UP_MS = 15000;
 
-  let number = 0;
-  let inFlight = null; // the page that asked
-  let queued = null;
   let timer;
 
-  const later = (action, delay) => {
-    clearTimeout(timer);
-    timer = setTimeout(action, delay);
-  };
+  const enter = (state) => (document.body.dataset.state = state);
+  const later = (extra, delay) => (timer = setTimeout(() => ask(extra), delay));
   const nextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  const watch = () => (document.hidden ? later(watch, WATCH_MS) : ask({ watching: true }));
-
-  function ask(extra) {
-    const { current } = wattloom;
-    if (!current) return;
-    if (inFlight === current) return void (queued = { ...queued, ...extra });
-    inFlight = current;
-    queued = null;
-    const { page, view, layout, version } = current;
-    const request = { page, view: { ...view }, layout, version, number: ++number };
-    wattloom.setProps("paint-request", { data: { ...request, ...wattloom.preferences(), ...extra } });
-    later(() => {
-      inFlight = null;
-      document.body.dataset.state = "unreachable";
-      ask({});
-    }, GIVE_UP_MS);
-  }
 
   wattloom.repaint = (extra = {}) => {
-    if (wattloom.current) document.body.dataset.state = "busy";
+    if (wattloom.current) enter("busy");
     ask(extra);
   };
+  wattloom.actions.cancelJob = (button) => wattloom.repaint({ cancel: button.dataset.job });
+  wattloom.actions.retryJob = (button) => wattloom.repaint({ retry: button.dataset.job });
 
-  const stopsOf = (id) => JSON.parse(document.getElementById(`${id}-control`)?.dataset.stops ?? null);
+  async function ask(extra) {
+    clearTimeout(timer);
+    const { current } = wattloom;
+    if (!current) return;
+    if (current.asking) return void (current.queued = { ...current.queued, ...extra });
+    Object.assign(current, { asking: true, queued: null });
+    const reply = await request(current, extra).catch(() => null);
+    if (current !== wattloom.current) return;
+    if (reply?.reopen) return wattloom.reopen();
+    if (reply?.slots) {
+      current.version = reply.version;
+      update(current, "job", reply.job);
+      for (const slot of reply.slots) show(current, slot);
+      await nextFrame();
+    }
+    current.asking = false;
+    if (current === wattloom.current) current.queued ? ask(current.queued) : carryOn(reply);
+  }
 
-  // Parts of a closed tab are in Dash's layout but not in the document, and Dash throws on an unknown id.
-  function inLayout(id) {
-    try {
-      return Boolean(dash_component_api.getLayout(id));
-    } catch {
-      return false;
+  async function request({ page, view, layout, version, slots }, extra) {
+    const asked = { page, view, layout, version, skip: slots.filter(isOffScreen), ...wattloom.preferences() };
+    const response = await fetch(`${wattloom.root}paint`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify({ ...asked, ...extra }),
+    });
+    return response.ok ? response.json() : null;
+  }
+
+  function isOffScreen(slot) {
+    const box = document.getElementById(slot)?.closest(".card-content")?.getBoundingClientRect();
+    const barEnds = document.querySelector(".control-bar")?.getBoundingClientRect().bottom ?? 0;
+    return Boolean(box?.height) && (box.top > innerHeight || box.bottom < barEnds);
+  }
+
+  function carryOn(reply) {
+    if (!reply) {
+      enter("unreachable");
+      return later({}, RETRY_MS);
+    }
+    if (reply.slots) wattloom.showAddress(reply.query);
+    if (reply.running) {
+      enter("computing");
+      later({}, JOB_POLL_MS);
+    } else if (reply.skipped) {
+      enter("finishing");
+      later({ skip: [], done: reply.slots.filter((slot) => !slot.pending).map((slot) => slot.slot) }, PAUSE_MS);
+    } else {
+      enter("ready");
+      later({ watching: true }, WATCH_MS);
     }
   }
 
-  // Change settings of the view from a link or a script; their controls follow.
-  wattloom.set = (values) => {
-    const { page, view } = wattloom.current;
-    for (const [name, given] of Object.entries(values)) {
-      const id = `${page}-${name}`;
-      const numeric = typeof given === "string" && given !== "" && typeof view[name] === "number";
-      const value = (view[name] = numeric ? Number(given) : given);
-      if (inLayout(id)) wattloom.setProps(id, { value: stopsOf(id)?.indexOf(value) ?? value });
-    }
-    wattloom.repaint();
-  };
-
-  dash_clientside.wattloom.controlMoved = () => {
-    if (!wattloom.current) return;
-    const { page, view } = wattloom.current;
-    const before = JSON.stringify(view);
-    for (const { prop_id, value } of dash_clientside.callback_context.triggered) {
-      const id = prop_id.replace(/\.value$/, "");
-      const name = id.slice(page.length + 1);
-      if (!id.startsWith(`${page}-`) || value === undefined) continue;
-      if (name === "dataset" && value !== view.dataset) {
-        return void wattloom.follow(`${page}?${new URLSearchParams({ dataset: value, tab: view.tab })}`);
-      }
-      view[name] = stopsOf(id)?.[value] ?? value;
-    }
-    if (JSON.stringify(view) !== before) wattloom.repaint();
-  };
-
   function update(current, id, json) {
-    if (current.painted[id] === json || !inLayout(id)) return;
+    if (current.painted[id] === json || !wattloom.inLayout(id)) return;
     current.painted[id] = json;
     wattloom.setProps(id, JSON.parse(json));
   }
 
   function show(current, { slot, updates, error, pending }) {
     for (const [id, json] of Object.entries(updates)) update(current, id, json);
-    const place = slot.endsWith("-headline") ? "#page" : `[data-slot="${slot}"]`;
-    const element = document.querySelector(place);
+    const element = document.querySelector(slot.endsWith("-headline") ? "#page" : `[data-slot="${slot}"]`);
     element?.toggleAttribute("data-pending", pending);
     element?.toggleAttribute("data-failed", Boolean(error));
+    element?.toggleAttribute("data-painted", element.hasAttribute("data-painted") || !pending);
     if (element?.dataset.slot) element.lastElementChild.dataset.error = error;
   }
-
-  async function apply(reply, current) {
-    current.version = reply.version;
-    update(current, "job", reply.job);
-    reply.slots.filter((slot) => !slot.in_tab).forEach((slot) => show(current, slot));
-    await nextFrame(); // the top of the page first; the tab below can wait, or be skipped during a drag
-    if (queued || current !== wattloom.current) return;
-    reply.slots.filter((slot) => slot.in_tab).forEach((slot) => show(current, slot));
-    wattloom.showAddress(reply.query);
-    await nextFrame();
-    if (!queued && current === wattloom.current) document.body.dataset.state = reply.running ? "computing" : "ready";
-  }
-
-  async function receive(reply) {
-    const { current } = wattloom;
-    if (reply?.number !== number || inFlight !== current) return;
-    if (reply.reopen) return wattloom.reopen();
-    clearTimeout(timer);
-    if (reply.slots) await apply(reply, current);
-    if (current !== wattloom.current) return;
-    inFlight = null;
-    if (queued) ask(queued);
-    else if (reply.running) later(() => ask({}), JOB_POLL_MS);
-    else later(watch, WATCH_MS);
-  }
-
-  dash_clientside.wattloom.painted = (reply) => void receive(reply);
-  wattloom.actions.cancelJob = (button) => wattloom.repaint({ cancel: button.dataset.job });
-  wattloom.actions.retryJob = (button) => wattloom.repaint({ retry: button.dataset.job });
 })();

@@ -24,7 +24,7 @@
   };
 
   wattloom.actions.togglePresenting = () => {
-    document.body.classList.toggle("presenting");
+    document.documentElement.classList.toggle("presenting");
     document.activeElement.blur();
     wattloom.repaint();
   };

@@ -46,7 +46,8 @@
     if (opened.view.dataset) {
       wattloom.keep("datasets", [...new Set([opened.view.dataset, ...opened.recent])].slice(0, 20));
     }
-    wattloom.current = { page: opened.page, view: { ...opened.view }, layout: opened.layout, painted: {} };
+    const { page, view, layout, slots } = opened;
+    wattloom.current = { page, view: { ...view }, layout, slots, painted: {} };
     wattloom.repaint();
   };
 

@@ -11,16 +11,18 @@ from playwright.sync_api import Browser, Locator, Page
 from tests.browser import driver
 
 PROBE = Path(__file__).with_name("probe.js")
+SCROLL_TO_TABS = "scrollBy(0, document.querySelector('.page-tabs').getBoundingClientRect().top - 90)"
 QUIET_MS = 120  # lets a late redraw be counted
 
 
 @dataclass(frozen=True)
 class Timing:
-    """Milliseconds until everything is repainted or, if a job had to start, until its progress shows."""
+    """Milliseconds until all that is on screen is repainted, or until the progress of a job shows."""
 
     control: str
     first_use: float
     again: float
+    off_screen_too: float
     refits: bool
 
 
@@ -63,34 +65,41 @@ def bare_dash(browser: Browser) -> tuple[float, float]:
         return first_plot(browser, address, 5)[0], median(times)
 
 
-def every_control(browser: Browser, address: str, repeats: int = 4) -> Iterator[Timing]:
-    """Each tab; under each, the page's first slider; and once each, all other sliders, switches and lists."""
+def every_control(browser: Browser, address: str) -> Iterator[Timing]:
+    """Each control at the top of the page; then, scrolled to each tab: opening it, its own controls, and
+    the page's first control again.
+    """
     page = new_tab(browser)
     driver.visit(page, address)
-    seen: set[str] = set()
-    tabs = page.locator(".page-tabs .tab button")
-    for number in range(max(tabs.count(), 1)):
-        where = ""
-        if tabs.count() > 1:
-            where, away = f" (tab “{tabs.nth(number).inner_text()}”)", tabs.nth(0 if number else 1)
-            away.click()
-            driver.settle(page)
-            yield _timing(page, f"open{where}", tabs.nth(number).click, away.click, repeats, both=False)
-            tabs.nth(number).click()
-            driver.settle(page)
-        for position, name in enumerate(_control_names(page)):
-            if (name not in seen or not position) and (moves := _moves(page.locator(f"#{name}-control"))):
-                seen.add(name)
-                yield _timing(page, name + where, *moves, repeats)
+    tabs = page.locator(".page-tabs .tab:visible button")
+    on_top = _control_names(page, ".control:not(.page-tabs *)")
+    yield from _controls(page, on_top, "")
+    for number in range(tabs.count()):
+        driver.visit(page, address)
+        tab, away = tabs.nth(number), tabs.nth(0 if number else 1)
+        where = f", tab “{tab.inner_text()}”"
+        away.click()
+        driver.settle(page, timeout=1800)
+        yield _timing(page, f"open{where}", [tab.click, away.click] * 3, counted=2)
+        tab.click()
+        driver.settle(page, timeout=1800)
+        yield from _controls(page, on_top[:1] + _control_names(page, ".page-tabs .control"), where)
     page.context.close()
 
 
-def _control_names(page: Page) -> list[str]:
+def _controls(page: Page, names: list[str], where: str) -> Iterator[Timing]:
+    for name in names:
+        control = page.locator(f"#{name}-control")
+        if control.is_visible() and (moves := _moves(control)):
+            yield _timing(page, name + where, [*moves] * 3)
+
+
+def _control_names(page: Page, selector: str) -> list[str]:
     """The visible controls that set the view."""
-    return page.evaluate("""[...document.querySelectorAll("#page .control[id]")]
-        .filter((control) => control.checkVisibility())
+    names = """(controls) => controls.filter((control) => control.checkVisibility())
         .map((control) => control.id.replace(/-control$/, ""))
-        .filter((id) => id.slice(wattloom.current.page.length + 1) in wattloom.current.view)""")
+        .filter((id) => id.slice(wattloom.current.page.length + 1) in wattloom.current.view)"""
+    return page.eval_on_selector_all(f"#page {selector}", names)
 
 
 Move = Callable[[], None]
@@ -105,31 +114,40 @@ def _moves(control: Locator) -> tuple[Move, Move] | None:
     if (switch := control.locator("[type=checkbox]:enabled")).count():
         return switch.click, switch.click
     if (other := control.locator("[type=radio]:not(:checked) + label").first).count():
-        return other.click, other.click
+        there, back = (
+            control.locator("label", has_text=label.inner_text()).last
+            for label in (other, control.locator(":checked + label"))
+        )
+        return there.click, back.click
     if (dropdown := control.locator("button.dash-dropdown:enabled")).count():
+        chosen = []
 
-        def choose_another() -> None:
+        def choose(back: bool) -> None:
             dropdown.click()
-            options = control.page.locator("[role=option][aria-selected=false]")
-            control.page.wait_for_selector("[role=option]")
+            options = control.page.get_by_role("option")
+            options.first.wait_for()
+            if not back:
+                states = [option.get_attribute("aria-selected") for option in options.all()[:20]]
+                chosen[:] = [states.index(state) if state in states else 0 for state in ("false", "true")]
+            options.nth(chosen[back]).click()
             if options.count():
-                options.first.click()
-            if control.page.locator("[role=option]").count():
                 dropdown.dispatch_event("click")
 
-        return choose_another, choose_another
+        return lambda: choose(back=False), lambda: choose(back=True)
     return None
 
 
-def _timing(page: Page, name: str, there: Move, back: Move, repeats: int, both: bool = True) -> Timing:
-    times, refits = [], False
-    for turn in range(2 * repeats if not both else repeats + repeats % 2 + 2):
-        (back if turn % 2 else there)()
-        driver.settle(page, timeout=600)
+def _timing(page: Page, name: str, moves: list[Move], counted: int = 1) -> Timing:
+    """Make the moves, and time every `counted`th."""
+    probes = []
+    for move in moves:
+        page.evaluate(SCROLL_TO_TABS if ", tab " in name else "scrollTo(0, 0)")
         page.wait_for_timeout(QUIET_MS)
-        probe = page.evaluate("probe")
-        refits |= bool(probe["progress"])
-        if (both or not turn % 2) and probe["last"]:
-            times.append((probe["progress"] or probe["last"]) - probe["input"])
-    times = times or [0.0]
-    return Timing(name, times[0], median(times[1:] or times), refits)
+        move()
+        driver.settle(page, timeout=1800)
+        page.wait_for_timeout(QUIET_MS)
+        probes.append(page.evaluate("probe"))
+    probes = [probe for probe in probes[::counted] if probe["last"]] or [dict.fromkeys(probes[0], 0)]
+    seen = [(probe["progress"] or probe["onScreen"]) - probe["input"] for probe in probes]
+    whole = median((probe["progress"] or probe["last"]) - probe["input"] for probe in probes)
+    return Timing(name, seen[0], median(seen[1:] or seen), whole, any(probe["progress"] for probe in probes))

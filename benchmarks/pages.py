@@ -31,7 +31,7 @@ def time_pages(home: Path, views: list[str]) -> list[Row]:
                 line = (
                     f"| {timing.control} | {timing.again:.0f} ms | {timing.again / bare:.2f}× | {first_use} |"
                 )
-                print(line, flush=True)
+                print(f"{line} off screen too {timing.off_screen_too:.0f} ms |", flush=True)
                 rows.append((timing.again / bare, f"| /{view} {line}"))
     return rows
 

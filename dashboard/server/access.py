@@ -34,7 +34,7 @@ _VOUCHED = "wattloom.vouched"
 
 class Guard:
     def __init__(self, app: Dash, settings: Settings, reading: Collection[Callable[..., Any]]) -> None:
-        """`reading` holds the callbacks that a viewer may call."""
+        """`reading` holds the callbacks and routes that a viewer may post to."""
         self._app, self._settings, self._reading = app, settings, reading
         self._had_logins = settings.has_logins()
         self._direct = app.server.wsgi_app
@@ -103,7 +103,8 @@ class Guard:
         return request.endpoint == f"{self._settings.prefix}_dash-update-component"
 
     def _only_reads(self) -> bool:
-        if request.method in SAFE_METHODS:
+        routes = self._app.server.view_functions
+        if request.method in SAFE_METHODS or routes.get(request.endpoint or "") in self._reading:
             return True
         if not self._is_callback() or request.content_encoding:  # Dash must read the body that we read
             return False

@@ -24,8 +24,8 @@ from dashboard.server.access import Guard
 from dashboard.server.settings import Settings
 
 VENDORED = ("vendor/bootstrap/bootstrap.min.css", "vendor/bootstrap-icons/bootstrap-icons.min.css")
-BLUEPRINTS = (downloads.routes, upload.routes)
-READING_CALLBACKS = (routing.open_page, painting.paint)  # the only ones that a viewer may call
+BLUEPRINTS = (painting.routes, downloads.routes, upload.routes)
+READING = (routing.open_page, painting.paint)  # the only callback and route that a viewer may post to
 
 INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -60,7 +60,7 @@ def create_app() -> Dash:
     _add_pages(app)
     _add_routes(server, settings.prefix)
     login.register(server, settings.prefix)
-    Guard(app, settings, READING_CALLBACKS)
+    Guard(app, settings, READING)
     notices.register(server)
     headers.register(app)
     server.jinja_env.globals["css_variables"] = theme.css_variables()
@@ -90,7 +90,6 @@ def _dash(prefix: str) -> Dash:
 def _add_pages(app: Dash) -> None:
     app.layout = shell.layout
     routing.register(app)
-    painting.register(app)
     for page in all_pages().values():
         if page.register:
             page.register(app)

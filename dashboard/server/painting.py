@@ -1,13 +1,16 @@
-"""The one callback that repaints a page: view in, the visible slots' new properties out.
+"""Repainting a page: its view comes in, and the new properties of its visible slots go out.
 
-The browser's side, assets/painting.js, keeps at most one request in flight.
+It is a plain route, because passing a request through Dash's stores and callback queue costs the browser
+more than drawing a chart does. The browser's side is assets/painting.js.
 """
 
 from dataclasses import dataclass, field
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output
+import flask
+import orjson
 from plotly.io.json import to_json_plotly
+from pydantic import BaseModel, ValidationError
 
 from core import jobs, store
 from core.cache import deferring
@@ -23,49 +26,64 @@ from dashboard.components.view import View
 from dashboard.pages import all_pages
 from dashboard.server.routing import demos_on_their_way, layout_digest, units_named
 
+routes = flask.Blueprint("painting", __name__)
+
+
+class Request(BaseModel):
+    page: str
+    view: dict[str, Any]
+    layout: str = ""  # the digest of the layout that the browser has
+    version: str | None = None  # of the data that it shows
+    skip: set[str] = set()  # slots that are off screen, and can wait
+    done: set[str] = set()  # slots that were painted just now
+    watching: bool = False  # paint only if the data has changed
+    theme: str = "light"
+    units: str = "metric"
+    presenting: bool = False
+    cancel: str = ""  # a job
+    retry: str = ""
+
 
 @dataclass
 class Painted:
     """One slot's outcome. Properties travel as JSON text, so the browser can skip unchanged ones."""
 
     slot: str
-    in_tab: bool
     updates: dict[str, str] = field(default_factory=dict)
     error: str = ""
     pending: bool = False
 
 
-def register(app: Dash) -> None:
-    app.callback(Output("paint-reply", "data"), Input("paint-request", "data"), prevent_initial_call=True)(
-        paint
-    )
-    app.clientside_callback(ClientsideFunction("wattloom", "painted"), Input("paint-reply", "data"))
-    for page in all_pages().values():
-        controls = [
-            Input(f"{page.name}-{name}", "value", allow_optional=True) for name in page.view.model_fields
-        ]
-        app.clientside_callback(
-            ClientsideFunction("wattloom", "controlMoved"), *controls, prevent_initial_call=True
-        )
+@routes.post("/paint")
+def paint() -> flask.Response:
+    try:
+        asked = Request.model_validate_json(flask.request.get_data())
+    except ValidationError:
+        flask.abort(400)
+    page = all_pages().get(asked.page) or flask.abort(404)
+    if asked.cancel:
+        jobs.cancel(asked.cancel)
+    if asked.retry:
+        jobs.reset(asked.retry)
+    return flask.Response(orjson.dumps(_reply(page, asked)), mimetype="application/json")
 
 
-def paint(request: dict[str, Any]) -> dict[str, Any]:
-    page, reply = all_pages()[request["page"]], {"number": request["number"]}
-    if job := request.get("cancel"):
-        jobs.cancel(job)
-    if job := request.get("retry"):
-        jobs.reset(job)
-    shown = _shown(page, request["view"].get("dataset"))
+def _reply(page: Page, asked: Request) -> dict[str, Any]:
+    shown = _shown(page, asked.view.get("dataset"))
     version = " ".join(f"{dataset.name} {dataset.fingerprint[:16]}" for dataset in shown)
     dataset = shown[0] if page.kinds and shown else None
-    changed = request.get("version") not in (None, version)
-    if (page.kinds and not dataset) or (changed and _outgrown(page, dataset, request["layout"])):
-        return reply | {"reopen": True}
-    if request.get("watching") and version == request["version"]:
-        return reply
-    view = page.view_of(request["view"], dataset, units_named(request["units"]))
-    template = theme.template(request["theme"] == "dark", bool(request["presenting"]))
-    return reply | {"version": version, "query": page.query_of(view)} | _paint_slots(page, view, template)
+    changed = asked.version not in (None, version)
+    if (page.kinds and not dataset) or (changed and _outgrown(page, dataset, asked.layout)):
+        return {"reopen": True}
+    if asked.watching and not changed:
+        return {}
+    view = page.view_of(asked.view, dataset, units_named(asked.units))
+    in_view = [name for name, slot in page.slots.items() if slot.tab in (None, view.tab)]
+    # After a change nothing may wait, or the page would mix old data and new.
+    wanted = [name for name in in_view if changed or f"{page.name}-{name}" not in asked.skip | asked.done]
+    skipped = bool(asked.skip) and wanted != in_view
+    painted = _paint_slots(page, wanted, view, theme.template(asked.theme == "dark", asked.presenting))
+    return painted | {"version": version, "query": page.query_of(view), "skipped": skipped}
 
 
 def _shown(page: Page, name: str | None) -> list[Dataset]:
@@ -82,25 +100,21 @@ def _outgrown(page: Page, dataset: Dataset | None, digest: str) -> bool:
         return True
 
 
-def _paint_slots(page: Page, view: View, template: dict[str, Any]) -> dict[str, Any]:
+def _paint_slots(page: Page, names: list[str], view: View, template: dict[str, Any]) -> dict[str, Any]:
     slots, waiting_for = [], [] if page.kinds else demos_on_their_way()
-    for name, slot in page.slots.items():
-        if slot.tab not in (None, view.tab):
-            continue
-        painted = Painted(f"{page.name}-{name}", in_tab=slot.tab is not None)
+    for name in names:
+        painted = Painted(f"{page.name}-{name}")
         try:
             with deferring():
-                updates = _properties(page, painted.slot, slot.draw(view), view, template)
-            painted.updates = {id: to_json_plotly(properties) for id, properties in updates.items()}
+                painted.updates = _updates(page, painted.slot, page.slots[name].draw(view), view, template)
         except jobs.Pending as pending:
             painted.pending = True
             waiting_for.append(pending.status)
         except Exception as error:
             painted.error = str(error) if isinstance(error, InputError) else log_unexpected(error)
-        if name == "headline" and painted.error:
-            updates = _properties(page, painted.slot, Headline(painted.error, []), view, template)
-            painted.updates = {id: to_json_plotly(properties) for id, properties in updates.items()}
-        slots.append(vars(painted))
+            if name == "headline":
+                painted.updates = _updates(page, painted.slot, Headline(painted.error, []), view, template)
+        slots.append(painted)
     return {
         "slots": slots,
         "job": to_json_plotly({"children": job_progress(waiting_for[0]) if waiting_for else None}),
@@ -108,17 +122,20 @@ def _paint_slots(page: Page, view: View, template: dict[str, Any]) -> dict[str, 
     }
 
 
-def _properties(page: Page, id: str, drawn: Any, view: View, template: dict[str, Any]) -> dict[str, Any]:
+def _updates(page: Page, id: str, drawn: Any, view: View, template: dict[str, Any]) -> dict[str, str]:
+    properties: dict[str, Any]
     match drawn:
         case Chart():
-            return {id: {"figure": drawn.figure(template, revision=view.dataset or page.name)}}
+            properties = {id: {"figure": drawn.figure(template, revision=view.dataset or page.name)}}
         case Table():
-            return {id: drawn.properties()}
+            properties = {id: drawn.properties()}
         case Headline():
-            return {
+            properties = {
                 f"{page.name}-finding": {"children": drawn.finding},
                 f"{page.name}-tiles": {"children": [tile.component() for tile in drawn.tiles]},
             }
         case dict():
-            return {id: drawn}
-    return {id: {"children": drawn}}
+            properties = {id: drawn}
+        case _:
+            properties = {id: {"children": drawn}}
+    return {component: to_json_plotly(values) for component, values in properties.items()}

@@ -27,6 +27,13 @@ def register(app: Dash) -> None:
     app.callback(*outputs, Input("route", "data"), prevent_initial_call=True)(open_page)
     app.clientside_callback(ClientsideFunction("wattloom", "opened"), Input("opened", "data"))
     app.callback(Input("add-demos", "n_clicks"), prevent_initial_call=True)(_add_demos)
+    for page in all_pages().values():
+        controls = [
+            Input(f"{page.name}-{name}", "value", allow_optional=True) for name in page.view.model_fields
+        ]
+        app.clientside_callback(
+            ClientsideFunction("wattloom", "controlMoved"), *controls, prevent_initial_call=True
+        )
 
 
 def start_demos() -> None:
@@ -66,8 +73,9 @@ def open_page(route: dict[str, Any]) -> Opened:
             dataset = _chosen(datasets, [values.get("dataset"), *route["recent"]])
             picker = shell.picker(page, datasets, dataset)
         view = page.view_of(values, dataset, units_named(route["units"]))
+        slots = [f"{page.name}-{name}" for name in page.slots]
         known = {"view": view.model_dump(mode="json"), "layout": layout_digest(page, dataset)}
-        return page.layout(view), picker, route | known | {"label": page.label}
+        return page.layout(view), picker, route | known | {"label": page.label, "slots": slots}
     except Exception as error:
         message = str(error) if isinstance(error, InputError) else log_unexpected(error)
         manage = states.link_button("Manage data", address("data"))

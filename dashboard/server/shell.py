@@ -18,7 +18,8 @@ def layout() -> html.Div:
             _navigation(),
             html.Div([_top_bar(), html.Main(id="page", tabIndex=-1)], className="workspace"),
             html.Div(id="job", role="status"),
-            *(dcc.Store(id=name) for name in ("route", "opened", "paint-request", "paint-reply")),
+            dcc.Store(id="route"),
+            dcc.Store(id="opened"),
         ],
         className="shell",
     )

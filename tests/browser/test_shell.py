@@ -9,9 +9,9 @@ from tests.browser.driver import nudge, settle, traces, visit
 
 
 def paints(page):
-    """Collects the repaint requests that the page makes from now on."""
+    """Collects the page's requests from now on, but for those that fill in cards off screen."""
     seen = []
-    page.on("request", lambda request: "paint-reply" in (request.post_data or "") and seen.append(request))
+    page.on("request", lambda request: '"done"' not in (request.post_data or "") and seen.append(request))
     return seen
 
 
@@ -44,7 +44,7 @@ def test_a_move_costs_one_request_and_a_quick_drag_skips_positions(page, demo_se
     assert len(requests) == 1
 
     held = []
-    page.route("**/_dash-update-component", lambda route: held.append(route), times=1)
+    page.route("**/paint", lambda route: held.append(route), times=1)
     for _ in range(7):
         page.keyboard.press("ArrowRight")
     page.wait_for_function("() => wattloom.current.view.k === 10")

@@ -42,12 +42,13 @@ class Visitor:
         return outputs["page"]["children"]
 
     def ask(self, **extra):
-        request = {"number": 1, "theme": "light", "units": "metric", "presenting": False}
-        return self.call(["paint-reply.data"], "paint-request", request | self.current | extra)
+        return self.client.post(f"{self.root}paint", json=self.current | extra)
 
     def paint(self, extra=None, **changes):
         self.current["view"] |= changes
-        reply = _outputs(self.ask(**extra or {}))["paint-reply"]["data"]
+        response = self.ask(**extra or {})
+        assert response.status_code == 200, response.text
+        reply = json.loads(response.text)
         self.current["version"] = reply.get("version", self.current.get("version"))
         return reply
 

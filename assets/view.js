@@ -1,0 +1,41 @@
+// Keeps the view and the controls in step: the control `<page>-<name>` holds the view's setting `name`.
+(() => {
+  const stopsOf = (id) => JSON.parse(document.getElementById(`${id}-control`)?.dataset.stops ?? null);
+
+  // Parts of a closed tab are in Dash's layout but not in the document, and Dash throws on an unknown id.
+  wattloom.inLayout = (id) => {
+    try {
+      return Boolean(dash_component_api.getLayout(id));
+    } catch {
+      return false;
+    }
+  };
+
+  // Change settings from a link or a script.
+  wattloom.set = (values) => {
+    const { page, view } = wattloom.current;
+    for (const [name, given] of Object.entries(values)) {
+      const id = `${page}-${name}`;
+      const numeric = typeof given === "string" && given !== "" && typeof view[name] === "number";
+      const value = (view[name] = numeric ? Number(given) : given);
+      if (wattloom.inLayout(id)) wattloom.setProps(id, { value: stopsOf(id)?.indexOf(value) ?? value });
+    }
+    wattloom.repaint();
+  };
+
+  dash_clientside.wattloom.controlMoved = () => {
+    if (!wattloom.current) return;
+    const { page, view } = wattloom.current;
+    const before = JSON.stringify(view);
+    for (const { prop_id, value } of dash_clientside.callback_context.triggered) {
+      const id = prop_id.replace(/\.value$/, "");
+      const name = id.slice(page.length + 1);
+      if (!id.startsWith(`${page}-`) || value === undefined) continue;
+      if (name === "dataset" && value !== view.dataset) {
+        return void wattloom.follow(`${page}?${new URLSearchParams({ dataset: value, tab: view.tab })}`);
+      }
+      view[name] = stopsOf(id)?.[value] ?? value;
+    }
+    if (JSON.stringify(view) !== before) wattloom.repaint();
+  };
+})();
