@@ -14,6 +14,10 @@ from core.ingest.report import Report
 from core.ingest.table import Rows
 
 DUPLICATES = "Duplicate readings counted once"
+_STEADY_CLOCK = (
+    "The stamps run straight through the spring clock change. If they are in UTC, or in winter time all "
+    "year, give that as their clock (--clock), or summer's readings will be an hour out."
+)
 _NEAR = 2 * 3600
 
 
@@ -106,6 +110,7 @@ class _Day:
                 self.report.count("Readings in the hour that the clock skips, kept in the next hour", 1)
                 if twin is not None:
                     values[twin] += values[row]
+                    self.report.note(_STEADY_CLOCK)
 
 
 def _once_each(channel: Channel, utc: Seconds, report: Report) -> tuple[Channel, Seconds]:

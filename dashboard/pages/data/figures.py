@@ -26,7 +26,7 @@ def readings(values: pd.Series) -> Chart:
     if values.count() * 4 < len(values) or len(values) < 20:
         trace |= {"mode": "lines+markers", "marker": {"size": 4}}
     layout = {
-        "yaxis": axis(plain(name), rangemode="tozero"),
+        "yaxis": axis(plain(name.partition(",")[0]), rangemode="tozero"),
         "margin": {"l": 56, "r": 12, "t": 6, "b": 28},
         "uirevision": f"{name} {times[0]} {values.sum()}",
     }

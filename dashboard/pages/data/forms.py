@@ -44,11 +44,12 @@ def control(
     elif option.control == "path":
         box = _file(upload, name)
     else:
+        hint = "Such as Europe/Paris" if prefix == "answer" and option.control == "zone" else "Automatic"
         extra: Any = {"zone": {"list": "data-zones"}, "number": {"type": "number", "min": 0}}.get(
             option.control, {}
         )
         box = dbc.Input(
-            id=id, name=name, value=value, size="sm", placeholder="Automatic", autoComplete="off", **extra
+            id=id, name=name, value=value, size="sm", placeholder=hint, autoComplete="off", **extra
         )
     return html.Div(controls.labelled(id, option.label, box), title=option.help)
 

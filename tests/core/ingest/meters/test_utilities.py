@@ -77,7 +77,8 @@ LAYOUTS = {
     "Range": ("Periode;Verbruik (kWh);Teruglevering (kWh)", "{s:%d-%m-%Y %H:%M} - {e:%H:%M};{k};{x}"),
     "Indexed": (",timestamp,building_id,meter_reading_kwh,air_temperature", "{i},{s},12,{k},{x}"),
     "HomeWizard": (
-        "time,Import T1 kWh,Import T2 kWh,Export T1 kWh,Export T2 kWh,L1 max W\n2024-01-15 00:00,9000,700,50,60,1",
+        "time,Import T1 kWh,Import T2 kWh,Export T1 kWh,Export T2 kWh,L1 max W\n"
+        "2024-01-15 00:00,9000,700,50,60,1",
         "{e:%Y-%m-%d %H:%M},{r},700,50,60,{w}",
     ),
 }
