@@ -39,7 +39,7 @@ class Watch:
             return f"No forecast: silent since {last.day} {last:%b %Y, %H:%M}; check the sensor"
         if self.state == "above":
             return f"Above {limit} now; {remedy}"
-        if self.state == "clear" and self.probability < LIKELY:
+        if self.state == "clear":
             return f"Unlikely to pass {limit} within {question.span}"
         opening = "Likely above" if self.probability >= LIKELY else "May go above"
         if self.crossing is None:
@@ -79,7 +79,7 @@ def _forecasts(
     watches = []
     for index, (row, step, probability) in enumerate(zip(rows, steps, probabilities.tolist(), strict=True)):
         level = float(replay.level[row, step - replay.first])
-        warned = probability >= forecaster.cutoffs[budget]
+        warned = probability >= min(forecaster.cutoffs[budget], LIKELY)  # what is likely is never clear
         state: State = "above" if level > question.threshold else "warning" if warned else "clear"
         crossing = replay.time_of(crossings[index]) if state == "warning" and len(crossings) else None
         peak = tuple(peaks[index]) if peaks else None

@@ -10,7 +10,7 @@ from core.store import Draft, Series
 
 ZONE = "Europe/Berlin"
 FIRST, LAST = "2025-01-06", "2025-05-13 08:45"  # it ends on a Tuesday morning, with the day ahead
-BREAK = ("2025-04-14", "2025-04-21")
+BREAK = ("2025-03-03", "2025-03-07")
 HOLIDAY = "2025-05-01"
 HOURS_PER_STEP = 0.25
 LESSON_STARTS, LESSON_HOURS = np.array([8.0, 9.75, 11.5, 14.0, 15.75]), 1.5

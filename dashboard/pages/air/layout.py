@@ -9,10 +9,13 @@ from dashboard import theme
 from dashboard.components import controls, headline, states
 from dashboard.components.access import can_edit
 from dashboard.components.cards import card, chart_card, row, table_card, tabs
+from dashboard.components.elements import legend
 from dashboard.pages.air.view import AirView
 from dashboard.pages.building import editing
 
 HORIZONS = (1, 2, 4, 6, 8, 12, 24)
+# In place of a colour bar, which takes Plotly as long to draw as the heatmap does.
+RISK_KEY = {f"{chance:.0%}{' chance' * (chance == 1)}": colour for chance, colour in theme.HEAT}
 PERIODS = {"days": "2 days", "week": "Week", "month": "Month", "all": "All"}
 
 
@@ -57,9 +60,10 @@ def _watch() -> list[Component]:
             "Watch list",
             "Rooms above the limit come first, then those with a warning, then silent sensors. The chance is "
             "that of any quarter of an hour above the limit within the horizon. A room is warned of when its "
-            "chance reaches the cut-off, which the slider of false alarms sets.",
+            "chance reaches 50% or the cut-off, which the slider of false alarms sets.",
             span=7,
             height=440,
+            key="room",
         ),
         chart_card(
             "air-risk",
@@ -67,7 +71,8 @@ def _watch() -> list[Component]:
             "Each cell is the chance, as forecast at that moment, that the room would pass the limit within "
             "the horizon. A blank means that the sensor was silent. Click a row to open that room.",
             span=5,
-            height=440,
+            height=412,
+            footer=legend(RISK_KEY),
         ),
     ]
 

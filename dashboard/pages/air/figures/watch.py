@@ -37,24 +37,22 @@ def room_axis(names: list[str]) -> dict[str, Any]:
 def watch_list(view: AirView) -> Table:
     watches = view.watches
     names = [watch.location for watch in watches]
-    colours = COLOURS | (
-        {"clear": theme.MUTED} if view.out_of_date and not view.now else {}
-    )  # old is not safe
+    old = view.out_of_date and not view.now  # the last forecast must not pass for the present one
     rows = {
         "room": names,
         "link": addresses("", "room", names, tab="timeline"),
-        "colour": [colours[watch.state] for watch in watches],
+        "colour": [COLOURS["stale" if old else watch.state] for watch in watches],
         "level": view.unit(np.array([watch.level for watch in watches], float)).round(view.digits),
         "chance": np.array([watch.probability for watch in watches], float).round(3),
         "crossing": [watch.crossing and f"{watch.crossing:%H:%M}" for watch in watches],
-        "sentence": [watch.sentence(view.question, view.limit) for watch in watches],
+        "sentence": ["Out of date. " * old + watch.sentence(view.question, view.limit) for watch in watches],
     }
     columns = [
-        Column("room", "Room", link="link", swatch="colour", width=165),
+        Column("room", "Room", link="link", width=145),
         Column("level", view.unit.label, f",.{view.digits}f", width=70),
         Column("chance", "Chance", ".0%", width=80),
         Column("crossing", "From", width=65),
-        Column("sentence", "What to expect", width=300),
+        Column("sentence", "What to expect", swatch="colour", width=330),
     ]
     return Table(pd.DataFrame(rows), columns)
 
@@ -74,7 +72,7 @@ def risk(view: AirView) -> Chart:
         "zmin": 0,
         "zmax": 1,
         "colorscale": theme.HEAT,
-        "colorbar": {"tickformat": ".0%", "title": {"text": "Chance of passing the limit"}},
+        "showscale": False,
         "hoverongaps": False,
         **hover("At %{x|%a %H:%M}, the chance for %{y} was %{z:.0%}"),
         **leads_to("?tab=timeline&room=", shown),
