@@ -39,7 +39,8 @@ class Cached(Generic[P, R]):
     """A function whose results are kept. They are shared between callers, so treat them as read-only."""
 
     def __init__(self, function: Callable[P, R], reads: tuple[str, ...], slow: bool) -> None:
-        self._function, self._reads, self._slow = function, reads, slow
+        self._function: Callable[..., R] = function
+        self._reads, self._slow = reads, slow
         self._signature = inspect.signature(function)
         self._sweep: Sweep | None = None
         update_wrapper(self, function)
@@ -98,7 +99,9 @@ def _run_as_job(function: Cached[..., Any], arguments: Arguments) -> None:
     # Another job may have delivered it while this one was queued.
     if function._sweep and results.get(wanted) is results.MISSING:
         for position, result in function._sweep(**function._swept(arguments)):
-            results.put(_key(function._function, arguments | position), result)
+            key = _key(function._function, arguments | position)
+            if results.get(key) is not result:  # a sweep may get it from the cached function itself
+                results.put(key, result)
     results.hand_over(wanted, function._result(arguments))
 
 

@@ -40,7 +40,12 @@ def _meters(folder):
 
 
 def _regions(folder):
-    return [_renamed("regions/load.csv", folder / "load.csv")]
+    table = pd.read_csv(EXAMPLES / "regions/load.csv")
+    regions = table["Region"].unique()
+    table.replace({"Region": dict(zip(regions, _named(len(regions)), strict=True))}).to_csv(
+        folder / "load.csv", index=False
+    )
+    return [folder / "load.csv"]
 
 
 def _air(folder):

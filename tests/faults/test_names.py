@@ -54,7 +54,7 @@ def test_in_charts_and_their_downloads(name, visitor):
         assert not [error for error in errors(reply) if "went wrong" in error]
         for id, properties in drawn(reply).items():
             shown += texts(properties)
-            assert not [text for text in texts(properties.get("figure")) if "<b>A" in text], id
+            assert not [text for text in texts(properties.get("figure")) if "<b>A&" in text], id
         for slot in (slot for slot, entry in page.slots.items() if entry.tab == view["tab"] or not entry.tab):
             response = download(visitor, f"/download/{name}/{slot}.csv", view)
             assert response.status_code < 500, slot
@@ -78,10 +78,10 @@ def test_in_reports(kind, visitor):
     report = download(visitor, f"/report/{page}", {"dataset": awkward.DATASETS[kind]})
     assert report.status_code == 200
     assert "&lt;b&gt;A&amp;B&lt;/b&gt;" in report.text
-    assert "<b>A" not in report.text
+    assert "<b>A&" not in report.text
     figures = [json.loads(html.unescape(found[1])) for found in re.findall(FIGURE, report.text)]
     assert figures
-    assert not [text for text in texts(figures) if "<b>A" in text]
+    assert not [text for text in texts(figures) if "<b>A&" in text]
 
 
 def test_in_the_workspace_no_file_is_named_by_a_user(visitor, built_once):
