@@ -71,7 +71,7 @@
       const text = String(value ?? missing);
       return React.createElement(
         data[link] ? "a" : "span",
-        { href: data[link], title: text },
+        { href: data[link] },
         data[swatch] && React.createElement("span", { className: "swatch", style: { background: data[swatch] } }),
         text,
       );

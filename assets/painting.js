@@ -74,8 +74,12 @@
 
   function update(current, id, json) {
     if (current.painted[id] === json || !wattloom.inLayout(id)) return;
+    const properties = JSON.parse(json);
+    const columns = properties.columnDefs && JSON.stringify(properties.columnDefs);
+    // Setting a table's columns again would rebuild all of its cells.
+    if (columns && current.painted[id]?.includes(columns)) delete properties.columnDefs;
     current.painted[id] = json;
-    wattloom.setProps(id, JSON.parse(json));
+    wattloom.setProps(id, properties);
   }
 
   function show(current, { slot, updates, error, pending }) {

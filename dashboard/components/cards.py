@@ -74,15 +74,13 @@ def table_card(
     height: int = 440,
     searchable: bool = True,
     controls: Sequence[Component] = (),
-    key: str = "",
 ) -> html.Section:
-    """With `key`, a field that names each row, a repaint redraws only the cells whose value changed."""
     search = html.Label(
         [html.Span("Search", className="visually-hidden"), dcc.Input(type="search", placeholder="Search")],
         className="table-search",
     )
     controls = [*controls, search] if searchable else controls
-    body = grid(id, height, getRowId=f"params.data.{key}" if key else None)
+    body = grid(id, height, getRowId="params.data._row")  # so that a repaint redraws only changed cells
     return card(title, how_to_read, body, span=span, slot=id, controls=controls, buttons=[_csv_button()])
 
 

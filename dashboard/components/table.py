@@ -21,7 +21,7 @@ class Column:
     wrap: bool = False
 
     def definition(self) -> dict[str, Any]:
-        definition = {
+        definition: dict[str, Any] = {
             "field": self.field,
             "headerName": self.title,
             "minWidth": self.width,
@@ -30,13 +30,13 @@ class Column:
         if self.format:
             shown = f"params.value == null ? '{NO_VALUE}' : d3.format('{self.format}')(params.value)"
             return definition | {"type": "rightAligned", "valueFormatter": {"function": shown}}
+        definition |= {"autoHeight": self.wrap, "wrapText": self.wrap, "tooltipField": self.field}
+        if not (self.link or self.swatch):  # a renderer costs a React component per cell
+            return definition | {
+                "valueFormatter": {"function": f"params.value == null ? '{NO_VALUE}' : params.value"}
+            }
         extras = {"link": self.link, "swatch": self.swatch, "missing": NO_VALUE}
-        return definition | {
-            "cellRenderer": "Text",
-            "cellRendererParams": extras,
-            "autoHeight": self.wrap,
-            "wrapText": self.wrap,
-        }
+        return definition | {"cellRenderer": "Text", "cellRendererParams": extras}
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Table:
         fields = [name for name in self.rows if name in used]
         cells = zip(*(self.rows[name].to_numpy(object, na_value=None) for name in fields), strict=True)
         return {
-            "rowData": [dict(zip(fields, row, strict=True)) for row in cells],
+            "rowData": [dict(zip(fields, row, strict=True), _row=str(n)) for n, row in enumerate(cells)],
             "columnDefs": [column.definition() for column in self.columns],
         }
 
@@ -60,6 +60,7 @@ class Table:
 def grid(id: str, height: int = 440, options: dict[str, Any] | None = None, **properties: Any) -> AgGrid:
     """An AG Grid in the product's look. Most pages want `cards.table_card`."""
     defaults = {"rowHeight": 36, "animateRows": False, "enableCellTextSelection": True}
+    defaults |= {"rowBuffer": 2, "enableBrowserTooltips": True}
     return AgGrid(
         id=id,
         style={"height": f"{height}px"},

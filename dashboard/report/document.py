@@ -3,7 +3,6 @@
 from base64 import b64encode
 from collections.abc import Mapping
 from datetime import date
-from importlib.resources import files
 from typing import Any
 
 import pandas as pd
@@ -36,7 +35,7 @@ def render(
         most_rows=MOST_ROWS,
         variables=theme.css_variables(),
         font=b64encode((theme.ASSETS / "vendor/inter/inter-latin-wght-normal.woff2").read_bytes()).decode(),
-        plotly=files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8"),
+        plotly=(theme.ASSETS / theme.PLOTLY).read_text(encoding="utf-8"),
     )
 
 

@@ -32,7 +32,6 @@ INDEX = """<!DOCTYPE html>
 <head>
 {%metas%}<title>{%title%}</title>
 <link rel="icon" href="ROOT/assets/logo.svg">
-<link rel="preload" as="script" href="ROOT/_dash-component-suites/plotly/package_data/plotly.min.js">
 <style>VARIABLES</style>{%css%}
 </head>
 <body data-root="ROOT/" data-state="busy">
@@ -79,6 +78,7 @@ def _dash(prefix: str) -> Dash:
         assets_folder=str(theme.ASSETS),
         assets_path_ignore=["vendor"],  # listed below instead, so that they load before our own styles
         external_stylesheets=[f"{prefix}assets/{path}" for path in VENDORED],
+        external_scripts=[f"{prefix}assets/{theme.PLOTLY}"],
         index_string=INDEX.replace("ROOT/", prefix).replace("VARIABLES", theme.css_variables()),
         suppress_callback_exceptions=True,
         enable_mcp=False,

@@ -12,9 +12,8 @@ from dash.fingerprint import check_fingerprint
 from flask import request
 from werkzeug.security import safe_join
 
-from dashboard.theme import ASSETS
+from dashboard.theme import ASSETS, PLOTLY
 
-PLOTLY = "package_data/plotly.min.js"
 YEAR_SECONDS = 365 * 24 * 3600
 
 
@@ -29,14 +28,14 @@ def register(server: flask.Flask, app: Dash, prefix: str) -> None:
         name, versioned = check_fingerprint(name)
         if name not in app.registered_paths.get(package, ()):
             flask.abort(404)
-        return _send(_in_package(package, name), versioned)
+        return _send(Path(str(files(package))) / name, versioned)
 
     server.add_url_rule(f"{prefix}assets/<path:name>", view_func=assets)
     server.add_url_rule(f"{prefix}_dash-component-suites/<string:package>/<path:name>", view_func=bundles)
 
 
 def warm_up() -> None:
-    path = _in_package("plotly", PLOTLY)
+    path = ASSETS / PLOTLY
     _compressed(path, _version(path))
 
 
@@ -55,10 +54,6 @@ def _send(path: Path, versioned: bool) -> flask.Response:
     else:
         response.data = path.read_bytes()
     return response
-
-
-def _in_package(package: str, name: str) -> Path:
-    return Path(str(files(package))) / name
 
 
 def _version(path: Path) -> str:

@@ -63,7 +63,6 @@ def _watch() -> list[Component]:
             "chance reaches 50% or the cut-off, which the slider of false alarms sets.",
             span=7,
             height=440,
-            key="room",
         ),
         chart_card(
             "air-risk",

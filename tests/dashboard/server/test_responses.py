@@ -6,7 +6,7 @@ import sys
 from dashboard.pages import all_pages
 from dashboard.server import static
 
-PLOTLY = f"/_dash-component-suites/plotly/{static.PLOTLY}"
+PLOTLY = f"/assets/{static.PLOTLY}"
 
 
 def test_every_answer_carries_the_policy_and_data_is_never_cached(visit):
