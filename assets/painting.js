@@ -49,7 +49,9 @@
   }
 
   function isOffScreen(slot) {
-    const box = document.getElementById(slot)?.closest(".card-content")?.getBoundingClientRect();
+    const part = document.getElementById(slot);
+    if (!part || part.closest(".tab-panel.closed")) return false; // it may be about to open
+    const box = part.closest(".card-content")?.getBoundingClientRect();
     const barEnds = document.querySelector(".control-bar")?.getBoundingClientRect().bottom ?? 0;
     return Boolean(box?.height) && (box.top > innerHeight || box.bottom < barEnds);
   }

@@ -2,7 +2,7 @@
 (() => {
   const stopsOf = (id) => JSON.parse(document.getElementById(`${id}-control`)?.dataset.stops ?? null);
 
-  // Parts of a closed tab are in Dash's layout but not in the document, and Dash throws on an unknown id.
+  // Parts of a tab that was never opened are in Dash's layout but not in the document, and Dash throws on an unknown id.
   wattloom.inLayout = (id) => {
     try {
       return Boolean(dash_component_api.getLayout(id));
@@ -11,13 +11,23 @@
     }
   };
 
+  function change(name, value) {
+    const { page, view } = wattloom.current;
+    if (name === "tab" && value !== view.tab && wattloom.inLayout(`${page}-panel-${value}`)) {
+      wattloom.setProps(`${page}-panel-${view.tab}`, { parent_className: "tab-panel closed" });
+      wattloom.setProps(`${page}-panel-${value}`, { parent_className: "tab-panel", value: "built" });
+    }
+    view[name] = value;
+  }
+
   // Change settings from a link or a script.
   wattloom.set = (values) => {
     const { page, view } = wattloom.current;
     for (const [name, given] of Object.entries(values)) {
       const id = `${page}-${name}`;
       const numeric = typeof given === "string" && given !== "" && typeof view[name] === "number";
-      const value = (view[name] = numeric ? Number(given) : given);
+      const value = numeric ? Number(given) : given;
+      change(name, value);
       if (wattloom.inLayout(id)) wattloom.setProps(id, { value: stopsOf(id)?.indexOf(value) ?? value });
     }
     wattloom.repaint();
@@ -34,7 +44,7 @@
       if (name === "dataset" && value !== view.dataset) {
         return void wattloom.follow(`${page}?${new URLSearchParams({ dataset: value, tab: view.tab })}`);
       }
-      view[name] = stopsOf(id)?.[value] ?? value;
+      change(name, stopsOf(id)?.[value] ?? value);
     }
     if (JSON.stringify(view) !== before) wattloom.repaint();
   };

@@ -89,19 +89,26 @@ def row(*cards: Component | None) -> html.Div:
     return html.Div(list(cards), className="card-row")
 
 
-def tabs(page: str, selected: str, **contents: tuple[str, Sequence[Component]]) -> dcc.Tabs:
-    """`name=(label, cards)` for each tab. Only the open one is in the page, and only its slots are drawn."""
-    return dcc.Tabs(
-        [
-            # Dash's own tab cannot take the keyboard's focus; a button in it can.
-            dcc.Tab(row(*cards), label=html.Button(label), value=name, id=f"{page}-tab-{name}")
-            for name, (label, cards) in contents.items()
-        ],
-        id=f"{page}-tab",
-        value=selected,
-        mobile_breakpoint=0,
-        parent_className="page-tabs",
+def tabs(page: str, selected: str, **contents: tuple[str, Sequence[Component]]) -> html.Div:
+    """`name=(label, cards)` for each tab. Only the open one's slots are drawn."""
+    # Dash's own tab cannot take the keyboard's focus; a button in it can.
+    headers = [
+        dcc.Tab(label=html.Button(label), value=name, id=f"{page}-tab-{name}")
+        for name, (label, _) in contents.items()
+    ]
+    panels = [
+        _panel(f"{page}-panel-{name}", cards, name == selected) for name, (_, cards) in contents.items()
+    ]
+    return html.Div(
+        [dcc.Tabs(headers, id=f"{page}-tab", value=selected, mobile_breakpoint=0), *panels],
+        className="page-tabs",
     )
+
+
+def _panel(id: str, cards: Sequence[Component], is_open: bool) -> dcc.Tabs:
+    """A lone tab serves as a latch: its cards are built when first opened, and kept after. See view.js."""
+    value, state = ("built", "tab-panel") if is_open else ("", "tab-panel closed")
+    return dcc.Tabs([dcc.Tab(row(*cards), value="built")], id=id, value=value, parent_className=state)
 
 
 def _csv_button() -> html.Button:

@@ -1,5 +1,7 @@
 """Builds the Dash application."""
 
+from urllib.parse import quote
+
 import flask
 from dash import Dash
 from flask.typing import ResponseReturnValue
@@ -31,7 +33,7 @@ INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>
 {%metas%}<title>{%title%}</title>
-<link rel="icon" href="ROOT/assets/logo.svg">
+<link rel="icon" href="data:image/svg+xml,LOGO">
 <style>VARIABLES</style>{%css%}
 </head>
 <body data-root="ROOT/" data-state="busy">
@@ -79,12 +81,19 @@ def _dash(prefix: str) -> Dash:
         assets_path_ignore=["vendor"],  # listed below instead, so that they load before our own styles
         external_stylesheets=[f"{prefix}assets/{path}" for path in VENDORED],
         external_scripts=[f"{prefix}assets/{theme.PLOTLY}"],
-        index_string=INDEX.replace("ROOT/", prefix).replace("VARIABLES", theme.css_variables()),
+        index_string=_index(prefix),
         suppress_callback_exceptions=True,
         enable_mcp=False,
         shared_storage=None,
         add_log_handler=False,
     )
+
+
+def _index(prefix: str) -> str:
+    logo = quote(
+        (theme.ASSETS / "logo.svg").read_bytes()
+    )  # a linked one is fetched at each change of address
+    return INDEX.replace("LOGO", logo).replace("VARIABLES", theme.css_variables()).replace("ROOT/", prefix)
 
 
 def _add_pages(app: Dash) -> None:

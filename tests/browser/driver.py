@@ -83,5 +83,5 @@ def traces(page, chart):
 
 def card_errors(page):
     return page.eval_on_selector_all(
-        ".panel[data-failed] .card-content", "(all) => all.map((card) => card.dataset.error)"
+        ".panel[data-failed]:not(.closed *) .card-content", "(all) => all.map((card) => card.dataset.error)"
     )

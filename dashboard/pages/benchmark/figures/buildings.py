@@ -49,7 +49,7 @@ def heatmap(clustering: shapes.Clustering, by_runner_up: bool, dataset: str, uni
             "Share of the building's days",
             range=[0, right],
             tickvals=[0, 25, 50, 75],
-            ticksuffix="%",
+            ticktext=["0%", "25%", "50%", "75%"],
             fixedrange=True,
             showline=False,
         ),
