@@ -15,7 +15,7 @@ FIRST_YEAR, LAST_YEAR = 1971, 2099
 STAMP = (
     r"^(?P<date>|.*?(?:\d|[a-z]))\.?(?:^|[ ,t_-]+)"
     r"(?P<time>\d{1,2}(?:[:h]\d\d(?::\d\d)?|\.\d\d\.\d\d|\.\d\d| ?[ap]\.?m))(?:[.,]\d+)?"
-    r"(?P<rest>(?: ?[a-z.]+){0,2} ?(?:[+-]\d\d?(?::?\d\d)?)?(?: [a-z]+)?)(?: ?<.*>|\[.*\])?$"
+    r"(?P<rest>(?: ?[a-z.]+){0,2} ?(?:[+-]\d\d?(?::?\d\d)?)?(?: [a-z]+)?)(?: ?<.*>|\[.*\]| \(.*\))?$"
 )
 """Splits a lower-case stamp that has a time. Both Python and Arrow can run it."""
 RANGE = r"^(?P<start>.*\d[:h]\d\d.*?)(?: (?:to|bis|à|a|tot|-|–) |[-–])(?P<end>(?:.* )?\d\d?[:h]\d\d.*)$"

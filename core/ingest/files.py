@@ -27,6 +27,8 @@ class File:
     stem: str
     size: int
     load: Callable[[], bytes]
+    origin: str = ""
+    """The folder or archive that `name` starts from."""
 
     @property
     def suffix(self) -> str:
@@ -41,7 +43,7 @@ def gather(paths: Iterable[Path]) -> list[File]:
     """Every file under the paths: in the order given, and by name within a folder or archive."""
     files: list[File] = []
     unpacked = 0
-    for path in map(Path, paths):
+    for path in dict.fromkeys(map(Path, paths)):
         before = len(files)
         for file in _under(path):
             files.append(file)
@@ -50,23 +52,25 @@ def gather(paths: Iterable[Path]) -> list[File]:
             _check_totals(path.name, len(files), unpacked)
         if len(files) == before:
             raise InputError("There is no data file in it.", "Choose another.", file=path.name)
-    return _with_distinct_stems(files)
+    return _with_distinct_names(_with_distinct_stems(files))
 
 
 def _under(path: Path) -> Iterator[File]:
     if not path.exists():
         raise InputError("There is no such file or folder.", "Check the path.", file=str(path))
     if not path.is_dir():
-        yield from _opened(_file(path.name, path.stat().st_size, path.read_bytes))
+        yield from _opened(
+            _file(path.name, path.stat().st_size, path.read_bytes, path.absolute().parent.name)
+        )
         return
     for inner in sorted(path.rglob("*")):
         name = inner.relative_to(path).as_posix()
         if inner.is_file() and _is_data(name):
-            yield from _opened(_file(name, inner.stat().st_size, inner.read_bytes))
+            yield from _opened(_file(name, inner.stat().st_size, inner.read_bytes, path.absolute().name))
 
 
-def _file(name: str, size: int, load: Callable[[], bytes]) -> File:
-    return File(name, PurePosixPath(name).stem, size, load)
+def _file(name: str, size: int, load: Callable[[], bytes], origin: str) -> File:
+    return File(name, PurePosixPath(name).stem, size, load, origin)
 
 
 def _is_data(name: str) -> bool:
@@ -96,7 +100,7 @@ def _members(file: File) -> Iterator[File]:
     _check_totals(file.name, len(entries), sum(entry.file_size for entry in entries))
     for entry in sorted(entries, key=lambda entry: entry.filename):
         if not entry.is_dir() and _is_data(entry.filename):
-            yield _file(entry.filename, entry.file_size, partial(_unzip, archive, entry))
+            yield _file(entry.filename, entry.file_size, partial(_unzip, archive, entry), file.stem)
 
 
 def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
@@ -119,6 +123,18 @@ def _with_distinct_stems(files: list[File]) -> list[File]:
         replace(file, stem=str(PurePosixPath(file.name).parent / file.stem)) if uses[file.stem] > 1 else file
         for file in files
     ]
+
+
+def _with_distinct_names(files: list[File]) -> list[File]:
+    """Readers tell files apart by name, and two folders or archives may each hold a `usage.csv`."""
+    uses, distinct = Counter(file.name for file in files), []
+    seen: Counter[tuple[str, str]] = Counter()
+    for file in files:
+        seen[file.origin, file.name] += 1
+        copy = seen[file.origin, file.name]
+        folder = file.origin if copy == 1 else f"{file.origin} ({copy})"
+        distinct.append(replace(file, name=f"{folder}/{file.name}") if uses[file.name] > 1 else file)
+    return distinct
 
 
 def _check_size(name: str, size: int) -> None:

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from core.ingest.dates import is_stamp
 from core.ingest.numbers import is_number
 from core.ingest.table import MISSING
+from core.ingest.vocabulary import vocabulary
 
 HEAD_ROWS = 80
 _UNIT = re.compile(
@@ -45,6 +46,8 @@ def find_header(rows: list[list[str]], line: int | None) -> Header:
         names, below = _joined(names, rows[below], "{} ({})"), below + 1
     elif index and _repeats(names) and sum(map(bool, rows[index - 1])) > 1:
         names = _joined(_spread(rows[index - 1]), names, "{} {}")
+    if len(names) == len(body) - 1 and _has_row_names(names, body, rows[below:]):
+        names = ["", *names]
     padded = [*names, *[""] * (len(body) - len(names))]
     return Header(unique_headings(padded), rows[:index], below, len(names))
 
@@ -102,6 +105,12 @@ def _header_index(above: list[list[str]], kinds: list[list[str]], body: list[str
         if inside * 2 >= len(used) and inside and not under_names and not _is_remark(row, len(used)):
             scores[index] = (inside, -alike, index if prefers_last else -index)
     return max(scores, key=lambda index: scores[index], default=-1)
+
+
+def _has_row_names(names: list[str], body: list[str], rows: list[list[str]]) -> bool:
+    """R numbers its rows in a column without a heading, so that `date` stands over those numbers."""
+    is_numbered = all(row[:1] == [str(number)] for number, row in enumerate(rows[:3], start=1))
+    return is_numbered and body[1:2] == ["stamp"] and vocabulary("common").mentions(names[0], "time")
 
 
 def _is_remark(row: list[str], width: int) -> bool:

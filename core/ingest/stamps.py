@@ -133,11 +133,20 @@ def _with_periods(table: Table, days: Stamps, column: Column) -> Stamps:
     number = read_numbers(table, column)
     known = number[np.isfinite(number)]
     usual_top = np.quantile(known, 0.98)
+    if 1440 < usual_top <= 2400 and (known % 100 < 60).all():
+        return _with_clock_numbers(days, number)
     step = next((seconds for top, seconds in _PERIODS.items() if usual_top <= top), 60)
     elapsed = (number - (known.min() > 0)) * step
     fits = (number % 1 == 0) & (elapsed >= 0) & (elapsed < DAY + 3600)
     seconds = np.where(fits, elapsed, UNREADABLE).astype(np.int64)
     return periods_of_days(days, seconds, step)
+
+
+def _with_clock_numbers(days: Stamps, number: NDArray[np.float64]) -> Stamps:
+    """Times without a colon: 830 is 08:30."""
+    seconds = number // 100 * 3600 + number % 100 * 60
+    readable = np.where((seconds >= 0) & (seconds <= DAY), seconds, UNREADABLE).astype(np.int64)
+    return Stamps(days.wall + readable, days.offset, marks_end=bool((readable == DAY).any()))
 
 
 def periods_of_days(days: Stamps, elapsed: Seconds, step: int) -> Stamps:

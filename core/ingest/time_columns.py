@@ -1,5 +1,6 @@
 """Which of a table's columns tell a time, judged by their cells first and their headings second."""
 
+import re
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -13,6 +14,9 @@ from core.ingest.vocabulary import vocabulary
 
 COMMON = vocabulary("common")
 _TIME_ROLES = (None, "time", "end", "period")
+_DOTTED_TIME = re.compile(r"[0-2]\d\.[0-5]\d")
+_WHOLE = re.compile(r"\d+(?:\.0+)?", re.ASCII)
+_UNIX = re.compile(r"\d{9}")
 _DATED = ("datetime", "date", "number")
 
 
@@ -32,6 +36,8 @@ class TimeColumns:
 
 def time_columns(table: Table) -> TimeColumns:
     kinds = {column: kind for column in table.columns if (kind := _kind(table, column))}
+    if {"datetime", "date"} & set(kinds.values()):
+        kinds = {column: kind for column, kind in kinds.items() if not _is_namesake(table, column, kind)}
     if not set(kinds.values()) & set(_DATED):
         kinds |= _assembled(table)
     whole = [column for column, kind in kinds.items() if kind != "part"]
@@ -56,13 +62,34 @@ def _kind(table: Table, column: Column) -> str | None:
     if len(spelled) * 2 > len(sample):
         return "datetime" if "datetime" in spelled else spelled[0]
     role = table.role(column, COMMON)
+    if role in ("time", "period") and all(map(_DOTTED_TIME.fullmatch, sample)):
+        return "time"
     if role == "period" and sum(map(is_number, sample)) * 2 > len(sample):
+        return "period"
+    is_short = all(text.isdigit() and len(text) <= 4 for text in sample)
+    if role == "time" and is_short and not COMMON.mentions(column.heading, "day"):
         return "period"
     named = role == "time" or COMMON.mentions(column.heading, "time")
     first = column is table.columns[0] and not table.has_header and len(set(sample)) > 1
     if (named or first or role == "end") and is_numeric_stamp(column.sample):
         return "number" if named or min(map(len, sample)) > 8 else None
     return None
+
+
+def may_be_a_code(heading: str) -> bool:
+    """Whether a word for a time is so short that it may name something else."""
+    return len(heading) <= 3 and COMMON.role(heading) in ("time", "end", "period")
+
+
+def _is_namesake(table: Table, column: Column, kind: str) -> bool:
+    """Germany's load under `DE` is no French start date, and the meter of `HR` is no hour."""
+    if not may_be_a_code(column.heading) or table.given_role(column):
+        return False
+    if kind == "period":
+        numbers = sorted({float(text) for text in column.labels[1] if _WHOLE.fullmatch(text)})
+        is_whole = all(map(_WHOLE.fullmatch, filter(is_number, column.sample)))
+        return not (is_whole and numbers and numbers[0] <= 1 and numbers[-1] <= len(numbers))
+    return kind == "number" and not any(map(_UNIX.match, column.sample))
 
 
 def _without_constants(columns: list[Column], kinds: dict[Column, str]) -> list[Column]:

@@ -15,8 +15,6 @@ from dashboard.cli.shared import AsJson, DatasetName, app, emit, open_dataset, p
 if TYPE_CHECKING:
     from core.air import Evaluation, Outcome, Question, Watch
 
-DATES = ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S%z"]
-
 
 @app.command()
 def air(
@@ -30,7 +28,8 @@ def air(
     model: Annotated[str, typer.Option(help="blend, vote, level, yesterday or hour-of-week.")] = "blend",
     false_alarms: Annotated[float, typer.Option(help="False alarms to allow per location and week.")] = 3,
     split_at: Annotated[
-        datetime | None, typer.Option(formats=DATES, metavar="DATE", help="Train only on what came before.")
+        datetime | None,
+        typer.Option(parser=datetime.fromisoformat, metavar="DATE", help="Train only on what came before."),
     ] = None,
     search: Annotated[int, typer.Option(min=0, max=200, help="Also try this many random settings.")] = 0,
     compare: Annotated[bool, typer.Option(help="Evaluate every model, not just the chosen one.")] = True,

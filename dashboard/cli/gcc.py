@@ -49,6 +49,7 @@ def gcc(
 
     from core.gcc import EUCLIDEAN, Selection, cluster
 
+    lag = lag.lower()
     if lag != "auto" and not lag.isdecimal():
         raise InputError(f"The lag cannot be {lag!r}", "Give a whole number of days from 0, or auto")
     selection = Selection(

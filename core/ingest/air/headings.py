@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from core.ingest.vocabulary import Unit, plain, vocabulary, words
+from core.ingest.vocabulary import Unit, plain, unbracketed, vocabulary, words
 from core.pollutants import POLLUTANTS
 
 WORDS = vocabulary("air")
@@ -72,7 +72,7 @@ def _is_level(heading: str, key: str, given: Mapping[str, str]) -> bool:
 def _channel(heading: str, key: str) -> Channel:
     tokens = list(_TOKEN.finditer(heading))
     tokens = _without(tokens, words("air")["roles"][key]["words"])
-    unit = WORDS.unit_in(heading)
+    unit = WORDS.unit_in(heading) or WORDS.unit_in(unbracketed(heading))
     if unit and unit.quantity == "temperature" and key != "temperature":
         unit = None  # the C of "CO2 Block C"
     if unit:

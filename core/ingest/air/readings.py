@@ -1,6 +1,7 @@
 """A wide or long table as readings: location, measure, time and value, in the stored unit."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -13,7 +14,7 @@ from core.ingest.dates import DAY
 from core.ingest.numbers import is_numeric, read_numbers
 from core.ingest.options import WrongTable
 from core.ingest.stamps import Stamps, read_stamps
-from core.ingest.table import Column, Rows, Table
+from core.ingest.table import Column, Part, Rows, Table
 from core.ingest.vocabulary import plain
 from core.pollutants import POLLUTANTS
 
@@ -49,8 +50,8 @@ class Reader:
         if not sources:
             raise _no_pollutant(table, [c.heading for c in table.columns if c not in stamps.columns])
         groups = [
-            (self.location or (names and names[0]) or _DATE_IN_NAME.sub("", part.stem), rows)
-            for part, names, rows in table.groups(*filter(None, [place]))
+            (self.location or room or _DATE_IN_NAME.sub("", part.stem), rows)
+            for part, room, rows in _rooms(table, place)
         ]
         return [piece for name, rows in groups for piece in self._pieces(name, rows, stamps[rows], sources)]
 
@@ -108,6 +109,20 @@ def _is_same(label: str, channel: Channel) -> bool:
     """Whether a label is another spelling of the channel's, as "PM2.5" is of "pm25"."""
     spelled = choose([label], {}, name_rooms=False)
     return any(replace(other, heading=channel.heading, room=channel.room) == channel for other in spelled)
+
+
+def _rooms(table: Table, place: Column | None) -> list[tuple[Part, str, Rows]]:
+    """A room's name that two buildings or floors share, such as 101, takes theirs too."""
+    above = table.find("building", WORDS)
+    for column in above:
+        table.use(column, "building")
+    groups = list(table.groups(*above, *filter(None, [place])))
+    named = [(part, names if place else (*names, ""), rows) for part, names, rows in groups]
+    uses = Counter(names[-1] for names in {names for _, names, _ in named if all(names[:-1])})
+    return [
+        (part, " ".join(filter(None, names)) if uses[names[-1]] > 1 else names[-1], rows)
+        for part, names, rows in named
+    ]
 
 
 def _location_column(table: Table, stamps: Stamps) -> Column | None:

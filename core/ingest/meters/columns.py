@@ -11,6 +11,7 @@ from core.ingest.numbers import is_numeric
 from core.ingest.options import Question, WrongTable
 from core.ingest.stamps import Stamps
 from core.ingest.table import Column, Table
+from core.ingest.time_columns import may_be_a_code
 
 VALUE_ROLES = ("value", "register", "export")
 _MOST_LABELS = 40
@@ -167,7 +168,16 @@ def _is_something_else(column: Column, is_alone: bool) -> bool:
         return True
     if role in ("meter", "building", "channel", "unit"):
         return _is_names(column) and not is_alone
-    return role not in (None, *VALUE_ROLES) and not WORDS.mentions(column.heading, "place")
+    if not is_alone and _holds_ids(column) and not _is_surely_a_value(column):
+        return True
+    is_name = WORDS.mentions(column.heading, "place") or may_be_a_code(column.heading)
+    return role not in (None, *VALUE_ROLES) and not is_name
+
+
+def _holds_ids(column: Column) -> bool:
+    """A few long whole numbers, over and over."""
+    is_long = all(text.isdigit() and len(text) >= 6 for text in column.sample)
+    return is_long and 0 < len(set(column.sample)) * 10 <= len(column.sample)
 
 
 def _is_surely_a_value(column: Column) -> bool:

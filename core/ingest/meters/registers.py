@@ -5,6 +5,7 @@ from enum import Enum, auto
 import numpy as np
 from numpy.typing import NDArray
 
+from core.errors import InputError
 from core.ingest.dates import DAY
 from core.ingest.meters.channel import Channel, Values
 from core.ingest.moments import Seconds
@@ -62,6 +63,12 @@ def _is_sawtooth(values: Values) -> bool:
 
 def differences(channel: Channel, times: Seconds, report: Report) -> Series:
     """Energy between readings, in the register's unit. Where it cannot be known there is a gap."""
+    steps = np.diff(channel.values)
+    if (steps < 0).sum() > max(0.5 * (steps > 0).sum(), 10):
+        cause = (
+            f"The values of “{channel.meter}” fall about as often as they rise: they are no running total."
+        )
+        raise InputError(cause, "Leave out --register.", file=channel.file)
     false = _false_readings(channel.values)
     channel.reject(false, "The register leaves its course here and comes back")
     channel, times = channel[~false], times[~false]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -126,9 +127,11 @@ def _channel(
     units = (WORDS.unit(text) or headings.unit_of(text) for text in texts)
     if stamps.length is None and headings.says_end_stamps(table, part):
         stamps = replace(stamps, marks_end=True)
+    stated = group.meter or headings.titled(part, "meter")
     return Channel(
         file=part.name,
-        meter=group.meter or headings.titled(part, "meter") or part.stem,
+        meter=stated or part.stem,
+        other_name="" if stated else str(PurePosixPath(part.name).with_suffix("")),
         label=", ".join(filter(None, group.texts)) or heading,
         flow=next((flow for flow in flows if flow is not Flow.IMPORT), Flow.IMPORT),
         unit=next(filter(None, units), None) or headings.titled_unit(part),
@@ -147,7 +150,9 @@ def _named(table: Table, channel: Channel, group: _Group, column: Column, column
     if is_unnamed or not headings.names_a_quantity(heading):
         name = headings.meter_name(heading)
         if group.meter or is_unnamed:
-            channel = channel if is_alone else replace(channel, meter=f"{channel.meter} {name}")
+            channel = (
+                channel if is_alone else replace(channel, meter=f"{channel.meter} {name}", other_name="")
+            )
         elif not (is_alone and (headings.titled(group.part, "meter") or WORDS.role(heading) == "value")):
             channel = replace(channel, meter=name, other_name=group.part.stem * is_alone)
     if role := table.given_role(column):

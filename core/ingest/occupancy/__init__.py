@@ -40,6 +40,8 @@ def read_days(
         )
     for pieces in read_tables(tables, options, report, lambda table: read_pieces(table, floor)):
         for file, piece in pieces:
+            if by_day[piece.name] and not (storage.is_date(piece.name) or any(a.file for a in floor.areas)):
+                raise InputError(f"Another file is also the day “{piece.name}”", "Rename one", file=file)
             by_file[file].append(piece)
             by_day[piece.name].append(piece)
     _check_size(floor, list(by_day.values()), tables[0].name)

@@ -165,3 +165,13 @@ def test_real_exports(shared_data, file, location, first):
         values = store.dataset("air").series(READINGS + key, location).value
         assert len(values) > 100
         assert values[0] == pytest.approx(value, abs=0.01) if value else values.mean() > 10
+
+
+def test_a_room_number_that_two_buildings_share_is_two_rooms(read):
+    text = f"time,building,room,co2\n{NOON},North,101,500\n{NOON},South,101,900\n{NOON},South,Hall,600"
+    assert read(text) == {("co2", "North 101"): [500], ("co2", "South 101"): [900], ("co2", "Hall"): [600]}
+
+
+@pytest.mark.parametrize("heading", ["Temperatura (ºF)", '"Temp, °F (LGR S/N: 2011)"'])
+def test_a_unit_is_found_before_brackets_and_with_an_ordinal_sign(read, heading):
+    assert read(f"time,{heading}\n{NOON},41\n{LATER},41") == {("temperature", "Kitchen"): [5, 5]}

@@ -48,3 +48,10 @@ def test_the_lights_never_overwrite_the_readings(replay, friday, tmp_path):
 def test_the_oracle_needs_true_counts(replay, friday):
     outcome = replay(friday.drop(columns="office"), "--model", "oracle")
     assert (outcome.code, "true count" in outcome.err) == (2, True)
+
+
+def test_two_undated_files_of_one_name_are_not_merged(replay, friday, tmp_path):
+    (other := tmp_path / "other").mkdir()
+    friday[:50].to_csv(other / "friday.csv", index=False)
+    outcome = replay(friday, "--replay", other)
+    assert (outcome.code, "also the day “friday”" in outcome.err) == (2, True)

@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core import store
+from core.errors import InputError
+
 STARTS = pd.date_range("2024-01-15", periods=96, freq="30min")
 KWH = np.random.default_rng(1).integers(1, 900, len(STARTS)) / 1000
 
@@ -76,6 +79,17 @@ LAYOUTS = {
     "Calendar": ("Year,Month,Day,Hour,Minute,kWh", "{s.year},{s.month},{s.day},{s.hour},{s.minute},{k}"),
     "Range": ("Periode;Verbruik (kWh);Teruglevering (kWh)", "{s:%d-%m-%Y %H:%M} - {e:%H:%M};{k};{x}"),
     "Indexed": (",timestamp,building_id,meter_reading_kwh,air_temperature", "{i},{s},12,{k},{x}"),
+    "Times without a colon": ("Date,Time,kWh", "{s:%Y%m%d},{s:%H%M},{k}"),
+    "Numbered times": ("Date,Time,kWh", "{s:%Y-%m-%d},{n},{k}"),
+    "Italian": (
+        "POD;Data;Ora;Energia prelevata (kWh);Energia immessa (kWh)",
+        "I1;{s:%d/%m/%Y};{s:%H.%M};{k};{x}",
+    ),
+    "Swedish": ("Tidpunkt;Förbrukning (kWh);Produktion (kWh)", "{s};{k};{x}"),
+    "Finnish": ("Tunnus;Tuote;Yksikkötyyppi;Alkuaika;Määrä", "643007;8716867000030;kWh;{s};{k}"),
+    "Solar": ("Date/Time,Energy Produced (Wh),Energy Consumed (Wh)", "{s},{x},{wh}"),
+    "JavaScript": ("time,kWh", "{s:%a %b %d %Y %H:%M:%S} GMT+0000 (Greenwich Mean Time),{k}"),
+    "R": ('"date","kWh"', '"{line}","{s}",{k}'),
     "HomeWizard": (
         "time,Import T1 kWh,Import T2 kWh,Export T1 kWh,Export T2 kWh,L1 max W\n"
         "2024-01-15 00:00,9000,700,50,60,1",
@@ -94,6 +108,7 @@ def test_a_layout_gives_the_consumption_and_nothing_else(load, layout):
             "e": start + STARTS.freq,
             "epoch": int(start.timestamp()),
             "i": i,
+            "line": i + 1,
             "n": i % 48 + 1,
         }
         values = {"k": kwh, "wh": round(kwh * 1000), "kw": kwh * 2, "w": round(kwh * 2000), "x": i % 7 + 0.5}
@@ -102,3 +117,28 @@ def test_a_layout_gives_the_consumption_and_nothing_else(load, layout):
     assert got.kwh() == KWH.tolist()
     assert got.series().start.tolist() == STARTS.as_unit("s").asi8.tolist()
     assert got.report.set_aside == 0
+
+
+def rows(values):
+    return [f"{start},{value}" for start, value in zip(STARTS, values, strict=False)]
+
+
+@pytest.mark.parametrize(("factor", "meters"), [(1, ["usage"]), (2, ["north/usage", "south/usage"])])
+def test_files_of_one_name_are_one_meter_unless_they_disagree(wattloom, write, factor, meters):
+    north = write(["time,kWh", *rows(KWH)], "north/usage.csv")
+    south = write(["time,kWh", *rows(KWH * factor)], "south/usage.csv")
+    found = wattloom("import", "meters", north, south, north, "--name", "m", "--timezone", "UTC", "--json")
+    assert store.dataset("m").series_names("readings") == meters
+    assert found.json["total_kwh"] == pytest.approx(KWH.sum() * (1 if factor == 1 else 3))
+
+
+def test_a_series_may_share_its_name_with_a_time_column(wattloom, write, load):
+    values = [f"{kwh},{50_000 + round(kwh * 9000)},{round(kwh * 900)}" for kwh in KWH]
+    assert load(["time,HR,TO,AB", *rows(values)], unit="kWh").meters == ["AB", "HR", "TO"]
+    countries = write(["time,HR,DE,AU", *rows(values)])
+    assert wattloom("import", "regions", countries, "--name", "r", "--json").json["regions"] == 3
+
+
+def test_values_that_swing_are_refused_as_a_register(load):
+    with pytest.raises(InputError, match="no running total"):
+        load(["time,kWh", *rows(KWH)], register=True)
