@@ -31,7 +31,7 @@
   }
 
   const clock = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 19);
-  const whole = new Intl.NumberFormat("en").format;
+  const amount = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 }).format;
 
   class Player {
     constructor(root) {
@@ -85,10 +85,10 @@
       this.stages.forEach(({ plan, title, cost }, index) => {
         // Text nodes are edited in place: replacing one makes the whole page's :has() rules run again.
         const policy = this.policies[index];
-        const [electricity, discomfort] = [0, scene.steps].map((offset) => whole(policy.cost[offset + step]));
+        const [electricity, discomfort] = [0, scene.steps].map((offset) => replay.currency + amount(policy.cost[offset + step] / 100));
         plan.show(step, policy.state, replay.shades);
         if (title.data !== policy.title) title.data = policy.title;
-        cost.data = `${replay.expected ? "About " : ""}${electricity} cents of electricity, ${discomfort} of discomfort`;
+        cost.data = `${replay.expected ? "About " : ""}${electricity} electricity, ${discomfort} discomfort`;
       });
     }
 

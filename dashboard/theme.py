@@ -7,6 +7,8 @@ from math import isfinite
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 _PACKAGE = Path(__file__).parent
 
 # A wheel holds the styles, scripts and fonts inside the package, a checkout beside it.
@@ -24,6 +26,7 @@ MUTED = "#8592a3"
 GOOD, WARNING, BAD = "#1b9e77", "#e69f00", "#d9542b"
 COLD, WARM = "#3d8bd9", "#d9542b"
 LIGHT_ON = "#f5c542"
+OPENING_HOURS = "#cc79a7"
 CLEAR = "rgba(0,0,0,0)"
 # After Okabe and Ito's colours for colour-blind readers, extended to ten.
 CATEGORIES = (
@@ -105,6 +108,7 @@ def template(dark: bool = False, large: bool = False) -> dict[str, Any]:
     axis = {
         "automargin": True,
         "ticks": "",
+        "separatethousands": True,
         "ticklabelstandoff": 5,
         "gridcolor": surface.line,
         "linecolor": surface.line,
@@ -112,7 +116,12 @@ def template(dark: bool = False, large: bool = False) -> dict[str, Any]:
         "title": {"standoff": 8, "font": {"size": size}},
     }
     scale = [[step / 4, colour] for step, colour in enumerate(_SEQUENTIAL[surface])]
-    colorbar = {"thickness": 10, "outlinewidth": 0, "title": {"side": "right"}}
+    colorbar = {
+        "thickness": 10,
+        "outlinewidth": 0,
+        "separatethousands": True,
+        "title": {"side": "right", "font": {"size": size}},
+    }
     return {
         "layout": {
             "font": {"family": FONT, "size": size, "color": surface.weak},
@@ -143,6 +152,7 @@ def template(dark: bool = False, large: bool = False) -> dict[str, Any]:
         "data": {
             "heatmap": [{"colorscale": scale, "colorbar": colorbar}],
             "bar": [{"marker": {"line": {"width": 0}}}],
+            "scatter": [{"marker": {"colorbar": colorbar}}],
         },
     }
 
@@ -188,12 +198,37 @@ def percent(share: float | None, digits: int = 0) -> str:
     return f"{share:z.{digits}%}".replace("-", "−") if _known(share) else NO_VALUE
 
 
+def figure(value: float) -> str:
+    """With decimals only while it is small."""
+    return number(value, 0 if abs(value) >= 100 else 1 if abs(value) >= 1 else 2)
+
+
+def digits(values: Any) -> str:
+    """A d3 format that suits the size of some values."""
+    largest = np.nanmax(np.abs(values))
+    return ",.0f" if largest >= 100 else ",.1f" if largest >= 10 else ".2f"
+
+
+def energy_unit(kwh: float) -> Unit:
+    """Whichever of kWh, MWh and GWh shows this much in few digits."""
+    return Unit("GWh", 1e-6) if abs(kwh) >= 1e6 else Unit("MWh", 1e-3) if abs(kwh) >= 1e4 else Unit("kWh")
+
+
 def energy(kwh: float | None) -> str:
-    """To about three figures, in kWh, MWh or GWh."""
+    """To about three figures."""
     if kwh is None or not _known(kwh):
         return NO_VALUE
-    size, unit = (1e6, "GWh") if abs(kwh) >= 1e6 else (1e3, "MWh") if abs(kwh) >= 1e4 else (1, "kWh")
-    return f"{number(kwh / size, 1 if abs(kwh / size) < 100 else 0)} {unit}"
+    unit = energy_unit(kwh)
+    return unit.text(kwh, 1 if abs(unit(kwh)) < 100 else 0)
+
+
+def money(amount: float, currency: str) -> str:
+    """To the cent while it is small, and then to three figures, since every sum here is an estimate."""
+    size = float(f"{abs(amount):.3g}")
+    shown = (
+        f"{size / 1e6:,g} million" if size >= 1e6 else number(size) if size >= 100 else number(abs(amount), 2)
+    )
+    return f"{'−' if round(amount, 2) < 0 else ''}{currency}{' ' * currency[-1].isalpha()}{shown}"
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:

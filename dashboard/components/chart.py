@@ -13,6 +13,8 @@ from dashboard import theme
 
 Trace = dict[str, Any]
 
+DAY_MS = 86_400_000
+HOUR_NAMES = [theme.clock(hour) for hour in range(24)]
 SMALLEST_PACKED = 32  # shorter arrays stay lists, which Plotly accepts for any attribute
 
 
@@ -36,6 +38,10 @@ def plain(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%{", "%&#123;")
 
 
+def plain_all(texts: Iterable[object]) -> list[str]:
+    return [plain(text) for text in texts]
+
+
 def axis(title: str, **settings: Any) -> dict[str, Any]:
     return {"title": {"text": title}, **settings}
 
@@ -43,6 +49,28 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
 def hour_axis(every: int = 3, **settings: Any) -> dict[str, Any]:
     hours = list(range(0, 25, every))
     return axis("Time of day", tickvals=hours, ticktext=[theme.clock(hour) for hour in hours], **settings)
+
+
+def date_axis(**settings: Any) -> dict[str, Any]:
+    """The day comes before the month, as in the pages' sentences."""
+    formats = [
+        {"dtickrange": [None, DAY_MS - 1], "value": "%H:%M\n%-d %b %Y"},
+        {"dtickrange": [DAY_MS, 27 * DAY_MS], "value": "%-d %b\n%Y"},
+    ]
+    return {"type": "date", "tickformatstops": formats, **settings}
+
+
+def row_axis(names: Sequence[str], fewest: int = 1, **settings: Any) -> dict[str, Any]:
+    """Rows 0, 1, 2… from the top, under users' names. Room for the `fewest` keeps a lone bar slim."""
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [plain(theme.shortened(name, 28)) for name in names],
+        "range": [max(len(names), fewest) - 0.5, -0.5],
+        "fixedrange": True,
+        "showgrid": False,
+        "zeroline": False,
+        **settings,
+    }
 
 
 def panel(x: int, y: int) -> Trace:

@@ -58,7 +58,7 @@ def slider(
 
 
 def stops(
-    id: str, label: str, value: Any, options: Mapping[Any, str], *, width: int = 320, live: bool = True
+    id: str, label: str, value: Any, options: Mapping[Any, str], *, width: int = 320, **settings: Any
 ) -> html.Div:
     """A slider with a labelled stop per option. The view holds the option's value, not its position."""
     values = list(options)
@@ -66,7 +66,7 @@ def stops(
     marks = dict(enumerate(options.values()))
     last = len(values) - 1
     return slider(
-        id, label, position, 0, last, marks=marks, width=width, live=live, data_stops=json.dumps(values)
+        id, label, position, 0, last, marks=marks, width=width, data_stops=json.dumps(values), **settings
     )
 
 

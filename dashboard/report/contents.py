@@ -1,11 +1,11 @@
 """Which pages, and which of their cards, go into each report."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from dash import html
-from dash.development.base_component import Component
+from markupsafe import Markup
 
 from core.errors import InputError
 from core.store import Dataset
@@ -15,6 +15,7 @@ from dashboard.components.page import Page
 from dashboard.components.table import Table
 from dashboard.components.view import View
 from dashboard.pages import all_pages
+from dashboard.report.printer import Printer, walk, without_gestures
 from dashboard.theme import Units
 
 CARDS = {
@@ -35,6 +36,14 @@ CARDS = {
     "occupancy": ("bills", "running", "use", "wasted", "dark", "sensors"),
     "air": ("watch", "risk", "timeline", "reasons", "lead", "week", "totals"),
 }
+# What qualifies or explains a whole page, and so stands under its tiles.
+REMARKS = {
+    "savings": ("basis",),
+    "building": ("facts", "doubts"),
+    "gcc": ("key",),
+    "occupancy": ("status",),
+    "air": ("cautions",),
+}
 PAGES = {
     "meters": ("savings", "benchmark"),
     "regions": ("gcc",),
@@ -47,7 +56,7 @@ PAGES = {
 class Exhibit:
     title: str
     how_to_read: str
-    notes: list[str]
+    notes: Markup
     content: Chart | Table
     height: int
 
@@ -56,6 +65,7 @@ class Exhibit:
 class Chapter:
     title: str
     headline: Headline
+    remarks: list[Markup]
     exhibits: list[Exhibit]
     left_out: list[str]  # each card that the data cannot fill, with the reason
 
@@ -73,54 +83,48 @@ def chapters(
             written.append(_chapter(each, view))
         except InputError as error:
             refusals.append(error)
-            written.append(Chapter(each.label, Headline(str(error), []), [], []))
+            written.append(Chapter(each.label, Headline(str(error), []), [], [], []))
     if len(refusals) == len(written):
         raise refusals[0]
     return written
 
 
 def _chapter(page: Page, view: View) -> Chapter:
-    headline = page.slots["headline"].draw(view)
-    layout = html.Div(page.layout(view))
+    headline, printer = page.slots["headline"].draw(view), Printer(page, view)
+    parts = list(walk(page.layout(view)))
+    cards = {getattr(part, "data-slot", ""): part for part in parts}
     exhibits, left_out = [], []
-    cards = {getattr(found, "data-slot", ""): found for found in _walk(layout)}
     for name in CARDS[page.name]:
-        if (card := cards.get(id := f"{page.name}-{name}")) is None:  # such as the map, without outlines
+        if (card := cards.get(f"{page.name}-{name}")) is None:
             continue
-        header, body = card.children
-        title = _text(page, view, header.children[0])
         try:
             content = page.slots[name].draw(view)
-            if content.traces if isinstance(content, Chart) else len(content.rows):
-                notes = (
-                    [_text(page, view, part) for part in body.children[1:]]
-                    if isinstance(content, Chart)
-                    else []
-                )
-                height = card[id].style["height"] if isinstance(content, Chart) else 0
-                exhibits.append(Exhibit(title, _text(page, view, header.children[1]), notes, content, height))
+            if (
+                content.traces if isinstance(content, Chart) else len(content.rows)
+            ):  # not so a map without outlines
+                exhibits.append(_exhibit(printer, card, content))
         except InputError as error:
-            left_out.append(f"{title}: {error.cause.removesuffix('.')}.")
-    heading = next(found for found in _walk(layout) if isinstance(found, html.H1))
-    return Chapter(_text(page, view, heading), headline, exhibits, left_out)
+            left_out.append(f"{printer.text(_first(html.H2, card))}: {error.cause.removesuffix('.')}.")
+    remarks = [printer.markup(page.slots[name].draw(view)) for name in REMARKS.get(page.name, ())]
+    return Chapter(printer.text(_first(html.H1, parts)), headline, remarks, exhibits, left_out)
 
 
-def _walk(node: Any) -> Iterator[Any]:
-    if isinstance(node, list | tuple):
-        for child in node:
-            yield from _walk(child)
-    elif isinstance(node, Component):
-        yield node
-        yield from _walk(getattr(node, "children", None))
+def _exhibit(printer: Printer, card: Any, content: Chart | Table) -> Exhibit:
+    (title, how_to_read, controls, _), body = (part.children for part in card.children)
+    words = printer.text(title), without_gestures(printer.text(how_to_read))
+    if isinstance(content, Table):
+        return Exhibit(*words, Markup(), content, 0)
+    graph, footer = body
+    return Exhibit(
+        *words, printer.markup([controls, footer]), content, _height(content, graph.style["height"])
+    )
 
 
-def _text(page: Page, view: View, node: Any) -> str:
-    """The words in a piece of the layout, with its slots filled and its controls left out."""
-    if isinstance(node, list | tuple):
-        return " ".join(filter(None, (_text(page, view, child) for child in node)))
-    if not isinstance(node, Component):
-        return node if isinstance(node, str) else ""
-    if isinstance(node, html.Label | html.Button):
-        return ""
-    slot = page.slots.get(str(getattr(node, "id", "")).removeprefix(f"{page.name}-"))
-    return _text(page, view, slot.draw(view) if slot else getattr(node, "children", None))
+def _height(chart: Chart, on_screen: int) -> int:
+    """Pixels. Lower than on screen, so that more fit a sheet, unless its rows' labels need the room."""
+    rows = len(chart.layout.get("yaxis", {}).get("ticktext", ()))
+    return min(on_screen, max(round(0.75 * on_screen), 240, 14 * rows + 90))
+
+
+def _first(kind: type, node: Any) -> Any:
+    return next(part for part in walk(node) if isinstance(part, kind))

@@ -16,6 +16,7 @@ from dashboard.components.table import Column, Table
 from dashboard.report.contents import chapters
 
 MOST_ROWS = 20
+MOST_BESIDE_PROSE = 8  # columns
 
 
 def render(
@@ -24,10 +25,10 @@ def render(
     page: str = "",
     values: Mapping[str, Any] | None = None,
 ) -> str:
-    """The report on a dataset. With a `page`, it shows the view that `values` describe, such as one building."""
+    """The report on a dataset. With a `page`, it shows the view in `values`, such as one building."""
     environment = Environment(loader=PackageLoader(__package__, "."), autoescape=True)
     environment.tests["chart"] = lambda content: isinstance(content, Chart)
-    environment.filters |= {"figure": _figure, "cells": _cells}
+    environment.filters |= {"figure": _figure, "columns": _columns, "cells": _cells}
     return environment.get_template("report.html").render(
         dataset=dataset,
         chapters=chapters(dataset, units, page, values),
@@ -43,9 +44,21 @@ def _figure(chart: Chart) -> str:
     return to_json_plotly(chart.figure(theme.template()))
 
 
-def _cells(table: Table) -> list[list[str]]:
-    shown = table.rows.head(MOST_ROWS).to_dict("records")
-    return [[_cell(row[column.field], column) for column in table.columns] for row in shown]
+def _columns(table: Table) -> list[Column]:
+    """A sheet is too narrow for sentences among many columns, so there the widest moves below its row."""
+    prose = max(table.columns, key=lambda column: column.width)
+    crowded = prose.wrap and len(table.columns) > MOST_BESIDE_PROSE
+    return [column for column in table.columns if not (crowded and column is prose)]
+
+
+def _cells(table: Table) -> list[tuple[list[str], list[str]]]:
+    """Each row's cells, and those that stand below it."""
+    beside = _columns(table)
+    below = [column for column in table.columns if column not in beside]
+    return [
+        ([_cell(row[each.field], each) for each in beside], [_cell(row[each.field], each) for each in below])
+        for row in table.rows.head(MOST_ROWS).to_dict("records")
+    ]
 
 
 def _cell(value: Any, column: Column) -> str:

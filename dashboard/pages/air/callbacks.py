@@ -3,7 +3,6 @@
 from typing import Any
 
 import pandas as pd
-from dash import ClientsideFunction, Dash, Input, Output, State
 from dash.development.base_component import Component
 
 from core import air
@@ -16,7 +15,6 @@ from dashboard.components.table import Table
 from dashboard.pages.air import findings
 from dashboard.pages.air.figures import hours, timeline, trust, watch, why
 from dashboard.pages.air.view import AirView
-from dashboard.pages.building import editing
 
 slots = Slots()
 
@@ -112,24 +110,3 @@ def _explained(view: AirView) -> tuple[air.Watch, pd.Series]:
     if view.watch is None or view.watch.state == "stale":
         raise InputError(f"{view.location} is silent, so it has no forecast", "Choose another room or moment")
     return view.watch, air.reasons(view.data, view.setup, view.location, view.watch.step)
-
-
-def register(app: Dash) -> None:
-    """The scripts are in assets/air.js."""
-    for script, *wiring in (
-        ("airPollutantChosen", Output("air-threshold", "value"), Input("air-pollutant", "value")),
-        ("airZoomed", Input("air-timeline", "relayoutData")),
-        ("revealTab", Input("air-room", "value")),
-    ):
-        app.clientside_callback(ClientsideFunction("wattloom", script), *wiring, prevent_initial_call=True)
-    clicked = Input("air-retrain", "n_clicks"), State("air-dataset", "value")
-    app.callback(*clicked, prevent_initial_call=True)(_retrain)
-    editing.listen(app, "air")
-
-
-def _retrain(clicks: int | None, name: str) -> None:
-    def save() -> None:
-        air.retrain(name)
-
-    if clicks:
-        editing.attempt("air", "air-retrain", save)

@@ -8,6 +8,7 @@ from core import air
 from dashboard import theme
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.states import notice
+from dashboard.components.view import address
 from dashboard.pages.air.view import AirView
 
 TOPICS = {
@@ -42,25 +43,26 @@ def headline(view: AirView) -> Headline:
     outcome, half = view.evaluation.outcomes[view.budget], half_horizon(view.question)
     crossings = [watch.crossing for watch in view.watches if watch.crossing]
     right = 1 - outcome.false_alarms / outcome.alarms if outcome.alarms else None
+    soonest = f"The first from {min(crossings):%H:%M}" if crossings else f"For the next {view.question.span}"
     tiles = [
-        Tile("Above the limit", theme.number(above), f"of {theme.count(len(states), 'room')}"),
+        Tile("Above the limit", theme.number(above), f"Of {theme.count(len(states), 'room')}"),
         Tile(
             "With a warning",
             theme.number(warned),
-            f"the first from {min(crossings):%H:%M}" if crossings else f"for the next {view.question.span}",
+            "Out of date" if view.out_of_date and not view.now else soonest,
         ),
-        Tile("Silent sensors", theme.number(stale), "for over an hour"),
+        Tile("Silent sensors", theme.number(stale), "For over an hour"),
         Tile(
             "Alarms that came true",
             theme.percent(right),
-            f"of {outcome.alarms:,} on unseen data",
-            "?tab=trust",
+            f"Of {outcome.alarms:,} on unseen data",
+            address(tab="trust"),
         ),
         Tile(
-            f"Warned of {half} h ahead",
+            f"Events seen {half} h ahead",
             theme.percent(outcome.warned_by(half)),
-            f"of {theme.count(outcome.events, 'event')} on unseen data",
-            "?tab=trust",
+            f"Of {outcome.events:,} on unseen data",
+            address(tab="trust"),
         ),
     ]
     when = moment(view.replay.time_of(view.step))

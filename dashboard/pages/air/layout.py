@@ -6,12 +6,11 @@ from dash.development.base_component import Component
 from core import air
 from core.pollutants import POLLUTANTS, READINGS
 from dashboard import theme
-from dashboard.components import controls, headline, states
+from dashboard.components import controls, editing, headline, states
 from dashboard.components.access import can_edit
 from dashboard.components.cards import card, chart_card, row, table_card, tabs
 from dashboard.components.elements import legend
 from dashboard.pages.air.view import AirView
-from dashboard.pages.building import editing
 
 HORIZONS = (1, 2, 4, 6, 8, 12, 24)
 # In place of a colour bar, which takes Plotly as long to draw as the heatmap does.
@@ -45,7 +44,7 @@ def _controls(view: AirView) -> list[Component]:
     return [
         controls.select("air-pollutant", "Pollutant", view.question.key, pollutants, width=110),
         controls.number_box("air-threshold", "Limit", view.threshold, width=90),
-        controls.select("air-horizon", "Horizon", view.horizon, horizons, width=100),
+        controls.select("air-horizon", "Look ahead", view.horizon, horizons, width=100),
         controls.select("air-model", "Model", view.model, air.MODELS, width=145),
         controls.select("air-room", "Room", view.room, {"": "Riskiest"} | {n: n for n in names}, width=135),
         controls.slider("air-now", "Now", view.now, min(view.now, -24), 0, marks={0: "Latest"}, width=250),
@@ -136,14 +135,14 @@ def _trust(view: AirView) -> list[Component]:
         ),
         chart_card(
             "air-confusion",
-            "Warnings against what happened (confusion matrix)",
+            "Right and wrong (confusion matrix)",
             f"Quarters of an hour, for the chosen model; the table below has every model's. {scored}",
             span=5,
             height=330,
         ),
         chart_card(
             "air-precision",
-            "Right warnings against events found (precision and recall)",
+            "Warnings right, events found (precision and recall)",
             f"A line runs through all cut-offs; its dot is the present one. Higher is better. {scored}",
             span=6,
             height=320,

@@ -70,6 +70,11 @@ class AirView(View):
     def watches(self) -> list[air.Watch]:
         return air.watch_list(self.replay, self.step, self.budget)
 
+    @property
+    def by_risk(self) -> list[air.Watch]:
+        """For charts, in which a silent sensor has nothing to draw, and so comes last."""
+        return sorted(self.watches, key=lambda watch: watch.state == "stale")
+
     @cached_property
     def location(self) -> str:
         """The chosen room, or else the riskiest at the newest reading, so that a replay stays in one room."""

@@ -16,11 +16,11 @@ def headline(clustering: shapes.Clustering, along_slider: shapes.Clusterings) ->
         Tile("Buildings", number(census.buildings), left_out or "Each with at least one usable day"),
         Tile("Days compared", number(census.profiles), set_aside),
         Tile("With a dominant shape", percent(clustering.share_with_dominant), count(followers, "building")),
-        Tile("Variation explained", percent(clustering.metrics["r_squared"]), "Of that between days (R²)"),
+        Tile("Variation explained", percent(clustering.metrics["r_squared"]), "Of all days' shapes (R²)"),
         Tile(
-            f"Suggested {setting}",
+            "Suggested shapes (k)" if setting == "k" else "Suggested radius",
             f"{suggested:g}",
-            "Take it, and see why",
+            "Use it, and see why",
             address(**{setting: f"{suggested:g}"}, tab="validation"),
         ),
     ]

@@ -21,7 +21,7 @@ def layout(view: BenchmarkView) -> list[Component]:
             view.tab,
             mix=("Who and when", _mix(view)),
             grid=("Every algorithm", _grid()),
-            validation=("Choosing k", _validation()),
+            validation=("How many shapes?", _validation()),
             compare=("Side by side", _compare(view)),
             peers=("Which peers?", _peers()),
             buildings=("Buildings", _buildings()),
@@ -31,10 +31,14 @@ def layout(view: BenchmarkView) -> list[Component]:
 
 def _controls(view: BenchmarkView) -> list[Component]:
     offered, ks = shapes.choices(view.data), shapes.K_RANGE
+    by_k = view.algorithm in shapes.K_ALGORITHMS
     radii = {0: "auto"} | {radius: f"{radius:g}" if n % 2 else "" for n, radius in enumerate(shapes.RADII)}
-    k = controls.slider("benchmark-k", "Typical day shapes (k)", view.k, ks[0], ks[-1], marks=ks, width=290)
-    radius = controls.stops("benchmark-radius", "Likeness of days (radius)", view.radius, radii, width=290)
-    k.hidden, radius.hidden = view.algorithm == "dbscan", view.algorithm != "dbscan"
+    k = controls.slider(
+        "benchmark-k", "Typical day shapes (k)", view.k, ks[0], ks[-1], marks=ks, width=290, hidden=not by_k
+    )
+    radius = controls.stops(
+        "benchmark-radius", "Likeness of days (radius)", view.radius, radii, width=290, hidden=by_k
+    )
     groups = {group: group.capitalize() for group in offered.groups}
     filters = [
         controls.multi_select("benchmark-use", "Use", view.use, offered.uses),
@@ -113,7 +117,7 @@ def _grid() -> list[Component]:
     return [
         chart_card(
             "benchmark-grid",
-            "Every algorithm at every k",
+            "Every algorithm at every number of shapes (k)",
             "Each cell shows one clustering's mean days, midnight to midnight, all on one scale. A thicker "
             "line stands for more days, and like shapes share a colour. Click a cell to select it.",
             height=440,
@@ -126,7 +130,7 @@ def _validation() -> list[Component]:
     return [
         chart_card(
             "benchmark-validation",
-            "How well each k fits",
+            "How well each number of shapes (k) fits",
             " ".join(f"{measure.title}: {measure.meaning.lower()}." for measure in shapes.MEASURES.values()),
             height=480,
             footer=html.Div(id="benchmark-reason"),
@@ -139,7 +143,7 @@ def _compare(view: BenchmarkView) -> list[Component]:
     return [
         chart_card(
             "benchmark-flows",
-            "Where the days go under another clustering",
+            "Where the days go",
             "Each ribbon is the days that fall in one shape on the left and another on the right. The "
             "adjusted Rand index is 1 when two clusterings agree entirely, and 0 when they agree no more "
             "than by chance.",
@@ -148,7 +152,11 @@ def _compare(view: BenchmarkView) -> list[Component]:
             controls=[
                 controls.select("benchmark-other", "With", view.other, titles),
                 controls.select(
-                    "benchmark-other_k", "k", view.other_k, {k: str(k) for k in shapes.K_RANGE}, width=70
+                    "benchmark-other_k",
+                    "Shapes (k)",
+                    view.other_k,
+                    {k: str(k) for k in shapes.K_RANGE},
+                    width=70,
                 ),
             ],
             footer=html.Div(id="benchmark-agreement"),

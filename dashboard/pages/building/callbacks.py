@@ -91,7 +91,7 @@ def week(view: BuildingView) -> Chart:
 
 @slots.fills("running", tab="hours")
 def running(view: BuildingView) -> Chart:
-    return hourly.waste_by_hour(view.year.running_when_shut, view.year.schedule)
+    return hourly.running_when_shut(view.year)
 
 
 @slots.fills("schedule", tab="hours")

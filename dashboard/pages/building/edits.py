@@ -10,7 +10,7 @@ from core.buildings import settings
 from core.buildings.history import WEEKDAYS, Span
 from core.buildings.schedule import Hours, Schedule
 from core.errors import InputError
-from dashboard.pages.building import editing
+from dashboard.components import editing
 
 FIELDS = (
     *("dataset", "id", "tab", "shift"),

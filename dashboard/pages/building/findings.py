@@ -8,18 +8,21 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from core.buildings.comparison import CONFIDENCE, Comparison
+from core.buildings.comparison import Comparison
 from core.buildings.detail import WeatherFit
 from core.buildings.history import Span
 from core.buildings.signature import Signature
 from core.buildings.survey import Building
 from core.meters import UNKNOWN
+from dashboard.components.buildings import (
+    EVIDENCE_TABS,
+    outcome,
+)
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.states import notice
 from dashboard.components.view import address
-from dashboard.theme import NO_VALUE, Units, count, day, energy, number, percent
+from dashboard.theme import NO_VALUE, Units, count, day, energy, figure, money, percent
 
-EVIDENCE_TABS = {"base_load": "base", "out_of_hours": "hours", "unusual_days": "unusual", "": ""}
 WORTH_SAYING = 0.01  # of the year's energy
 
 
@@ -73,26 +76,12 @@ def verdict(comparison: Comparison, periods: tuple[Span, Span]) -> Component:
     before, after = map(span_text, periods)
     adjusted = "weather and weekdays" if comparison.weather_adjusted else "weekdays only, for want of weather"
     basis = (
-        f" {after} against {before}, adjusted for {adjusted}; CV(RMSE) {percent(comparison.fit.cv_rmse, 1)}, "
-        f"NMBE {percent(comparison.fit.nmbe, 1)}."
+        f" {after} against {before}, adjusted for {adjusted}. The model misses a day by "
+        f"{percent(comparison.fit.cv_rmse, 1)} (CV(RMSE)), "
+        f"with a bias of {percent(comparison.fit.nmbe, 1)} (NMBE)."
     )
     sentence, tone = outcome(comparison)
     return notice([html.B(sentence), basis], tone)
-
-
-def outcome(comparison: Comparison) -> tuple[str, str]:
-    """A comparison in one sentence, and its tone."""
-    if comparison.doubt:
-        return f"The fit is too poor to tell: {comparison.doubt}.", "warning"
-    kwh, margin = comparison.avoided_kwh, comparison.margin_kwh
-    shares = f"{percent(abs(comparison.avoided_share), 1)} ± {percent(comparison.margin_share, 1)}"
-    amount = f"{energy(abs(kwh))} {'less' if kwh > 0 else 'more'} than expected"
-    band = f"{shares} at {CONFIDENCE:.0%} confidence"
-    if abs(kwh) <= margin:
-        return f"No clear change: {amount}, or {band}.", "neutral"
-    return (
-        (f"Avoided {energy(kwh)}, or {band}.", "good") if kwh > 0 else (f"Used {amount}, or {band}.", "bad")
-    )
 
 
 def fit_summary(fit: WeatherFit, units: Units) -> list[Component]:
@@ -101,7 +90,7 @@ def fit_summary(fit: WeatherFit, units: Units) -> list[Component]:
         ("Working days", fit.signatures.working, (~fit.rest).any()),
         ("Rest days", fit.signatures.resting, fit.rest.any()),
     ]
-    models = {"Change points": fit.signature_accuracy, "With the time of year": fit.model_accuracy}
+    models = {"Weather alone": fit.signature_accuracy, "With the time of year": fit.model_accuracy}
     parts = {
         "Heating": fit.heating_kwh,
         "Cooling": fit.cooling_kwh,
@@ -117,20 +106,10 @@ def fit_summary(fit: WeatherFit, units: Units) -> list[Component]:
             [(name, *_slopes(each, units)) for name, each, occurs in kinds if occurs],
         ),
         _figures(
-            ("On unseen weeks", "CV(RMSE)", "NMBE"),
+            ("On unseen weeks", "Miss, CV(RMSE)", "Bias (NMBE)"),
             [(name, percent(each.cv_rmse, 1), percent(each.nmbe, 1)) for name, each in models.items()],
         ),
     ]
-
-
-def money(amount: float, currency: str) -> str:
-    """To three figures, since savings are indicative."""
-    return f"{currency}{' ' * currency[-1].isalpha()}{number(float(f'{amount:.3g}'))}"
-
-
-def figure(value: float) -> str:
-    """A load or a slope, with decimals only while it is small."""
-    return number(value, 0 if abs(value) >= 100 else 1 if abs(value) >= 1 else 2)
 
 
 def span_text(span: Span) -> str:

@@ -93,7 +93,7 @@ def _remedy(flag: Flag) -> Component | None:
 def _day_hours(day: str, hours: tuple[int, int] | None) -> Component:
     boxes = [
         controls.number_box(
-            f"building-{day.lower()}-{end}", label, hour, width=62, step=1, disabled=not can_edit()
+            f"building-{day.lower()}-{end}", label, hour, width=53, step=1, disabled=not can_edit()
         )
         for end, label, hour in zip(
             ("opens", "closes"), ("Opens", "Closes"), hours or (None, None), strict=True

@@ -4,9 +4,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from core import meters, shapes
-from dashboard.components import controls, headline
+from dashboard.components import controls, editing, headline
 from dashboard.components.cards import card, chart_card, row, table_card, tabs
-from dashboard.pages.building import editing, forms
+from dashboard.pages.building import forms
 from dashboard.pages.building.view import BuildingView
 
 
@@ -82,7 +82,7 @@ def _calendar(view: BuildingView) -> list[Component]:
         ),
         chart_card(
             "building-duration",
-            "Load duration",
+            "Hours by load (duration curve)",
             "The latest year's hours, sorted from the highest load to the lowest. A tall, thin peak on the "
             "left is costly in demand charges; the floor on the right is paid for all year.",
             span=4,
@@ -162,7 +162,7 @@ def _weather() -> list[Component]:
             height=380,
         ),
         card(
-            "The fit",
+            "What the weather explains",
             "CV(RMSE) is the typical miss on a day and NMBE the overall bias, both as shares of a mean day. "
             "They are measured on alternate weeks that the fit did not see. Under 25% is good enough to "
             "verify savings.",

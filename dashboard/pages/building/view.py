@@ -14,14 +14,9 @@ from core.buildings.history import Span
 from core.buildings.ranking import ranking
 from core.buildings.survey import Building
 from core.errors import InputError
-from dashboard.components.view import View, address
+from dashboard.components.view import View
 
 Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2200, 1, 1))] | None
-
-
-def building_link(dataset: str, building: str, tab: str = "") -> str:
-    """A link to a building; with a tab, the page scrolls to it."""
-    return address("building", dataset=dataset, id=building, **({"tab": tab} if tab else {}))
 
 
 class BuildingView(View):

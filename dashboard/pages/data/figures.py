@@ -5,7 +5,17 @@ import pandas as pd
 
 from core.ingest.coverage import COMPLETE, STATES, Coverage
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, hover, legend_entry, line, plain, steps
+from dashboard.components.chart import (
+    Chart,
+    axis,
+    date_axis,
+    hover,
+    legend_entry,
+    line,
+    plain,
+    plain_all,
+    steps,
+)
 
 COLOURS = (
     theme.CLEAR,
@@ -26,6 +36,7 @@ def readings(values: pd.Series) -> Chart:
     if values.count() * 4 < len(values) or len(values) < 20:
         trace |= {"mode": "lines+markers", "marker": {"size": 4}}
     layout = {
+        "xaxis": date_axis(),
         "yaxis": axis(plain(name.partition(",")[0]), rangemode="tozero"),
         "margin": {"l": 56, "r": 12, "t": 6, "b": 28},
         "uirevision": f"{name} {times[0]} {values.sum()}",
@@ -42,19 +53,20 @@ def coverage(found: Coverage, dataset: str) -> Chart:
     dated = pd.to_datetime(found.columns, format="%Y-%m-%d", errors="coerce").notna().all()
     heatmap = {
         "type": "heatmap",
-        "x": list(map(plain, found.columns)),
-        "y": list(map(plain, names)),
+        "x": plain_all(found.columns),
+        "y": plain_all(names),
         "z": states,
     }
     gaps = {"ygap": 1 if len(names) <= 100 else 0, "xgap": 1 if len(found.columns) <= 70 else 0}
     key = [legend_entry(state, colour) for state, colour in zip(STATES[1:], COLOURS[1:], strict=True)]
     layout = {
-        "xaxis": {"type": "date" if dated else "category", "hoverformat": "%-d %b %Y"},
+        "xaxis": date_axis(hoverformat="%-d %b %Y") if dated else {"type": "category"},
         "yaxis": {
             "type": "category",
             "range": [shown - 0.5, -0.5],
             "showgrid": False,
             "nticks": MOST_ROWS + 1,
+            "tickfont": {"size": 11},
         },
         "margin": {"l": 56, "r": 12, "t": 30, "b": 30},
         "uirevision": dataset,

@@ -115,7 +115,7 @@ def _checking() -> Component:
 def _picker(field: str, value: str) -> Component:
     """Its options come from a slot."""
     control = dbc.Select([value], value, id=f"data-{field}", size="sm")
-    return controls.labelled(f"data-{field}", "Dataset", control, 220)
+    return controls.labelled(f"data-{field}", "Dataset", control, 170)
 
 
 def _datasets(view: DataView) -> list[Component]:
@@ -127,7 +127,7 @@ def _datasets(view: DataView) -> list[Component]:
             "A row is a meter, room, region or sensor, with the least sound at the top. A flat run is one "
             "value for a day or more; a spike is over three times the peak of a busy day. Where a cell holds "
             "several days it shows the worst. Drag to zoom, and double-click to see every row.",
-            height=400,
+            height=440,
             controls=[_picker("checked", view.checked)],
         ),
         table_card(
@@ -138,7 +138,7 @@ def _datasets(view: DataView) -> list[Component]:
 
 def _buildings(view: DataView) -> list[Component]:
     importing = [action("Import a table", "chooseFiles", portfolio="yes")] if can_edit() else []
-    hint = html.Span("Double-click a cell to edit it", className="weak small") if can_edit() else html.Span()
+    hint = html.Span("Double-click to edit", className="weak small") if can_edit() else html.Span()
     return [
         table_card(
             "data-buildings",

@@ -16,10 +16,13 @@ from core.store import Dataset
 from dashboard import theme
 from dashboard.components import states
 from dashboard.components.access import can_edit
+from dashboard.components.buildings import (
+    building_links,
+)
 from dashboard.components.elements import badge
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.table import Column, Table
-from dashboard.components.view import address, addresses
+from dashboard.components.view import address
 from dashboard.pages.data.forms import action
 from dashboard.pages.data.view import KINDS, page_of
 
@@ -79,7 +82,7 @@ def _tile(label: str, datasets: list[Dataset]) -> Tile:
     shown = [dataset for dataset in datasets if not dataset.simulated] or datasets
     first = shown[0]
     where = f"“{theme.shortened(first.name)}”" if len(shown) == 1 else f"{len(shown)} datasets"
-    return Tile(label, _described(*shown)[0], f"in {where}{' (simulated)' * first.simulated}", page_of(first))
+    return Tile(label, _described(*shown)[0], f"In {where}{' (simulated)' * first.simulated}", page_of(first))
 
 
 def datasets_list() -> Component:
@@ -150,8 +153,8 @@ def soundness(dataset: Dataset, found: Coverage) -> Table:
     rows = found.table.assign(link=None)
     if dataset.kind == "meters":
         buildings = map(Sites.of(dataset).building_of, rows["name"])
-        rows["link"] = addresses("building", "id", buildings, dataset=dataset.name)
-    counts = [Column(state, state, ",d") for state in STATES[COMPLETE:]]
+        rows["link"] = building_links(dataset.name, buildings)
+    counts = [Column(state, state, ",d", width=82) for state in STATES[COMPLETE:]]
     return Table(
         rows,
         [
@@ -165,7 +168,7 @@ def soundness(dataset: Dataset, found: Coverage) -> Table:
 
 def buildings(dataset: Dataset, area: theme.Unit) -> Table:
     rows = Sites.of(dataset).table()
-    links = pd.Series(addresses("building", "id", rows["id"], dataset=dataset.name), dtype=object)
+    links = pd.Series(building_links(dataset.name, rows["id"]), dtype=object)
     rows = rows.assign(
         link=links.where(rows["meters"] != ""), area_m2=area(rows["area_m2"].astype(float)).round(2)
     )

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from dash.development.base_component import Component
 
 from core.gcc import results
@@ -10,6 +9,7 @@ from core.regions import region_map
 from dashboard.components.chart import Chart
 from dashboard.components.headline import Headline
 from dashboard.components.page import Slots
+from dashboard.components.states import notice
 from dashboard.components.table import Table
 from dashboard.pages.gcc import findings
 from dashboard.pages.gcc.figures import (
@@ -54,8 +54,7 @@ def clusters_slider(view: GccView) -> Properties:
 
 @slots.fills("time")
 def time_slider(view: GccView) -> Properties:
-    step = np.diff(np.unique(view.panel.members.minutes), append=24 * 60).min() / 60
-    return {"step": step, "max": 24 - step}
+    return {"step": view.time_step, "max": 24 - view.time_step}
 
 
 @slots.fills("tree")
@@ -158,8 +157,8 @@ def stability(view: GccView) -> Chart:
 
 
 @slots.fills("stability-finding", tab="stability")
-def stability_finding(view: GccView) -> str:
-    return findings.stability(view.clustering, view.clustering.stability)
+def stability_finding(view: GccView) -> Component:
+    return notice(findings.stability(view.clustering, view.clustering.stability), "neutral")
 
 
 @slots.fills("by-gcc", tab="euclidean")
@@ -183,8 +182,8 @@ def euclidean_grid(view: GccView) -> Chart:
 
 
 @slots.fills("comparison", tab="euclidean")
-def comparison(view: GccView) -> str:
-    return findings.comparison(*view.both)
+def comparison(view: GccView) -> Component:
+    return notice(findings.comparison(*view.both), "neutral")
 
 
 @slots.fills("series", tab="stationarity")
@@ -209,8 +208,10 @@ def dickey_fuller(view: GccView) -> Chart:
 
 
 @slots.fills("stationarity-finding", tab="stationarity")
-def stationarity_finding(view: GccView) -> str:
-    return findings.stationarity(view.panel, results.stationarity(view.data, view.selection))
+def stationarity_finding(view: GccView) -> Component:
+    return notice(
+        findings.stationarity(view.panel, results.stationarity(view.data, view.selection)), "neutral"
+    )
 
 
 @slots.fills("members", tab="data")

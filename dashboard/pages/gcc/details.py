@@ -120,8 +120,8 @@ def euclidean() -> list[Component]:
     plain = "The Euclidean distance counts series as close only if they rise and fall on the very same days."
     return [
         html.Div(id="gcc-comparison"),
-        chart_card("gcc-by-gcc", "Tree by GCC", gcc, span=6, height=280),
-        chart_card("gcc-by-euclidean", "Tree by Euclidean distance", plain, span=6, height=280),
+        chart_card("gcc-by-gcc", "Tree with delays allowed (GCC)", gcc, span=6, height=280),
+        chart_card("gcc-by-euclidean", "Tree by the same days only (Euclidean)", plain, span=6, height=280),
         chart_card("gcc-gcc-grid", "Regions through the day, by GCC", GRID, span=6, height=300),
         chart_card("gcc-euclidean-grid", "The same by Euclidean distance", GRID, span=6, height=300),
     ]
@@ -149,9 +149,9 @@ def stationarity(series: str) -> list[Component]:
         ),
         chart_card(
             "gcc-dickey-fuller",
-            "Are all series stationary? (Dickey-Fuller)",
-            "A series left of the dashed line, at p = 0.05, keeps returning to its mean, which the "
-            "distance assumes.",
+            "Is every series steady? (Dickey-Fuller test)",
+            "A series left of the dashed line, at p = 0.05, is stationary: it keeps returning to its mean, "
+            "which the distance assumes.",
             height=240,
             footer=html.Div(id="gcc-stationarity-finding"),
         ),

@@ -67,7 +67,7 @@ def _series_tile(result: Clustering) -> Tile:
     panel = result.panel
     notes = [f"{len(panel.left_out):,} left out"] * bool(panel.left_out)
     notes += [f"{theme.count(sum(panel.filled.values()), 'value')} filled"] * bool(panel.filled)
-    note = ", ".join(notes) or "None left out, no gaps filled"
+    note = ", ".join(notes) or "All kept, no gaps filled"
     return Tile("Series compared", theme.number(len(panel.members)), note, address(tab="data"))
 
 
@@ -81,7 +81,7 @@ def _lag_tile(result: Clustering, asked: int | None) -> Tile:
     panel, label = result.panel, "Delay allowed (lag)"
     if result.lag is EUCLIDEAN:
         return Tile(label, "Same day", "The Euclidean distance has no lag")
-    note = f"BIC suggests {panel.suggested_lag}"
+    note = f"Suggested: {panel.suggested_lag} (by BIC)"
     if (asked or 0) > panel.max_lag:
         note = f"{asked} is too long: the longest possible is {panel.max_lag}"
     return Tile(label, theme.count(result.lag, "day"), note, address(lag=panel.suggested_lag))

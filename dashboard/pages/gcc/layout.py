@@ -36,10 +36,10 @@ def layout(view: GccView) -> list[Component]:
             inside=("Inside a cluster", details.inside(group)),
             patterns=("Trends", details.patterns()),
             distances=("Distances", details.distances()),
-            quality=("How many clusters?", details.quality()),
+            quality=("How many?", details.quality()),
             stability=("Across lags", details.stability()),
-            euclidean=("Beside Euclidean", details.euclidean()),
-            stationarity=("Stationarity", details.stationarity(view.series)),
+            euclidean=("Other distance", details.euclidean()),
+            stationarity=("Steadiness", details.stationarity(view.series)),
             data=("Series", details.data()),
         ),
     ]
@@ -67,7 +67,7 @@ def _controls(view: GccView, places_label: str) -> list[Component]:
         ),
         controls.select("gcc-linkage", "Joining rule (linkage)", view.linkage, linkages, width=130),
         controls.segmented(
-            "gcc-distance", "Distance", view.distance, {"gcc": "GCC", "euclidean": "Euclidean"}
+            "gcc-distance", "Compare by (distance)", view.distance, {"gcc": "GCC", "euclidean": "Euclidean"}
         ),
         controls.more("Data", data, "funnel"),
     ]
@@ -77,10 +77,10 @@ def _tree(view: GccView, group: str, span: int) -> Component:
     leaves = {"cluster": "Cluster", "group": group.capitalize(), "time": "Time"}
     return chart_card(
         "gcc-tree",
-        "Family tree (dendrogram)",
-        "Each leaf is one series. The lower two branches join, the more their day-to-day changes have in "
-        "common, allowing for delays of up to the lag. The dashed line cuts the tree into clusters. Click "
-        "a branch to select its cluster, drag to zoom, and double-click to zoom out.",
+        "Family tree",
+        "In this dendrogram, each leaf is one series. The lower two branches join, the more their day-to-day "
+        "changes have in common, allowing for delays of up to the lag. The dashed line cuts the tree into "
+        "clusters. Click a branch to select its cluster, drag to zoom, and double-click to zoom out.",
         span=span,
         height=HEIGHT + 44,
         controls=[controls.segmented("gcc-leaves", "Leaves", view.leaves, leaves)],

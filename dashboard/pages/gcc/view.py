@@ -4,6 +4,7 @@ from datetime import date
 from functools import cached_property
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import Field
 
 from core import gcc
@@ -61,6 +62,11 @@ class GccView(View):
             self.data, self.selection, gcc.EUCLIDEAN if by_gcc else self.shown_lag, shown.count
         )
         return (shown, other.numbered_like(shown)) if by_gcc else (other.numbered_like(shown), shown)
+
+    @property
+    def time_step(self) -> float:
+        """Hours between one time of day and the next."""
+        return float(np.diff(np.unique(self.panel.members.minutes), append=24 * 60).min() / 60)
 
     @property
     def selected(self) -> int | None:

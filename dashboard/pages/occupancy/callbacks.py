@@ -33,6 +33,7 @@ def headline(view: OccupancyView) -> Headline:
         view.trained_on,
         analysis.sensor_checks(view.data),
         view.dataset,
+        view.currency,
     )
 
 
@@ -57,17 +58,17 @@ def scene(view: OccupancyView) -> dict[str, Any]:
 
 @slots.fills("policies")
 def policies(view: OccupancyView) -> dict[str, Any]:
-    return {"data": player.policies(view.floor, view.steps, view.shown)}
+    return {"data": player.policies(view.floor, view.steps, view.shown) | {"currency": view.currency}}
 
 
 @slots.fills("running")
 def running_cost(view: OccupancyView) -> Chart:
-    return costs.running(view.steps, view.outcomes, [shown.model for shown in view.shown])
+    return costs.running(view.steps, view.outcomes, [shown.model for shown in view.shown], view.currency)
 
 
 @slots.fills("bills", tab="costs")
 def bills(view: OccupancyView) -> Chart:
-    return costs.bills(view.outcomes)
+    return costs.bills(view.outcomes, view.currency)
 
 
 @slots.fills("trade", tab="costs")
@@ -76,7 +77,7 @@ def trade(view: OccupancyView) -> Chart:
         model: {weight: view.outcome_at(model, weight) for weight in COMFORTS} if now.weighs_comfort else {}
         for model, now in view.outcomes.items()
     }
-    return costs.trade_off(view.outcomes, curves)
+    return costs.trade_off(view.outcomes, curves, view.currency)
 
 
 @slots.fills("room-day", tab="room")
@@ -117,17 +118,20 @@ def sensor_table(view: OccupancyView) -> Table:
 
 @slots.fills("ranking", tab="adviser")
 def ranking(view: OccupancyView) -> Chart:
-    return sensors.ranking(view.floor, analysis.advice(view.data))
+    return sensors.ranking(view.floor, analysis.advice(view.data), view.currency)
 
 
 @slots.fills("advice", tab="adviser")
 def advice(view: OccupancyView) -> Component:
     return notice(
-        findings.advice(view.floor, analysis.advice(view.data), bool(view.survey.held_out)), "neutral"
+        findings.advice(view.floor, analysis.advice(view.data), bool(view.survey.held_out), view.currency),
+        "neutral",
     )
 
 
 @slots.fills("savings", tab="adviser")
 def savings(view: OccupancyView) -> Chart:
-    saved = analysis.advice(view.data).savings
-    return floor.shaded(view.floor, analysis.plan(view.data), saved, theme.ACCENT, "cents a day saved")
+    saved = analysis.advice(view.data).savings / findings.CENTS
+    return floor.shaded(
+        view.floor, analysis.plan(view.data), saved, theme.ACCENT, f"{view.currency} saved a day"
+    )

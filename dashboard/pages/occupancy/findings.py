@@ -14,9 +14,11 @@ from dashboard.components.elements import badge
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.view import address
 
+CENTS = 100
 
-def cents(amount: float) -> str:
-    return f"{theme.number(amount)} cents"
+
+def price(cents: float, currency: str) -> str:
+    return theme.money(cents / CENTS, currency)
 
 
 def headline(
@@ -26,6 +28,7 @@ def headline(
     trained_on: bool,
     checks: Sequence[SensorCheck],
     dataset: str,
+    currency: str,
 ) -> Headline:
     bill, always, timeout = chosen.bill, outcomes["always-on"].bill.total, outcomes["timeout"].bill.total
     seen = "trained on" if trained_on else "have not seen"
@@ -34,18 +37,19 @@ def headline(
         f"On a day that the models {seen}, “{MODELS[chosen.model]}” {costs} {_against(bill.total, always)} "
         f"always-on lights and {_against(bill.total, timeout)} a 5-minute timeout."
     )
-    split = f"{bill.electricity.sum():,.0f} electricity, {bill.discomfort.sum():,.0f} discomfort"
+    electricity, discomfort = (price(part.sum(), currency) for part in (bill.electricity, bill.discomfort))
+    split = f"{electricity} electricity, {discomfort} discomfort"
     faulty = [check.sensor for check in checks if check.faulty]
     unchecked = sum(check.verdict == "unchecked" for check in checks)
     fine = f"{unchecked:,} could not be judged" if unchecked else "None is broken or inverted"
     tiles = [
-        Tile(f"{about} of this day", cents(bill.total), split),
-        _saving("Saving on always-on", bill.total, always, chosen.expected),
-        _saving("Saving on a timeout", bill.total, timeout, chosen.expected),
+        Tile(f"{about} of this day", price(bill.total, currency), split),
+        _saving("Saving on always-on", bill.total, always, chosen.expected, currency),
+        _saving("Saving on a timeout", bill.total, timeout, chosen.expected, currency),
         Tile(
             "Lights on",
             theme.percent(chosen.lights.mean()),
-            f"of the time, in {theme.count(len(floor.lit), 'room')}",
+            f"Of the time, in {theme.count(len(floor.lit), 'room')}",
         ),
         Tile(
             "Sensors to check",
@@ -63,9 +67,11 @@ def _against(cost: float, other: float) -> str:
     return f"{theme.percent(abs(cost / other - 1))} {'less' if cost < other else 'more'} than"
 
 
-def _saving(label: str, cost: float, other: float, expected: bool) -> Tile:
+def _saving(label: str, cost: float, other: float, expected: bool, currency: str) -> Tile:
     share = 1 - cost / other if other else None
-    return Tile(label, theme.percent(share), f"{cents(other - cost)} a day" + ", expected" * expected)
+    return Tile(
+        label, theme.percent(share), f"{price(other - cost, currency)} a day" + ", expected" * expected
+    )
 
 
 def status(floor: Floor, day: Day, trained_on: bool, available: bool) -> list[Component]:
@@ -80,12 +86,11 @@ def status(floor: Floor, day: Day, trained_on: bool, available: bool) -> list[Co
     return badges + ([] if available else [badge("That policy cannot replay this day", "bad")])
 
 
-def advice(floor: Floor, found: Advice, unseen: bool) -> str:
+def advice(floor: Floor, found: Advice, unseen: bool, currency: str) -> str:
     best = int(np.nanargmax(found.savings))
     days = theme.count(found.days, "day" if found.imagined else "unseen day" if unseen else "training day")
     basis = f"an expected value, from {days} drawn from the model" if found.imagined else f"replaying {days}"
     if found.savings[best] < 0.5:
         return f"No further motion sensor would save anything ({basis})."
-    return (
-        f"A sensor in {floor.areas[best].id} would save most: {cents(found.savings[best])} a day ({basis})."
-    )
+    saved = price(found.savings[best], currency)
+    return f"A sensor in {floor.areas[best].id} would save most: {saved} a day ({basis})."

@@ -1,5 +1,7 @@
 """Where everything stands on the page."""
 
+from typing import get_args
+
 from dash import dcc, html
 from dash.development.base_component import Component
 
@@ -7,7 +9,7 @@ from core.occupancy import MODELS, analysis
 from dashboard.components import controls, headline
 from dashboard.components.cards import card, chart_card, row, table_card, tabs
 from dashboard.components.elements import icon_button
-from dashboard.pages.occupancy.view import COMFORTS, NO_POLICY, OccupancyView
+from dashboard.pages.occupancy.view import COMFORTS, NO_POLICY, Currency, OccupancyView
 
 
 def layout(view: OccupancyView) -> list[Component]:
@@ -17,7 +19,7 @@ def layout(view: OccupancyView) -> list[Component]:
         tabs(
             "occupancy",
             view.tab,
-            costs=("Policies", _costs()),
+            costs=("Policies", _costs(view)),
             room=("One room", _room(view)),
             use=("Use of rooms", _use()),
             mistakes=("Mistakes", _mistakes()),
@@ -76,14 +78,16 @@ def _running_cost() -> Component:
     )
 
 
-def _costs() -> list[Component]:
+def _costs(view: OccupancyView) -> list[Component]:
     return [
         chart_card(
             "occupancy-bills",
-            "What each policy costs this day",
-            "Perfect knowledge is the bound: it knows where everyone will be, so no policy costs less.",
+            "What each policy costs",
+            "Perfect knowledge is the bound: it knows where everyone will be, so no policy costs less. "
+            "The currency is only a sign: nothing is converted.",
             span=6,
             height=320,
+            controls=[controls.segmented("occupancy-currency", "In", view.currency, get_args(Currency))],
         ),
         chart_card(
             "occupancy-trade",
@@ -112,7 +116,7 @@ def _room(view: OccupancyView) -> list[Component]:
         ),
         chart_card(
             "occupancy-transitions",
-            "Transitions",
+            "Comings and goings",
             "The hidden Markov model's transition table for this room: the chance of each state, given the "
             "one before. Alpha is added to each count, so a large one draws every chance towards a half.",
             span=3,
@@ -137,8 +141,8 @@ def _use() -> list[Component]:
 def _mistakes() -> list[Component]:
     how = "Minutes of this day, or expected minutes where nobody counted. Click a room to open it."
     return [
-        chart_card("occupancy-wasted", "Lit and empty", how, span=6, height=520),
-        chart_card("occupancy-dark", "Dark and occupied", how, span=6, height=520),
+        chart_card("occupancy-wasted", "Where lights burn for nobody", how, span=6, height=520),
+        chart_card("occupancy-dark", "Where people sit in the dark", how, span=6, height=520),
     ]
 
 

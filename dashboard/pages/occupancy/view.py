@@ -1,7 +1,7 @@
 """The page's settings, and the results that they point to."""
 
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from dashboard.components.view import View
 
 COMFORTS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 NO_POLICY = "none"
+Currency = Literal["€", "$", "£"]
 
 
 class OccupancyView(View):
@@ -21,6 +22,7 @@ class OccupancyView(View):
     comfort: Annotated[float, Field(ge=COMFORTS[0], le=COMFORTS[-1])] = 1.0
     alpha: float = occupancy.DEFAULT_ALPHA
     room: str = ""
+    currency: Currency = "€"  # only a sign: a floor's prices are in cents of any currency
     at: Annotated[str, Field(pattern=r"^\d\d:\d\d:\d\d$")] = (
         ""  # where the replay stands; only the browser reads it
     )

@@ -25,7 +25,9 @@ slots = Slots()
 @slots.fills("headline")
 def headline(view: OverviewView) -> Headline:
     """It shows whatever is ready; the cards are the ones that wait."""
-    tiles, findings = [], []
+    tiles: list[Tile] = []
+    own: list[str] = []
+    simulated: list[str] = []
     for topic in TOPICS:
         try:
             found = view.headline_of(topic.page)
@@ -33,10 +35,21 @@ def headline(view: OverviewView) -> Headline:
             note = "Being worked out" if isinstance(obstacle, Pending) else "Nothing to show yet"
             tiles.append(Tile(topic.tile_label, theme.NO_VALUE, note))
         else:
-            tile = found.tiles[topic.tile]
-            tiles.append(Tile(topic.tile_label, tile.value, tile.note, _link(view, topic)))
-            findings.append(found.finding)
-    return Headline(next(iter(findings), "The findings appear here as soon as there are any."), tiles)
+            tile, is_simulated = found.tiles[topic.tile], view.opening(topic.page).data.simulated
+            note = f"{tile.note} (simulated)" if is_simulated else tile.note
+            tiles.append(Tile(topic.tile_label, tile.value, note, _link(view, topic)))
+            if topic.clause and tile.value != theme.NO_VALUE:
+                (simulated if is_simulated else own).append(topic.clause.format(tile.value))
+    return Headline(_sentence(own, simulated), tiles)
+
+
+def _sentence(own: list[str], simulated: list[str]) -> str:
+    """It never mixes the reader's own figures with simulated ones."""
+    if not (own or simulated):
+        return "The findings appear here as soon as there are any."
+    *others, last = own or simulated
+    said = f"{', '.join(others)}, and {last}" if others else last
+    return f"In {'your' if own else 'this simulated'} data, {said}."
 
 
 def chart(topic: Topic, view: OverviewView) -> Chart:

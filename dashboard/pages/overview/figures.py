@@ -2,8 +2,24 @@
 
 from dataclasses import replace
 
+import pandas as pd
+
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, hour_axis, hover, leads_to, line, plain
+from dashboard.components.buildings import (
+    opens_buildings,
+)
+from dashboard.components.chart import (
+    Chart,
+    Trace,
+    axis,
+    hour_axis,
+    hover,
+    leads_to,
+    line,
+    plain,
+    plain_all,
+    row_axis,
+)
 from dashboard.components.view import address
 from dashboard.pages import gcc
 from dashboard.pages.air.figures import watch
@@ -11,37 +27,49 @@ from dashboard.pages.air.view import AirView
 from dashboard.pages.benchmark.figures import days
 from dashboard.pages.benchmark.view import BenchmarkView
 from dashboard.pages.gcc.view import GccView
-from dashboard.pages.savings.figures import leaders
+from dashboard.pages.savings.figures import opportunities
 from dashboard.pages.savings.view import SavingsView
 
 ROWS = 6
 
 
 def top_savings(view: SavingsView) -> Chart:
-    chart = leaders(view.ranking, view.by, view.dataset, ROWS)
-    legend = {"xref": "container", "x": 0, "itemwidth": 30, "font": {"size": 11}}
-    across = chart.layout["xaxis"] | {"tickformat": "~s"}
-    return replace(chart, layout=chart.layout | {"legend": legend, "xaxis": across})
+    top = opportunities(view.ranking, ROWS)
+    kwh = top["saving_kwh"]
+    unit = theme.energy_unit(kwh.max())
+    bars = {"type": "bar", "orientation": "h", "x": unit(kwh), "marker": {"color": theme.ACCENT}}
+    bars |= {"hovertext": plain_all(top["name"]), "customdata": [theme.energy(each) for each in kwh]}
+    layout = {
+        "xaxis": axis(f"Saving ({unit.label} a year)", showgrid=True, fixedrange=True),
+        "yaxis": row_axis(top["name"].tolist(), ROWS),
+    }
+    trace = (
+        bars
+        | hover("%{hovertext} could save %{customdata} a year")
+        | opens_buildings(view.dataset, top["id"])
+    )
+    return Chart([trace], layout, pd.DataFrame({"Building": top["name"], "Saving (kWh a year)": kwh}))
 
 
 def rooms_at_risk(view: AirView) -> Chart:
-    riskiest = view.watches[:ROWS]
+    riskiest = view.by_risk[:ROWS]
     names = [room.location for room in riskiest]
     states = {"above": "Above the limit now", "stale": "Sensor silent"}
+    chances = [1 if room.state == "above" else room.probability or 0 for room in riskiest]
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": [1 if room.state == "above" else room.probability or 0 for room in riskiest],
+        "x": chances,
         "marker": {"color": [watch.COLOURS[room.state] for room in riskiest]},
         "text": [states.get(room.state) or theme.percent(room.probability) for room in riskiest],
-        "textposition": "auto",
+        "textposition": ["inside" if chance > 0.7 else "outside" for chance in chances],
         "insidetextfont": {"color": theme.DARK.page},
         "hovertext": [plain(room.sentence(view.question, view.limit)) for room in riskiest],
     }
     title = f"Chance of passing {view.limit}"
     layout = {
         "xaxis": axis(title, range=[0, 1], tickformat=".0%", showgrid=True, fixedrange=True),
-        "yaxis": watch.room_axis(names) | {"range": [ROWS - 0.5, -0.5]},
+        "yaxis": row_axis(names, ROWS),
         "margin": {"r": 20},
     }
     trace = bars | hover("%{hovertext}") | leads_to(address(room=""), names)
@@ -56,9 +84,9 @@ def typical_days(view: BenchmarkView) -> Chart:
     ]
     layout = {
         "xaxis": hour_axis(6, fixedrange=True),
-        "yaxis": axis("Load (z-score)", dtick=1, fixedrange=True),
-        "legend": {"x": -0.12},
-        "margin": {"l": 44},
+        "yaxis": axis("Load", tickvals=[-1, 0, 1], ticktext=["Low", "Mean", "High"], fixedrange=True),
+        "legend": {"x": -0.15, "font": {"size": 11}},
+        "margin": {"l": 64},
     }
     return Chart(traces, layout, lambda: days.typical_days(view.clustering).table())
 

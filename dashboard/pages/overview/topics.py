@@ -19,6 +19,7 @@ class Topic:
     span: int
     tile: int  # which of that page's tiles to repeat
     tile_label: str
+    clause: str = ""  # that tile's part in the page's own sentence
 
 
 # Their jobs start in this order, so the quick ones come first.
@@ -26,11 +27,12 @@ TOPICS = (
     Topic(
         savings.PAGE,
         "Which buildings waste the most?",
-        "The largest indicative yearly savings, by where they come from. Click a bar for the evidence.",
+        "The largest indicative yearly savings. Click a bar to open that building.",
         figures.top_savings,
         span=4,
         tile=0,
-        tile_label="Energy to save each year",
+        tile_label="Energy to save a year",
+        clause="about {} a year could be saved",
     ),
     Topic(
         benchmark.PAGE,
@@ -39,7 +41,8 @@ TOPICS = (
         figures.typical_days,
         span=4,
         tile=2,
-        tile_label="Buildings with one usual day",
+        tile_label="With one usual day",
+        clause="{} of the buildings keep to one usual day",
     ),
     Topic(
         air.PAGE,
@@ -48,16 +51,17 @@ TOPICS = (
         figures.rooms_at_risk,
         span=4,
         tile=1,
-        tile_label="Rooms with an air warning",
+        tile_label="Air warnings",
     ),
     Topic(
         occupancy.PAGE,
-        "Where do lights burn for nobody?",
+        "What could smarter lights save?",
         "What a day costs under each way of switching the lights: electricity, and people left in the dark.",
         occupancy.PAGE.slots["bills"].draw,
         span=6,
         tile=1,
         tile_label="Lighting cost to save",
+        clause="switching by occupancy takes {} off the cost of always-on lights",
     ),
     Topic(
         gcc.PAGE,

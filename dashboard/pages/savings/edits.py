@@ -6,8 +6,10 @@ from dash import Dash, Input, State
 
 from core.buildings import settings
 from core.errors import InputError
-from dashboard.pages.building import editing
-from dashboard.pages.building.view import building_link
+from dashboard.components import editing
+from dashboard.components.buildings import (
+    building_link,
+)
 
 PRICES = ("day", "night", "night_from", "night_until", "currency", "kg_co2_per_kwh", "base_load_cut")
 

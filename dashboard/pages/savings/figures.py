@@ -11,57 +11,81 @@ from core.buildings.settings import DONE
 from core.errors import InputError
 from dashboard import theme
 from dashboard.components.access import can_edit
-from dashboard.components.chart import Chart, axis, hover, leads_to, plain
+from dashboard.components.buildings import (
+    EVIDENCE_TABS,
+    building_link,
+    building_links,
+    opens_buildings,
+    outcome,
+    waste_by_hour,
+)
+from dashboard.components.chart import (
+    Chart,
+    axis,
+    hover,
+    plain,
+    plain_all,
+    row_axis,
+)
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address
-from dashboard.pages.building.figures.hourly import waste_by_hour
-from dashboard.pages.building.findings import EVIDENCE_TABS, outcome
-from dashboard.pages.building.view import building_link
 
 PART_NAMES = dict(zip(PARTS, ("Base load", "Running when shut", "Unusual days"), strict=True))
 PART_COLOURS = dict(zip(PARTS, (theme.ACCENT, theme.WARNING, theme.category(6)), strict=True))
-LONGEST_LABEL = 28
+BARS = 14
 
 
-def leaders(ranked: Ranking, by: str, dataset: str, shown: int = 14) -> Chart:
-    """The best opportunities as stacked bars; `by` is the view's measure."""
-    sound = ranked.actionable()
-    top = sound.table[sound.table["saving_kwh"] > 0].head(shown)
+def opportunities(ranked: Ranking, shown: int) -> pd.DataFrame:
+    """The first rows of the ranking that have something to save."""
+    sound = ranked.actionable().table
+    top = sound[sound["saving_kwh"] > 0].head(shown)
     if top.empty:
         raise InputError("No building with sound data has a saving to show")
-    units = {
-        "kwh": "kWh a year",
-        "money": f"{ranked.prices.currency} a year",
-        "kg_co2": "kg CO₂ a year",
-        "share": "% of own use",
-    }
-    parts = sound.parts(f"saving_{by}")[top.index] * (100 if by == "share" else 1)
-    names, unit = [plain(name) for name in top["name"]], plain(units[by])
+    return top
+
+
+def leaders(ranked: Ranking, by: str, dataset: str) -> Chart:
+    """The best opportunities as stacked bars; `by` is the view's measure."""
+    top = opportunities(ranked, BARS)
+    exact = {
+        "kwh": theme.Unit("kWh a year"),
+        "money": theme.Unit(f"{ranked.prices.currency} a year"),
+        "kg_co2": theme.Unit("kg CO₂ a year"),
+        "share": theme.Unit("% of own use", 100),
+    }[by]
+    parts = ranked.actionable().parts(f"saving_{by}")[top.index]
+    unit = _round_unit(by, parts.sum(axis=1).max()) or exact
+    amount = f"%{{customdata:,.{int(by == 'share')}f}} {plain(exact.label)}"
     traces = [
         {
             "type": "bar",
             "orientation": "h",
             "name": PART_NAMES[part],
-            "x": values.tolist(),
-            "hovertext": names,
+            "x": unit(values),
+            "customdata": exact(values),
+            "hovertext": plain_all(top["name"]),
             "marker": {"color": PART_COLOURS[part]},
-            **hover(f"%{{hovertext}}: %{{x:,.{int(by == 'share')}f}} {unit} from {PART_NAMES[part].lower()}"),
-            **leads_to(address("building", dataset=dataset, tab=EVIDENCE_TABS[part], id=""), top["id"]),
+            **hover(f"%{{hovertext}}: {amount} from {PART_NAMES[part].lower()}"),
+            **opens_buildings(dataset, top["id"], EVIDENCE_TABS[part]),
         }
         for part, values in zip(PARTS, parts.T, strict=True)
     ]
-    labels = [
-        plain(name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…") for name in top["name"]
-    ]
-    rows = {"tickvals": list(range(len(top))), "ticktext": labels, "range": [max(len(top), 6) - 0.5, -0.5]}
     layout = {
         "barmode": "stack",
-        "xaxis": axis(f"Indicative saving ({unit})", showgrid=True, tickformat=",", fixedrange=True),
-        "yaxis": rows | {"showgrid": False, "zeroline": False, "fixedrange": True, "ticklabelstandoff": 6},
+        "xaxis": axis(f"Indicative saving ({plain(unit.label)})", showgrid=True, fixedrange=True),
+        "yaxis": row_axis(top["name"].tolist(), fewest=6),
     }
-    numbers = pd.DataFrame(parts, columns=[f"{name} ({units[by]})" for name in PART_NAMES.values()])
+    numbers = pd.DataFrame(exact(parts), columns=[f"{name} ({exact.label})" for name in PART_NAMES.values()])
     numbers.insert(0, "Building", top["name"].to_numpy())
     return Chart(traces, layout, numbers)
+
+
+def _round_unit(by: str, largest: float) -> theme.Unit | None:
+    """A larger unit for the axis, if the measure has one."""
+    if by == "kwh":
+        unit = theme.energy_unit(largest)
+        return theme.Unit(f"{unit.label} a year", unit.factor)
+    return theme.Unit("t CO₂ a year", 1e-3) if by == "kg_co2" and largest >= 1e4 else None
 
 
 def when(ranked: Ranking) -> Chart:
@@ -71,7 +95,7 @@ def when(ranked: Ranking) -> Chart:
 def table(ranked: Ranking, dataset: str) -> Table:
     found = ranked.table
     rows = found.assign(
-        link=[building_link(dataset, building) for building in found["id"]],
+        link=building_links(dataset, found["id"]),
         evidence=found["evidence"].where(~found["doubtful"], found["doubts"] + ". " + found["evidence"]),
         mark=found["doubtful"].map({True: theme.WARNING, False: ""}),
         chart=[
@@ -91,7 +115,7 @@ def table(ranked: Ranking, dataset: str) -> Table:
         Column("saving_money", f"Money ({ranked.prices.currency}/yr)", ",.0f", width=84),
         Column("saving_kg_co2", "CO₂ (kg/yr)", ",.0f", width=88),
         Column("base_load_kwh", "Base load (kWh)", ",.0f", width=94),
-        Column("base_load_excess_kwh", "Its excess (kWh)", ",.0f", width=94),
+        Column("base_load_excess_kwh", "Above peers (kWh)", ",.0f", width=94),
         Column("out_of_hours_kwh", "When shut (kWh)", ",.0f", width=94),
         Column("unusual_days_kwh", "Unusual days (kWh)", ",.0f", width=94),
     ]
@@ -121,11 +145,11 @@ def fixes(done: Sequence[Fix], dataset: str) -> Table:
 def use_types(ranked: Ranking) -> Table:
     rows = ranked.by_use()
     columns = [
-        Column("use", "Use type", link="link", width=190),
+        Column("use", "Use type", link="link", width=220),
         Column("buildings", "Buildings", ",d", width=100),
         Column("saving_kwh", "Saving (kWh/yr)", ",.0f", width=130),
         Column("saving_share", "Of their use", ".1%", width=100),
-        Column("peers", "Peers", width=420, wrap=True),
+        Column("peers", "Peers", width=310, wrap=True),
     ]
     return Table(rows.assign(link=[address(use=use, tab="list") for use in rows["use"]]), columns)
 

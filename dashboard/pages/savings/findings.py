@@ -8,8 +8,7 @@ from core.buildings.ranking import Ranking
 from core.buildings.settings import DONE, PLANNED, Prices
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.view import address
-from dashboard.pages.building.findings import figure, money
-from dashboard.theme import clock, count, energy, number, percent
+from dashboard.theme import clock, count, energy, figure, money, number, percent
 
 CAUSES = dict(zip(PARTS, ("high base loads", "running when shut", "unusual days"), strict=True))
 
@@ -51,10 +50,10 @@ def basis(ranked: Ranking) -> list[Component]:
     table, prices = ranked.table, ranked.prices
     groups = table["peers"].unique()
     own = int((~table["reference_peers"]).sum())
-    sources = {"their use type here": own, "reference figures": len(table) - own}
-    mixed = ", ".join(f"{n:,} against {source}" for source, n in sources.items() if n)
-    night = f"from {clock(prices.night_from)} to {clock(prices.night_until)}"
-    tariffs = f"Tariff: {prices.day:g} {prices.currency}/kWh, and {prices.night:g} {night}"
+    sources = {"the same use here": own, "reference figures": len(table) - own}
+    mixed = ", ".join(f"{source} for {count(n, 'building')}" for source, n in sources.items() if n)
+    night = f"{clock(prices.night_from)}–{clock(prices.night_until)}"
+    tariffs = f"Tariff: {prices.day:g} {prices.currency}/kWh; {prices.night:g} at {night}"
     return [
         html.Div(html.A(f"Peers: {groups[0] if len(groups) == 1 else mixed}", href=address(tab="peers"))),
         html.Div(tariffs),

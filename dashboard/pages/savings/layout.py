@@ -5,11 +5,10 @@ from dash.development.base_component import Component
 
 from core import meters
 from core.buildings import settings
-from dashboard.components import controls, headline
+from dashboard.components import controls, editing, headline
 from dashboard.components.access import can_edit
 from dashboard.components.cards import chart_card, row, table_card, tabs
 from dashboard.components.states import button
-from dashboard.pages.building import editing
 from dashboard.pages.savings.view import SavingsView
 
 MEASURES = {"kwh": "Energy", "money": "Money", "kg_co2": "CO₂", "share": "Share of own use"}
@@ -74,7 +73,7 @@ def _leaders() -> Component:
 def _when() -> Component:
     return chart_card(
         "savings-when",
-        "When, base load aside",
+        "Waste by hour, without base load",
         "The yearly saving of all these buildings, by weekday and hour on each one's own clock. A high base "
         "load wastes the same in every hour, so it is left out here.",
         span=5,
@@ -86,8 +85,8 @@ def _list(view: SavingsView) -> list[Component]:
     table = table_card(
         "savings-table",
         "All findings",
-        "Savings are indicative: they say where to look. The base load's excess is all that lies above the "
-        "peers' norm; only a share of the base load is counted as a saving. Doubtful data and settled "
+        "Savings are indicative: they say where to look. “Above peers” is all the base load beyond their "
+        "norm; only a share of the base load is counted as a saving. Doubtful data and settled "
         "findings come last.",
         height=560,
     )

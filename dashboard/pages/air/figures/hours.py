@@ -6,27 +6,36 @@ import numpy as np
 import pandas as pd
 
 from core import air
-from dashboard import theme
-from dashboard.components.chart import Chart, Trace, hour_axis, hover, leads_to, plain
+from dashboard.components.chart import (
+    DAY_MS,
+    Chart,
+    axis,
+    hover,
+    leads_to,
+    plain,
+)
 from dashboard.components.table import Column, Table
-from dashboard.components.view import addresses
+from dashboard.components.view import address, addresses
+from dashboard.components.week import heat, week_grid
 from dashboard.pages.air.figures.watch import MOST_ROWS, room_axis
 
-HOUR_MS = 3_600_000
+HOURS_ABOVE = "Hours above the limit"
 A_MONDAY = "2024-01-01"
 
 
 def week(exposure: air.Exposure) -> Chart:
     rows = _worst_first(exposure)[:MOST_ROWS]
     names = [exposure.locations[row] for row in rows]
-    trace = _heatmap(exposure.above[rows].reshape(len(rows), -1)) | {"x0": f"{A_MONDAY} 00:30", "dx": HOUR_MS}
+    above = exposure.above[rows].reshape(len(rows), -1)
+    trace = {"type": "heatmap", "z": above, "colorbar": {"title": {"text": HOURS_ABOVE}}, **heat(above)}
+    trace |= {"x0": f"{A_MONDAY} 00:30", "dx": DAY_MS // 24}
     trace |= hover("%{y} was above the limit for %{z:.1f} h on %{x|%A}s from %{x|%H}:00") | leads_to(
-        "?room=", names
+        address(room=""), names
     )
     days = {
         "type": "date",
         "tickformat": "%A",
-        "dtick": 24 * HOUR_MS,
+        "dtick": DAY_MS,
         "ticklabelmode": "period",
         "ticks": "outside",
     }
@@ -34,12 +43,14 @@ def week(exposure: air.Exposure) -> Chart:
 
 
 def room_week(exposure: air.Exposure, location: str) -> Chart:
-    trace = _heatmap(exposure.above[exposure.locations.index(location)])
-    trace |= {"x0": 0.5, "dx": 1, "y": list(day_abbr), "xgap": 1, "ygap": 1}
-    trace |= hover("Above the limit for %{z:.1f} h in this hour on %{y}")
-    hours = hour_axis() | {"title": {"text": f"Time of day in {plain(location)}"}}
-    layout = {"xaxis": hours, "yaxis": {"autorange": "reversed", "showgrid": False}}
-    return Chart([trace], layout, lambda: _numbers(exposure).loc[lambda table: table["room"] == location])
+    above = exposure.above[exposure.locations.index(location)]
+    grid = week_grid(above, HOURS_ABOVE, "Above the limit for %{z:.1f} h in all", **heat(above))
+    hours = grid.layout["xaxis"] | axis(f"Time of day in {plain(location)}")
+    return Chart(
+        grid.traces,
+        grid.layout | {"xaxis": hours},
+        lambda: _numbers(exposure).loc[lambda table: table["room"] == location],
+    )
 
 
 def totals(exposure: air.Exposure) -> Table:
@@ -56,11 +67,6 @@ def totals(exposure: air.Exposure) -> Table:
 
 def _worst_first(exposure: air.Exposure) -> np.ndarray:
     return np.argsort(-exposure.above.sum(axis=(1, 2)), kind="stable")
-
-
-def _heatmap(hours: np.ndarray) -> Trace:
-    scale = {"colorscale": theme.HEAT, "zmin": 0, "zmax": max(hours.max(), 1)}
-    return {"type": "heatmap", "z": hours, "colorbar": {"title": {"text": "Hours above the limit"}}, **scale}
 
 
 def _numbers(exposure: air.Exposure) -> pd.DataFrame:

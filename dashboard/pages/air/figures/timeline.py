@@ -9,7 +9,16 @@ from core import air
 from core.air.grid import DAY, STEP_SECONDS, WEEK
 from core.air.story import hazardous_spans, thinned
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, band, hover, line, plain
+from dashboard.components.chart import (
+    Chart,
+    Trace,
+    axis,
+    band,
+    date_axis,
+    hover,
+    line,
+    plain,
+)
 from dashboard.pages.air.figures.watch import wall_clock
 from dashboard.pages.air.view import AirView
 
@@ -42,11 +51,7 @@ def chart(view: AirView, story: air.Timeline) -> Chart:
     title = f"{view.question.pollutant.name} ({view.unit.label})"
     chance = {"range": [0, 1.25], "tickvals": [0, 0.5, 1], "tickformat": ".0%"}
     layout = {
-        "xaxis": {
-            "type": "date",
-            "anchor": "y2",
-            "title": {"text": f"Time in {plain(view.location)} ({view.replay.timezone})"},
-        },
+        "xaxis": date_axis(anchor="y2", **axis(f"Time in {plain(view.location)} ({view.replay.timezone})")),
         "yaxis": axis(title, domain=[0.34, 1], range=[low, high], fixedrange=True, tickformat=","),
         "yaxis2": axis("Chance", domain=[0, 0.29], fixedrange=True, **chance),
         "uirevision": f"{view.dataset} {view.period}",

@@ -10,6 +10,7 @@ from core.air.grid import HOUR
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, hover, line
 from dashboard.components.table import Column, Table
+from dashboard.components.view import address
 from dashboard.pages.air.findings import half_horizon
 from dashboard.pages.air.view import AirView
 
@@ -100,16 +101,16 @@ def scores(view: AirView) -> Table:
         rates = found.average_precision, found.average_precision_all, outcome.false_per_week
         early = outcome.warned_by(hours), outcome.warned_by(half)
         rows.append(
-            (name, *rates, *early, *outcome.confusion.ravel()[::-1], f"?model={model}", COLOURS[model])
+            (name, *rates, *early, *outcome.confusion.ravel()[::-1], address(model=model), COLOURS[model])
         )
     columns = [
-        Column("model", "Model", link="link", swatch="colour", width=200),
-        Column("within", "Average precision", ".3f", width=95),
-        Column("all", "…on all points", ".3f", width=90),
-        Column("false", "False alarms a week", ".1f", width=110),
-        Column("early", f"Warned {hours} h ahead", ".0%", width=95),
-        Column("half", f"Warned {half} h ahead", ".0%", width=95),
-        *(Column(cell, cell, ",d", width=90) for cells in CELLS[::-1] for cell in cells[::-1]),
+        Column("model", "Model", link="link", swatch="colour", width=180),
+        Column("within", "Average precision", ".3f", width=85),
+        Column("all", "The same, all points", ".3f", width=90),
+        Column("false", "False alarms a week", ".1f", width=80),
+        Column("early", f"Warned {hours} h ahead", ".0%", width=82),
+        Column("half", f"Warned {half} h ahead", ".0%", width=82),
+        *(Column(cell, cell, ",d", width=78) for cells in CELLS[::-1] for cell in cells[::-1]),
     ]
     return Table(
         pd.DataFrame(rows, columns=[*(column.field for column in columns), "link", "colour"]), columns

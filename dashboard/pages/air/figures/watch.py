@@ -7,9 +7,14 @@ import pandas as pd
 
 from core.air.grid import DAY, Axis
 from dashboard import theme
-from dashboard.components.chart import Chart, hover, leads_to, plain
+from dashboard.components.chart import (
+    Chart,
+    hover,
+    leads_to,
+    row_axis,
+)
 from dashboard.components.table import Column, Table
-from dashboard.components.view import addresses
+from dashboard.components.view import address, addresses
 from dashboard.pages.air.view import AirView
 
 COLOURS = {"above": theme.BAD, "warning": theme.WARNING, "stale": theme.MUTED, "clear": theme.GOOD}
@@ -23,15 +28,7 @@ def wall_clock(axis: Axis, steps: np.ndarray) -> np.ndarray:
 
 
 def room_axis(names: list[str]) -> dict[str, Any]:
-    return {
-        "tickvals": list(range(len(names))),
-        "ticktext": [plain(theme.shortened(name, 26)) for name in names],
-        "tickfont": {"size": 11},
-        "range": [len(names) - 0.5, -0.5],
-        "fixedrange": True,
-        "showgrid": False,
-        "zeroline": False,
-    }
+    return row_axis(names, tickfont={"size": 11})
 
 
 def watch_list(view: AirView) -> Table:
@@ -45,11 +42,14 @@ def watch_list(view: AirView) -> Table:
         "level": view.unit(np.array([watch.level for watch in watches], float)).round(view.digits),
         "chance": np.array([watch.probability for watch in watches], float).round(3),
         "crossing": [watch.crossing and f"{watch.crossing:%H:%M}" for watch in watches],
-        "sentence": ["Out of date. " * old + watch.sentence(view.question, view.limit) for watch in watches],
+        "sentence": [
+            "Out of date. " * (old and watch.state != "stale") + watch.sentence(view.question, view.limit)
+            for watch in watches
+        ],
     }
     columns = [
         Column("room", "Room", link="link", width=145),
-        Column("level", view.unit.label, f",.{view.digits}f", width=70),
+        Column("level", f"Now ({view.unit.label})", f",.{view.digits}f", width=70),
         Column("chance", "Chance", ".0%", width=80),
         Column("crossing", "From", width=65),
         Column("sentence", "What to expect", swatch="colour", width=330),
@@ -58,12 +58,12 @@ def watch_list(view: AirView) -> Table:
 
 
 def risk(view: AirView) -> Chart:
-    replay, names = view.replay, [watch.location for watch in view.watches]
+    replay, names = view.replay, [watch.location for watch in view.by_risk]
     steps = np.arange(max(view.step - RISK_STEPS + 1, replay.first), view.step + 1)
     row_of = {name: row for row, name in enumerate(replay.locations)}
     chance = replay.probability(steps[0], view.step, np.array([row_of[name] for name in names]))
     shown = names[:MOST_ROWS]
-    labels = ["(silent) " * (watch.state == "stale") + watch.location for watch in view.watches[:MOST_ROWS]]
+    labels = ["(silent) " * (watch.state == "stale") + watch.location for watch in view.by_risk[:MOST_ROWS]]
     x, once = np.unique(wall_clock(replay, steps), return_index=True)  # an autumn hour comes twice
     trace = {
         "type": "heatmap",
@@ -75,7 +75,7 @@ def risk(view: AirView) -> Chart:
         "showscale": False,
         "hoverongaps": False,
         **hover("At %{x|%a %H:%M}, the chance for %{y} was %{z:.0%}"),
-        **leads_to("?tab=timeline&room=", shown),
+        **leads_to(address(tab="timeline", room=""), shown),
     }
     layout = {"xaxis": {"type": "date", "tickformat": "%a<br>%H:%M", "nticks": 5}, "yaxis": room_axis(labels)}
 

@@ -9,10 +9,13 @@ from dash.development.base_component import Component
 
 from core import meters, shapes
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, hover, leads_to, plain, steps
+from dashboard.components.buildings import (
+    building_links,
+    opens_buildings,
+)
+from dashboard.components.chart import Chart, Trace, axis, hover, plain, steps
 from dashboard.components.elements import legend
 from dashboard.components.table import Column, Table
-from dashboard.components.view import address, addresses
 from dashboard.pages.benchmark import fields
 from dashboard.theme import Units
 
@@ -39,7 +42,7 @@ def heatmap(clustering: shapes.Clustering, by_runner_up: bool, dataset: str, uni
     sentences = _sentences(rows, clustering.shares[order].max(axis=1), units)
     unseen = {"type": "heatmap", "z": np.zeros((len(rows), 1), np.uint8), "x": [0, right], "opacity": 0}
     about = {"showscale": False, "text": [[sentence] for sentence in sentences], **hover("%{text}")}
-    link = leads_to(address("building", dataset=dataset, id=""), rows.index)
+    link = opens_buildings(dataset, rows.index)
     labels = [
         {"text": fields.FIELDS[field], "x": x, "y": 0, "yref": "paper", "yanchor": "top", "textangle": -90}
         for field, x in zip(strips, centres, strict=True)
@@ -135,13 +138,13 @@ def table(clustering: shapes.Clustering, dataset: str, units: Units) -> Table:
     found = clustering.buildings
     colours = np.array([*(theme.category(cluster.colour) for cluster in clustering.clusters), theme.MUTED])
     rows = found.assign(
-        link=addresses("building", "id", found.index, dataset=dataset),
+        link=building_links(dataset, found.index),
         colour=colours[found["dominant"]],
         area=units.area(found["area_m2"]),
         eui=units.eui(found["eui"]),
-        basis=np.where(
-            found["eui"].isna(), None, np.where(found["extrapolated"], "Extrapolated", "Full year")
-        ),
+        basis=found["extrapolated"]
+        .map({True: "Extrapolated", False: "Full year"})
+        .where(found["eui"].notna()),
         **{f"share{place}": column.round(4) for place, column in enumerate(clustering.shares.T)},
     )
     columns = [

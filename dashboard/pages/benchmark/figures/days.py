@@ -7,11 +7,20 @@ import pandas as pd
 
 from core import shapes
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, band, hour_axis, hover, leads_to, line
+from dashboard.components.chart import (
+    HOUR_NAMES,
+    Chart,
+    Trace,
+    axis,
+    band,
+    hour_axis,
+    hover,
+    leads_to,
+    line,
+)
 from dashboard.components.view import address
 
 HOURS = np.arange(24)
-CLOCK = [theme.clock(hour) for hour in HOURS]
 GRID_LEFT, GRID_TOP = 124, 26  # pixels for the row and column labels
 
 
@@ -43,8 +52,9 @@ def typical_days(clustering: shapes.Clustering) -> Chart:
 
 def _day(cluster: shapes.Cluster, level: float) -> list[Trace]:
     colour, (low, median, high) = theme.category(cluster.colour), (level + cluster.quartiles).round(3)
-    scores = {"name": cluster.name, "text": CLOCK, "customdata": cluster.centroid.round(2)}
-    sentence = f"At %{{text}}, “{cluster.name}” days are %{{customdata:+.1f}}<br>standard deviations from their average"
+    scores: Trace = {"name": cluster.name, "text": HOUR_NAMES, "customdata": cluster.centroid.round(2)}
+    sentence = f"At %{{text}}, “{cluster.name}” days are %{{customdata:+.1f}}<br>"
+    sentence += "standard deviations from their average"
     return [
         band(HOURS, low, high, colour, 0.2),
         line(HOURS, median, colour, 1, "dot", hoverinfo="skip"),

@@ -5,7 +5,7 @@ import pandas as pd
 from core import shapes
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, hover, plain
+from dashboard.components.chart import Chart, Trace, axis, hover, plain
 from dashboard.pages.benchmark import fields
 from dashboard.theme import Units
 
@@ -19,7 +19,7 @@ def intensity(clustering: shapes.Clustering, by: str, units: Units) -> Chart:
     colours = {
         cluster.name: theme.category(cluster.colour) for cluster in clustering.clusters if by == "shape"
     }
-    traces = [
+    traces: list[Trace] = [
         {
             "type": "box",
             "orientation": "h",

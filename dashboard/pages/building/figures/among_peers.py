@@ -11,20 +11,32 @@ from core.buildings.likeness import Band
 from core.buildings.peers import PERCENTILES, Peers, percentile_of
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, band, hour_axis, hover, line, plain
+from dashboard.components.buildings import (
+    building_links,
+)
+from dashboard.components.chart import (
+    HOUR_NAMES,
+    Chart,
+    Trace,
+    axis,
+    band,
+    hour_axis,
+    hover,
+    line,
+    plain,
+)
 from dashboard.components.table import Column, Table
-from dashboard.pages.building.figures.hourly import HOURS, digits
-from dashboard.pages.building.view import building_link
+from dashboard.theme import digits
 
 SHOWN = slice(2, 99)  # the outermost percentiles are single buildings, often with doubtful data
 
 
 def typical_days(year: Assessment, peers: Band) -> Chart:
     hours, kw = np.arange(24) + 0.5, f"%{{y:{digits(year.shapes)}}} kW"
-    traces, numbers = [], {"Hour": HOURS}
+    traces, numbers = [], {"Hour": HOUR_NAMES}
     for row, (name, y) in enumerate((("Weekday", "y"), ("Weekend", "y2"))):
         low, middle, high = year.mean_kw * peers.shapes[:, row]
-        shared: Trace = {"yaxis": y, "text": HOURS, "showlegend": row == 0}
+        shared: Trace = {"yaxis": y, "text": HOUR_NAMES, "showlegend": row == 0}
         traces += [
             band(hours, low, high, theme.MUTED, 0.25, yaxis=y),
             line(
@@ -91,14 +103,12 @@ def standing(value: float, percentiles: Floats, title: str, peers: Peers) -> Cha
 
 
 def similar(found: pd.DataFrame, dataset: str, units: theme.Units) -> Table:
-    rows = found.assign(
-        eui=units.eui(found["eui"]), link=[building_link(dataset, each) for each in found["id"]]
-    )
+    rows = found.assign(eui=units.eui(found["eui"]), link=building_links(dataset, found["id"]))
     columns = [
         Column("name", "Building", link="link", width=160),
-        Column("use", "Use", width=120),
+        Column("use", "Use", width=170),
         Column("similarity", "Likeness", ".3f", width=90),
-        Column("base_ratio", "Base / mean", ".0%", width=80),
+        Column("base_ratio", "Base load, of mean", ".0%", width=100),
         Column("eui", f"EUI ({units.eui.label})", ",.0f", width=120),
     ]
     return Table(rows, columns)

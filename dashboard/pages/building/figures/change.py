@@ -7,9 +7,18 @@ from core.buildings.comparison import Comparison
 from core.buildings.history import WEEKDAYS
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, band, hover, line
+from dashboard.components.chart import (
+    HOUR_NAMES,
+    Chart,
+    axis,
+    band,
+    date_axis,
+    hover,
+    line,
+)
 from dashboard.pages.building.figures.daily import day_line
-from dashboard.pages.building.figures.hourly import DATE, HOURS, digits
+from dashboard.pages.building.figures.hourly import DATE
+from dashboard.theme import digits
 
 
 def measured_and_expected(found: Comparison) -> Chart:
@@ -19,7 +28,7 @@ def measured_and_expected(found: Comparison) -> Chart:
         day_line(found.dates, found.actual, theme.ACCENT, "Measured", f"{kwh} on {DATE}"),
     ]
     layout = {
-        "xaxis": {"type": "date"},
+        "xaxis": date_axis(),
         "yaxis": axis("Energy (kWh a day)", rangemode="tozero"),
         "margin": {"b": 28},
     }
@@ -37,15 +46,13 @@ def avoided(found: Comparison) -> Chart:
             found.dates, total, theme.ACCENT, showlegend=False, **hover(f"%{{y:,.0f}} kWh avoided by {DATE}")
         ),
     ]
-    yaxis = axis("Energy avoided (kWh)", zerolinecolor=theme.MUTED, tickformat=",")
+    yaxis = axis("Energy avoided (kWh)", zerolinecolor=theme.MUTED)
     numbers = {"Date": found.dates, "Avoided so far (kWh)": total, "Margin either way (kWh)": found.margins}
-    return Chart(
-        traces, {"xaxis": {"type": "date"}, "yaxis": yaxis, "margin": {"b": 28}}, pd.DataFrame(numbers)
-    )
+    return Chart(traces, {"xaxis": date_axis(), "yaxis": yaxis, "margin": {"b": 28}}, pd.DataFrame(numbers))
 
 
 def typical_weeks(found: Comparison) -> Chart:
-    hours, names = np.arange(168) + 0.5, [f"{day} {hour}" for day in WEEKDAYS for hour in HOURS]
+    hours, names = np.arange(168) + 0.5, [f"{day} {hour}" for day in WEEKDAYS for hour in HOUR_NAMES]
     weeks = {"Before": found.week_before.ravel(), "After": found.week_after.ravel()}
     traces = [
         line(

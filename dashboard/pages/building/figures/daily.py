@@ -13,9 +13,21 @@ from core.buildings.likeness import DayClusters
 from core.buildings.unusual import UnusualDay
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, hover, legend_entry, line, steps
+from dashboard.components.chart import (
+    DAY_MS,
+    Chart,
+    Trace,
+    axis,
+    date_axis,
+    hover,
+    legend_entry,
+    line,
+    steps,
+)
 from dashboard.components.table import Column, Table
-from dashboard.pages.building.figures.hourly import DATE, DAY_MS, WEEKDAY_AXIS, digits, level
+from dashboard.components.week import WEEKDAY_AXIS
+from dashboard.pages.building.figures.hourly import DATE, level
+from dashboard.theme import digits
 
 CALENDAR_DAYS = 2 * 366
 NO_SHAPE = "No shape"
@@ -64,7 +76,7 @@ def calendar(found: DayClusters) -> Chart:
         if share
     ]
     layout = {
-        "xaxis": {"type": "date", "showline": False},
+        "xaxis": date_axis(showline=False),
         "yaxis": WEEKDAY_AXIS,
         "showlegend": True,
         "margin": {"l": 40, "b": 28},
@@ -74,13 +86,18 @@ def calendar(found: DayClusters) -> Chart:
 
 def load_at_rest(year: Assessment, days: History, excess_kw: float) -> Chart:
     sentence = f"%{{y:{digits(days.quiet_kw)}}} kW at rest on {DATE}"
-    levels = [level(year.base_kw, "Base load", theme.MUTED, "top")]
-    if excess_kw > 0.1 * year.base_kw:  # any nearer, and the labels would collide
-        levels.append(level(year.base_kw - excess_kw, "Peers' norm", theme.GOOD, "top"))
+    levels = [level(year.base_kw, "Base load", theme.MUTED)]
+    if excess_kw > 0:
+        levels.append(level(year.base_kw - excess_kw, "Peers' norm", theme.COLD))
     if year.rise:
-        risen = level(year.base_kw + year.rise.kw, "Risen to", theme.BAD, "top")
+        risen = level(year.base_kw + year.rise.kw, "Risen to", theme.BAD)
         levels.append(risen | {"xref": "x", "x0": str(year.rise.first), "x1": str(year.rise.last)})
-    layout = {"xaxis": {"type": "date"}, "yaxis": axis("Load (kW)", rangemode="tozero"), "shapes": levels}
+    layout = {
+        "xaxis": date_axis(),
+        "yaxis": axis("Load (kW)", rangemode="tozero"),
+        "shapes": levels,
+        "showlegend": True,
+    }
     trace = day_line(days.dates, days.quiet_kw, theme.ACCENT, "At rest", sentence)
     return Chart([trace], layout, pd.DataFrame({"Date": days.dates, "Load at rest (kW)": days.quiet_kw}))
 
@@ -101,7 +118,7 @@ def against_expected(year: YearDetail, unusual: Sequence[UnusualDay]) -> Chart:
         _marks([day for day in unusual if day.excess_kwh < 0], "Unusually low", theme.COLD, "triangle-down"),
     ]
     layout = {
-        "xaxis": {"type": "date"},
+        "xaxis": date_axis(),
         "yaxis": axis("Energy (kWh a day)", rangemode="tozero"),
         "margin": {"b": 28},
     }

@@ -6,52 +6,34 @@ import numpy as np
 import pandas as pd
 
 from core.buildings.assessment import Assessment
-from core.buildings.history import WEEKDAYS, Floats, History
+from core.buildings.history import Floats, History
 from core.buildings.schedule import Schedule
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, hour_axis, hover, line
-from dashboard.pages.building.findings import figure
+from dashboard.components.buildings import (
+    waste_by_hour,
+)
+from dashboard.components.chart import (
+    DAY_MS,
+    HOUR_NAMES,
+    Chart,
+    axis,
+    date_axis,
+    hour_axis,
+    hover,
+    line,
+)
+from dashboard.components.week import week_grid
+from dashboard.theme import digits, figure
 
-DAY_MS = 86_400_000
 DATE = "%{x|%A %-d %b %Y}"
-HOURS = [theme.clock(hour) for hour in range(24)]
-WEEKDAY_AXIS = {
-    "tickvals": list(range(7)),
-    "ticktext": [name[:3] for name in WEEKDAYS],
-    "range": [6.5, -0.5],
-    "showgrid": False,
-    "zeroline": False,
-    "fixedrange": True,
-}
 
 
-def digits(values: Any) -> str:
-    """A d3 format that suits the size of some values."""
-    return (
-        ",.0f" if np.nanmax(np.abs(values)) >= 100 else ",.1f" if np.nanmax(np.abs(values)) >= 10 else ".2f"
-    )
-
-
-def level(value: float, label: str, colour: str, side: str) -> dict[str, Any]:
-    """A labelled line across a chart."""
-    text = {
-        "text": f"{label} {figure(value)} kW",
-        "textposition": "end",
-        "yanchor": side,
-        "font": {"color": colour},
-    }
+def level(value: float, label: str, colour: str) -> dict[str, Any]:
+    """A line across a chart. It is named in the legend, where no curve can run through its label."""
+    place = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": value, "y1": value}
     style = {"color": colour, "width": 1.5, "dash": "dash"}
-    return {
-        "type": "line",
-        "xref": "paper",
-        "x0": 0,
-        "x1": 1,
-        "y0": value,
-        "y1": value,
-        "line": style,
-        "label": text,
-    }
+    return place | {"line": style, "name": f"{label} {figure(value)} kW", "showlegend": True}
 
 
 def carpet(history: History, building: str) -> Chart:
@@ -71,12 +53,12 @@ def carpet(history: History, building: str) -> Chart:
     }
     hours = hour_axis(range=[23.5, -0.5], showgrid=False, zeroline=False)
     hours["tickvals"] = [hour - 0.5 for hour in hours["tickvals"]]
-    layout = {"xaxis": {"type": "date"}, "yaxis": hours, "uirevision": building, "margin": {"b": 28}}
+    layout = {"xaxis": date_axis(), "yaxis": hours, "uirevision": building, "margin": {"b": 28}}
     return Chart(
         [trace],
         layout,
         lambda: pd.DataFrame(
-            history.kwh, pd.Index(history.dates, name="Date"), [f"{hour} (kWh)" for hour in HOURS]
+            history.kwh, pd.Index(history.dates, name="Date"), [f"{hour} (kWh)" for hour in HOUR_NAMES]
         ).reset_index(),
     )
 
@@ -84,50 +66,27 @@ def carpet(history: History, building: str) -> Chart:
 def load_duration(year: Assessment, loads: Floats) -> Chart:
     share = np.linspace(0, 100, len(loads))
     curve = line(share, loads, theme.ACCENT, fill="tozeroy", fillcolor=theme.faded(theme.ACCENT, 0.16))
-    curve |= hover(f"Load is above %{{y:{digits(loads)}}} kW in %{{x:.1f}}% of hours")
+    curve |= {"showlegend": False} | hover(f"Load is above %{{y:{digits(loads)}}} kW in %{{x:.1f}}% of hours")
     layout = {
         "xaxis": axis("Share of hours", ticksuffix="%", range=[0, 100]),
         "yaxis": axis("Load (kW)"),
-        "shapes": [level(year.base_kw, "Base load", theme.MUTED, "top")],
+        "shapes": [level(year.base_kw, "Base load", theme.MUTED)],
+        "showlegend": True,
     }
     return Chart([curve], layout, pd.DataFrame({"Share of hours (%)": share, "Load exceeded (kW)": loads}))
 
 
 def typical_week(week: Floats, schedule: Schedule) -> Chart:
-    return _week(week, "kW", f"A typical load of %{{z:{digits(week)}}} kW on %{{text}}", schedule, {})
+    return week_grid(week, "Load, kW", f"A typical load of %{{z:{digits(week)}}} kW", _frames(schedule))
 
 
-def waste_by_hour(kwh: Floats, schedule: Schedule | None = None) -> Chart:
-    """Yearly kWh by weekday and hour."""
-    scale = {"colorscale": theme.HEAT, "zmax": max(float(kwh.max()), 1), "zmin": 0}
-    return _week(kwh, "kWh a year", "%{z:,.0f} kWh a year on %{text}", schedule, scale)
+def running_when_shut(year: Assessment) -> Chart:
+    return waste_by_hour(year.running_when_shut, _frames(year.schedule))
 
 
-def _week(grid: Floats, unit: str, sentence: str, schedule: Schedule | None, scale: Trace) -> Chart:
-    trace = {
-        "type": "heatmap",
-        "z": grid,
-        "x0": 0.5,
-        "dx": 1,
-        "text": [[f"{day}s in the hour from {hour}" for hour in HOURS] for day in WEEKDAYS],
-        "xgap": 1,
-        "ygap": 1,
-        "colorbar": {"title": {"text": unit}},
-        **scale,
-        **hover(sentence),
-    }
-    frames = _frames(schedule, theme.category(0) if scale else theme.WARNING) if schedule else []
-    layout = {
-        "xaxis": hour_axis(6, range=[0, 24], fixedrange=True, zeroline=False),
-        "yaxis": WEEKDAY_AXIS,
-        "shapes": frames,
-    }
-    numbers = pd.DataFrame(grid, pd.Index(WEEKDAYS, name="Weekday"), [f"{hour} ({unit})" for hour in HOURS])
-    return Chart([trace], layout, numbers.reset_index())
-
-
-def _frames(schedule: Schedule, colour: str) -> list[dict[str, Any]]:
-    style = {"color": colour, "width": 2}
+def _frames(schedule: Schedule) -> list[dict[str, Any]]:
+    """The opening hours."""
+    style = {"color": theme.OPENING_HOURS, "width": 2}
     return [
         {"type": "rect", "x0": start, "x1": end, "y0": day - 0.44, "y1": day + 0.44, "line": style}
         for day, hours in enumerate(schedule.week or ())

@@ -1,7 +1,5 @@
 """How a cluster is named, coloured and selected, the same in every chart."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 from dash import html
@@ -10,7 +8,7 @@ from dash.development.base_component import Component
 from core.gcc import Clustering
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, leads_to, plain
-from dashboard.components.elements import attributes
+from dashboard.components.elements import attributes, swatch
 from dashboard.components.view import address
 
 SELECT = address(tab="inside", focus="")
@@ -47,17 +45,12 @@ def selects_each(labels: np.ndarray) -> Trace:
     return leads_to(SELECT, labels + 1)
 
 
-def plain_all(texts: Iterable[object]) -> list[str]:
-    return [plain(text) for text in texts]
-
-
 def chips(result: Clustering, selected: int | None) -> list[Component]:
     """The key to the colours, which also selects a cluster or lets go of it."""
     return [
         html.A(
-            title(result, label),
+            [swatch(colour(label)), title(result, label)],
             href=address(focus=0) if label == selected else f"{SELECT}{label + 1}",
-            style={"--colour": colour(label)},
             **attributes(aria_current=str(label == selected).lower()),
         )
         for label in range(result.count)

@@ -11,7 +11,19 @@ from core.gcc import EUCLIDEAN, Clustering
 from core.gcc.branches import Branches
 from core.gcc.levels import Members
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, hover, leads_to, line, steps
+from dashboard.components.buildings import (
+    opens_buildings,
+)
+from dashboard.components.chart import (
+    Chart,
+    Trace,
+    axis,
+    hover,
+    leads_to,
+    line,
+    plain_all,
+    steps,
+)
 from dashboard.components.elements import swatch
 from dashboard.components.view import address
 from dashboard.pages.gcc.figures import clusters
@@ -90,14 +102,14 @@ def _strip(result: Clustering, columns: np.ndarray, leaves: Leaves, selected: in
         scale = steps([theme.category(index) for index in range(len(groups))])
     else:
         values, scale = result.labels, steps(clusters.colours(result, selected))
-    names = [clusters.plain_all(members.names[columns])]
+    names = [plain_all(members.names[columns])]
     heatmap = {"type": "heatmap", "z": values[None, columns], "text": names, "yaxis": "y2"}
     return heatmap | scale | hover("%{text}")
 
 
 def _opens(result: Clustering, members: Members) -> Trace:
     if result.noun == "building":
-        return leads_to(address("building", dataset=result.dataset.name, id=""), members.places[None])
+        return opens_buildings(result.dataset.name, members.places[None])
     return leads_to(address(tab="stationarity", series=""), members.names[None])
 
 
@@ -111,7 +123,7 @@ def _layout(
     """Few leaves are named; many show `ticks` instead."""
     named = len(members) <= MOST_NAMED_LEAVES
     at, texts = (first + np.arange(len(members)), members.names) if named else ticks
-    leaves: dict[str, Any] = {"tickvals": at.tolist(), "ticktext": clusters.plain_all(texts), "anchor": "y2"}
+    leaves: dict[str, Any] = {"tickvals": at.tolist(), "ticktext": plain_all(texts), "anchor": "y2"}
     leaves["tickangle"] = "auto" if named else 0
     span = [first - 0.5, first + len(members) - 0.5]
     distance = "Euclidean distance" if result.lag is EUCLIDEAN else "Distance (1 − GCC)"

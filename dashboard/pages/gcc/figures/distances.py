@@ -6,7 +6,13 @@ from core.gcc import EUCLIDEAN, Clustering
 from core.gcc.results import Coordinates
 from core.gcc.trees import square
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, hover, steps
+from dashboard.components.chart import (
+    Chart,
+    axis,
+    hover,
+    plain_all,
+    steps,
+)
 from dashboard.pages.gcc.figures import clusters
 
 MOST_ROWS = 300  # more would be finer than the screen
@@ -19,7 +25,7 @@ def heatmap(result: Clustering) -> Chart:
         (result.distances.max() or 1, "the largest") if result.lag is EUCLIDEAN else (1, "unrelated")
     )
     percent = np.rint(square(result.distances)[np.ix_(order, order)] * (100 / scale)).astype(np.uint8)
-    names = clusters.plain_all(result.panel.members.names[order])
+    names = plain_all(result.panel.members.names[order])
     matrix = {
         "type": "heatmap",
         "x": names,
@@ -48,7 +54,7 @@ def plane(result: Clustering, coordinates: Coordinates, selected: int | None) ->
     for label, title in enumerate(clusters.titles(result)):
         own, marker = result.labels == label, {"color": clusters.colour(label, selected), "size": 6}
         dots = {"type": "scatter", "mode": "markers", "x": x[own], "y": y[own], "marker": marker}
-        dots |= {"text": clusters.plain_all(result.panel.members.names[own]), "showlegend": False}
+        dots |= {"text": plain_all(result.panel.members.names[own]), "showlegend": False}
         traces.append(dots | hover(f"%{{text}} is in {title}") | clusters.selects(label))
     first, second = (theme.percent(share) for share in coordinates.shares)
     layout = {

@@ -11,7 +11,14 @@ import pandas as pd
 from core.gcc import Clustering
 from core.regions import Outline, RegionMap
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, hover, line, plain
+from dashboard.components.chart import (
+    Chart,
+    Trace,
+    hover,
+    line,
+    plain,
+    plain_all,
+)
 from dashboard.pages.gcc.figures import clusters
 
 MOST_NAMED = 20
@@ -87,10 +94,7 @@ def _stripes(background: str, stripe: str) -> dict[str, Any]:
 def _labels(outlines: list[Outline], standings: dict[str, Standing], titles: list[str]) -> Trace:
     regions = [str(outline.region) for outline in outlines]
     now = np.array([standings[region].now for region in regions], dtype=int)
-    names = [
-        "<br>".join(clusters.plain_all(textwrap.wrap(region, 11, break_long_words=False)))
-        for region in regions
-    ]
+    names = ["<br>".join(plain_all(textwrap.wrap(region, 11, break_long_words=False))) for region in regions]
     return {
         "type": "scatter",
         "mode": "text",

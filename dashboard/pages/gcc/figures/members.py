@@ -7,7 +7,15 @@ import pandas as pd
 
 from core.gcc import Clustering
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, hour_axis, hover, steps
+from dashboard.components.chart import (
+    Chart,
+    Trace,
+    axis,
+    hour_axis,
+    hover,
+    plain_all,
+    steps,
+)
 from dashboard.pages.gcc.figures import clusters
 
 MOST_BARS = 24
@@ -26,8 +34,8 @@ def overview(result: Clustering, selected: int | None) -> Chart:
     layout = {
         "xaxis": hour_axis(showline=False, domain=[0, 0.74], anchor="y2"),
         "yaxis": _names_axis(domain=[0.24, 1]),
-        "xaxis2": axis("Make-up by region (series)", domain=[0.77, 1], anchor="y", showline=False),
-        "yaxis2": axis("By time (series)", domain=[0, 0.2], showgrid=False),
+        "xaxis2": axis("Series", domain=[0.77, 1], anchor="y", showline=False),
+        "yaxis2": axis("Series", domain=[0, 0.2], showgrid=False),
     }
     return Chart(
         [trace | scale for trace in (_grid(result), _by_region(result), _by_time(result))], layout, numbers
@@ -38,7 +46,7 @@ def grid(result: Clustering) -> Chart:
     """Region × time of day, coloured by cluster."""
     if not result.panel.members.has_times:
         return clusters.NOTHING
-    layout = {"xaxis": hour_axis(showline=False), "yaxis": _names_axis()}
+    layout = {"xaxis": hour_axis(6, showline=False), "yaxis": _names_axis()}
     return Chart([_grid(result) | steps(clusters.colours(result))], layout, result.assignments)
 
 
@@ -48,7 +56,7 @@ def _cells(result: Clustering) -> tuple[list[str], np.ndarray, np.ndarray]:
     minutes, columns = np.unique(result.panel.members.minutes, return_inverse=True)
     labels = np.full((len(regions), len(minutes)), np.nan)
     labels[rows, columns] = result.labels
-    return clusters.plain_all(regions), np.append(minutes, minutes[-1] + np.diff(minutes).min()) / 60, labels
+    return plain_all(regions), np.append(minutes, minutes[-1] + np.diff(minutes).min()) / 60, labels
 
 
 def _grid(result: Clustering) -> Trace:
@@ -75,7 +83,7 @@ def _by_group(result: Clustering) -> Trace:
     stacks = np.full((len(sizes), sizes.max()), np.nan)
     for row, (group, size) in enumerate(sizes.items()):
         stacks[row, :size] = np.sort(result.labels[groups == group])
-    return _bars(clusters.plain_all(sizes.index), stacks) | {"ygap": 8}
+    return _bars(plain_all(sizes.index), stacks) | {"ygap": 8}
 
 
 def _bars(names: list[str], stacks: np.ndarray) -> Trace:

@@ -8,10 +8,17 @@ import pandas as pd
 
 from core.gcc import Clustering
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, hour_axis, hover, line
+from dashboard.components.chart import (
+    DAY_MS,
+    Chart,
+    axis,
+    date_axis,
+    hour_axis,
+    hover,
+    line,
+)
 from dashboard.pages.gcc.figures import clusters
 
-DAY_MS = 86_400_000
 MOST_POINTS = 200
 LEVEL = "Load (standard deviations)"
 ABOVE_MEAN = "%{y:+.2f} standard deviations from its mean"
@@ -26,7 +33,7 @@ def trend(result: Clustering, means: pd.DataFrame, selected: int | None) -> Char
     every = len(means) // MOST_POINTS + 1
     days = {"x0": str(means.index[0].date()), "dx": every * DAY_MS}
     traces = _lines(result, means[::every], selected, f"{ABOVE_MEAN} around %{{x|%-d %b %Y}}", **days)
-    layout = {"xaxis": axis("Date", type="date"), "yaxis": axis(LEVEL)}
+    layout = {"xaxis": date_axis(), "yaxis": axis(LEVEL)}
     return Chart(traces, layout | {"showlegend": False}, lambda: _by_cluster(means, result, "date"))
 
 
@@ -47,7 +54,7 @@ def day(result: Clustering, shares: pd.DataFrame, selected: int | None) -> Chart
     ).ravel()
     sentence = "%{y:.0%} of its regions' mean load at this time"
     traces = _lines(result, hourly.loc[hourly.index.repeat(2)], selected, sentence, x=strokes)
-    layout = {"xaxis": hour_axis(), "yaxis": axis("Load (share of the region's mean)", tickformat=".0%")}
+    layout = {"xaxis": hour_axis(6), "yaxis": axis("Load (of the region's mean)", tickformat=".0%")}
     return Chart(traces, layout | {"showlegend": False}, lambda: _by_cluster(hourly, result, "hour"))
 
 

@@ -5,7 +5,15 @@ import pandas as pd
 
 from core.gcc import EUCLIDEAN, Clustering
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, hover, leads_to, line
+from dashboard.components.chart import (
+    Chart,
+    Trace,
+    axis,
+    hover,
+    leads_to,
+    line,
+    plain_all,
+)
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address
 from dashboard.pages.gcc.figures import clusters
@@ -19,7 +27,11 @@ def silhouette_curve(result: Clustering) -> Chart:
         curve | hover("%{x} clusters have a mean silhouette of %{y:.3f}"),
         _here(result.count, result.silhouette),
     ]
-    layout = {"showlegend": False, "xaxis": axis("Number of clusters"), "yaxis": axis("Mean silhouette")}
+    layout = {
+        "showlegend": False,
+        "xaxis": axis("Number of clusters"),
+        "yaxis": axis("Separation (silhouette)"),
+    }
     return Chart(traces, layout, pd.DataFrame({"clusters": counts, "silhouette": means}))
 
 
@@ -32,12 +44,12 @@ def series_silhouettes(result: Clustering, selected: int | None) -> Chart:
         x, own = (ranks[:, None] + [0, 1]).ravel(), order[ranks].repeat(2)
         colour = clusters.colour(label, selected)
         area = line(x, widths[own], colour, width=0, fill="tozeroy", fillcolor=colour)
-        described = hover("%{text} has a silhouette of %{y:.2f}") | {"text": clusters.plain_all(names[own])}
+        described = hover("%{text} has a silhouette of %{y:.2f}") | {"text": plain_all(names[own])}
         traces.append(area | described | clusters.selects(label))
     layout = {
         "showlegend": False,
         "xaxis": axis("Series, by cluster", showticklabels=False),
-        "yaxis": axis("Silhouette"),
+        "yaxis": axis("Fit (silhouette)"),
     }
     return Chart(traces, layout, lambda: result.assignments().assign(silhouette=widths))
 
@@ -49,8 +61,8 @@ def linkages(result: Clustering, cophenetic: dict[str, float]) -> Table:
         for name in ranked
     ]
     columns = [
-        Column("linkage", "Linkage", link="link"),
-        Column("cophenetic", "Cophenetic", ".4f", width=100),
+        Column("linkage", "Rule (linkage)", link="link", width=140),
+        Column("cophenetic", "Tree's fit (cophenetic)", ".4f", width=100),
     ]
     return Table(pd.DataFrame(rows, columns=["linkage", "link", "cophenetic"]), columns)
 
@@ -70,4 +82,5 @@ def stability(result: Clustering, agreement: np.ndarray) -> Chart:
 
 def _here(x: float, y: float) -> Trace:
     marker = {"color": theme.WARNING, "size": 11}
-    return {"type": "scatter", "mode": "markers", "x": [x], "y": [y], "marker": marker, "hoverinfo": "skip"}
+    label = {"text": ["Shown"], "textposition": "top right", "cliponaxis": False}
+    return {"mode": "markers+text", "x": [x], "y": [y], "marker": marker, "hoverinfo": "skip", **label}

@@ -5,6 +5,9 @@ import pandas as pd
 
 from core.gcc import Clustering, Panel
 from dashboard import theme
+from dashboard.components.buildings import (
+    building_link,
+)
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address
 from dashboard.pages.gcc.figures import clusters
@@ -26,7 +29,7 @@ def series_table(result: Clustering) -> Table:
     columns = [
         Column("series", "Series", link="link", width=170),
         Column("group", "Use" if result.noun == "building" else "Region", width=120),
-        Column("cluster", "Cluster", swatch="colour", width=180),
+        Column("cluster", "Cluster", swatch="colour", width=260),
         Column("silhouette", "Fit (silhouette)", ".2f"),
         Column("order", "Memory (days)", "d", width=90),
     ]
@@ -50,5 +53,5 @@ def adjustments(panel: Panel, dataset: str, noun: str) -> Table:
 
 def _link(dataset: str, noun: str, name: str) -> str:
     if noun == "building":
-        return address("building", dataset=dataset, id=name)
+        return building_link(dataset, name)
     return address(tab="stationarity", series=name)

@@ -10,40 +10,44 @@ from core.occupancy import MODELS, Outcome
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, hover, line, panel, panel_axes, panel_title
 from dashboard.pages.occupancy.figures.time import clock_axis, milliseconds, times
+from dashboard.pages.occupancy.findings import CENTS
 
 COLOURS = dict(
     zip(MODELS, (theme.ACCENT, *map(theme.category, (0, 6, 5)), theme.MUTED, theme.category(3)), strict=True)
 )
 POINTS = 200
+AMOUNTS = ("electricity", "discomfort", "total")
 PARTS = {"Total": [0.56, 0.95], "Electricity": [0.28, 0.48], "Discomfort": [0, 0.2]}
 
 
-def _unit(outcomes: Mapping[str, Outcome]) -> str:
-    return "expected cents" if outcomes["filter"].expected else "cents"
+def _cost(outcomes: Mapping[str, Outcome]) -> str:
+    return "expected cost" if outcomes["filter"].expected else "cost"
 
 
-def running(day: Day, outcomes: Mapping[str, Outcome], shown: Sequence[str]) -> Chart:
-    unit, some = _unit(outcomes), np.unique(np.linspace(0, len(day) - 1, POINTS).astype(int))
+def running(day: Day, outcomes: Mapping[str, Outcome], shown: Sequence[str], currency: str) -> Chart:
+    cost, some = _cost(outcomes), np.unique(np.linspace(0, len(day) - 1, POINTS).astype(int))
     traces, numbers = [], {}
     for model, outcome in outcomes.items():
         electricity, discomfort = outcome.bill.running()
         for k, (part, so_far) in enumerate(
             zip(PARTS, (electricity + discomfort, electricity, discomfort), strict=True)
         ):
-            numbers[f"{MODELS[model]}: {part.lower()} ({unit})"] = so_far
+            numbers[f"{MODELS[model]}: {part.lower()} {cost} ({currency})"] = so_far / CENTS
             style: Trace = {"name": MODELS[model], "legendgroup": model, "showlegend": not k} | panel(0, k)
-            style |= hover(f"{MODELS[model]}, {part.lower()} by %{{x}}: %{{y:,.0f}} {unit}")
+            style |= hover(f"{MODELS[model]}, {part.lower()} {cost} by %{{x}}: {currency}%{{y:,.2f}}")
             width = 2.8 if model in shown else 1.1
-            traces.append(line(milliseconds(day.clock[some]), so_far[some], COLOURS[model], width, **style))
+            traces.append(
+                line(milliseconds(day.clock[some]), so_far[some] / CENTS, COLOURS[model], width, **style)
+            )
     axes = [
-        {"domain": domain, "tickformat": "~s", "rangemode": "tozero", "nticks": 5}
+        {"domain": domain, "tickprefix": currency, "rangemode": "tozero", "nticks": 4}
         for domain in PARTS.values()
     ]
     layout = {
         "xaxis": clock_axis(anchor="y3", range=milliseconds(day.clock[[0, -1]]).tolist(), nticks=6),
         **panel_axes("yaxis", axes),
-        "annotations": [panel_title(f"{part} ({unit})", panel(0, k)) for k, part in enumerate(PARTS)],
-        "margin": {"l": 36},
+        "annotations": [panel_title(f"{part} {cost}", panel(0, k)) for k, part in enumerate(PARTS)],
+        "margin": {"l": 46},
         "uirevision": day.name,
     }
     return Chart(traces, layout, lambda: pd.DataFrame({"time": times(day), **numbers}))
@@ -53,33 +57,48 @@ def _table(outcomes: Sequence[Outcome]) -> pd.DataFrame:
     rows = [
         (MODELS[o.model], o.bill.electricity.sum(), o.bill.discomfort.sum(), o.bill.total) for o in outcomes
     ]
-    return pd.DataFrame(rows, columns=["policy", "electricity", "discomfort", "total"])
+    cents = pd.DataFrame(rows, columns=["policy", *AMOUNTS]).set_index("policy")
+    return (cents / CENTS).reset_index()
 
 
-def bills(outcomes: Mapping[str, Outcome]) -> Chart:
-    table, unit = _table(list(outcomes.values())).sort_values("total"), _unit(outcomes)
+def _numbers(table: pd.DataFrame, currency: str) -> pd.DataFrame:
+    return table.rename(columns={amount: f"{amount} ({currency})" for amount in AMOUNTS})
+
+
+def bills(outcomes: Mapping[str, Outcome], currency: str) -> Chart:
+    table, cost = _table(list(outcomes.values())).sort_values("total"), _cost(outcomes)
     traces = [
         {"type": "bar", "orientation": "h", "y": table.policy, "x": table[part], "name": part.capitalize()}
         | {"marker": {"color": colour}}
-        | hover(f"%{{y}}: %{{x:,.0f}} {unit} of {part}")
+        | hover(f"%{{y}}: {currency}%{{x:,.2f}} of {part}")
         for part, colour in (("electricity", theme.LIGHT_ON), ("discomfort", theme.BAD))
     ]
     totals = [
-        {"x": row.total, "y": row.policy, "text": theme.number(row.total), "xanchor": "left", "xshift": 4}
+        {
+            "x": row.total,
+            "y": row.policy,
+            "text": theme.money(row.total, currency),
+            "xanchor": "left",
+            "xshift": 4,
+        }
         for row in table.itertuples()
     ]
     layout = {
         "barmode": "stack",
-        "xaxis": axis(f"Cost of the day ({unit})", showgrid=True, range=[0, table.total.max() * 1.15]),
+        "xaxis": axis(
+            f"The day's {cost}", showgrid=True, tickprefix=currency, range=[0, table.total.max() * 1.18]
+        ),
         "yaxis": {"autorange": "reversed"},
         "annotations": totals,
     }
-    return Chart(traces, layout, table)
+    return Chart(traces, layout, lambda: _numbers(table, currency))
 
 
-def trade_off(outcomes: Mapping[str, Outcome], curves: Mapping[str, Mapping[float, Outcome]]) -> Chart:
-    unit, traces, tables = _unit(outcomes), [], []
-    sentence = f"%{{x:,.0f}} {unit} of electricity, %{{y:,.0f}} of discomfort"
+def trade_off(
+    outcomes: Mapping[str, Outcome], curves: Mapping[str, Mapping[float, Outcome]], currency: str
+) -> Chart:
+    cost, traces, tables = _cost(outcomes), [], []
+    sentence = f"{currency}%{{x:,.2f}} of electricity, {currency}%{{y:,.2f}} of discomfort"
     for model, now in outcomes.items():
         point, colour = _table([now]), COLOURS[model]
         if curve := curves[model]:
@@ -97,7 +116,7 @@ def trade_off(outcomes: Mapping[str, Outcome], curves: Mapping[str, Mapping[floa
         marker |= {"name": MODELS[model], "legendgroup": model} | hover(f"{MODELS[model]}: {sentence}")
         traces.append({"x": point.electricity, "y": point.discomfort, **marker})
     layout = {
-        "xaxis": axis(f"Electricity ({unit})", rangemode="tozero"),
-        "yaxis": axis(f"Discomfort ({unit})", rangemode="tozero"),
+        "xaxis": axis(f"Electricity {cost}", tickprefix=currency, rangemode="tozero"),
+        "yaxis": axis(f"Discomfort {cost}", tickprefix=currency, rangemode="tozero"),
     }
-    return Chart(traces, layout, pd.concat(tables))
+    return Chart(traces, layout, lambda: _numbers(pd.concat(tables), currency))

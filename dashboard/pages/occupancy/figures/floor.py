@@ -7,7 +7,15 @@ from core.floor import Floor
 from core.occupancy.analysis import USE_SECONDS, Use
 from core.occupancy.plan import Plan
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, hover, leads_to, line, plain
+from dashboard.components.chart import (
+    Chart,
+    axis,
+    hover,
+    leads_to,
+    line,
+    plain,
+    plain_all,
+)
 from dashboard.components.view import address
 from dashboard.pages.occupancy.figures.time import clock_axis, milliseconds
 
@@ -18,7 +26,7 @@ MOST_LABELS = 80
 
 def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str) -> Chart:
     """Areas shaded by `values`, which are NaN where they do not apply. A trace per shade keeps it quick."""
-    known, top = np.flatnonzero(np.isfinite(values)), max(np.nanmax(values, initial=0), 1)
+    known, top = np.flatnonzero(np.isfinite(values)), np.nanmax(values, initial=0) or 1
     shades = np.rint(np.nan_to_num(values.clip(0) / top * SHADES, nan=-1))
     traces = [line(*_gapped(plan.links), theme.MUTED, 1, hoverinfo="skip")]
     for shade in np.unique(shades):
@@ -35,7 +43,7 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str)
         "cmin": 0,
         "cmax": top,
     }
-    bar = {"title": {"text": unit.capitalize(), "side": "right"}, "thickness": 10, "outlinewidth": 0}
+    bar = {"title": {"text": unit.capitalize()}}
     labels = {
         "x": plan.centres[known, 0],
         "y": plan.centres[known, 1],
@@ -44,7 +52,9 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str)
         "textfont": {"size": 10},
         "marker": {"color": values[known], "opacity": 0, "size": 24, "colorbar": bar, **scale},
     }
-    traces.append(labels | hover(f"%{{text}}: %{{marker.color:,.0f}} {unit}") | leads_to(ROOM_LINK, ids))
+    traces.append(
+        labels | hover(f"%{{text}}: %{{marker.color:{theme.digits(top)}}} {unit}") | leads_to(ROOM_LINK, ids)
+    )
     layout = {
         "xaxis": {"visible": False},
         "yaxis": {"visible": False, "autorange": "reversed", "scaleanchor": "x"},
@@ -73,7 +83,7 @@ def use(floor: Floor, found: Use) -> Chart:
         "type": "heatmap",
         "z": found.share[areas],
         "x": milliseconds(np.append(starts, starts[-1] + USE_SECONDS)),
-        "y": [plain(name) for name in ids],
+        "y": plain_all(ids),
         "zmin": 0,
         "zmax": 1,
         "ygap": int(len(ids) <= MOST_LABELS),

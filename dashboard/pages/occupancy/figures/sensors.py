@@ -11,21 +11,28 @@ from core.floor import Floor
 from core.occupancy.analysis import Advice
 from core.occupancy.checks import SensorCheck, Verdict
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, hover, leads_to, plain
+from dashboard.components.chart import (
+    Chart,
+    axis,
+    hover,
+    leads_to,
+    plain_all,
+)
 from dashboard.components.table import Column, Table
 from dashboard.pages.occupancy.figures.floor import ROOM_LINK
+from dashboard.pages.occupancy.findings import CENTS
 
 RANKED = 15
 TONES = {"weak": theme.WARNING, "good": theme.GOOD, "unchecked": theme.MUTED}
 COLUMNS = (
-    Column("sensor", "Sensor", width=150),
+    Column("sensor", "Sensor", width=145),
     Column("place", "Where", link="link", width=80),
-    Column("verdict", "Verdict", swatch="colour", width=115),
-    Column("hits", "Fired, occupied", ",.0f", width=90),
-    Column("false_alarms", "Fired, empty", ",.0f", width=80),
-    Column("misses", "Quiet, occupied", ",.0f", width=90),
-    Column("quiet", "Quiet, empty", ",.0f", width=80),
-    Column("remark", "Evidence", width=300, wrap=True),
+    Column("verdict", "Verdict", swatch="colour", width=105),
+    Column("hits", "Fired, occupied", ",.0f", width=84),
+    Column("false_alarms", "Fired, empty", ",.0f", width=74),
+    Column("misses", "Quiet, occupied", ",.0f", width=84),
+    Column("quiet", "Quiet, empty", ",.0f", width=74),
+    Column("remark", "Evidence", width=220, wrap=True),
 )
 
 
@@ -46,16 +53,21 @@ def table(floor: Floor, checks: Sequence[SensorCheck]) -> Table:
     return Table(pd.DataFrame(rows, columns=fields).sort_values("rank", kind="stable"), COLUMNS)
 
 
-def ranking(floor: Floor, advice: Advice) -> Chart:
-    unit = "expected cents a day" if advice.imagined else "cents a day"
-    savings = pd.Series(advice.savings, list(floor.index)).dropna().sort_values(ascending=False)
+def ranking(floor: Floor, advice: Advice, currency: str) -> Chart:
+    title = "Expected saving a day" if advice.imagined else "Saving a day"
+    savings = pd.Series(advice.savings / CENTS, list(floor.index)).dropna().sort_values(ascending=False)
     best = savings.head(RANKED)
-    trace = {"type": "bar", "orientation": "h", "x": best, "y": [plain(name) for name in best.index]}
-    trace |= {"marker": {"color": theme.ACCENT}, "texttemplate": "%{x:,.0f}", "textposition": "outside"}
-    trace |= {"cliponaxis": False} | hover(f"A sensor in %{{y}} saves %{{x:,.0f}} {unit}")
-    layout = {
-        "xaxis": axis(f"Saving ({unit})", showgrid=True),
-        "yaxis": {"type": "category", "autorange": "reversed"},
+    trace = {"type": "bar", "orientation": "h", "x": best, "y": plain_all(best.index)}
+    trace |= {
+        "marker": {"color": theme.ACCENT},
+        "texttemplate": f"{currency}%{{x:,.2f}}",
+        "textposition": "outside",
     }
-    numbers = savings.rename_axis("area").reset_index(name=unit)
+    trace |= {"cliponaxis": False} | hover(f"A sensor in %{{y}} saves {currency}%{{x:,.2f}} a day")
+    layout = {
+        "xaxis": axis(title, showgrid=True, tickprefix=currency),
+        "yaxis": {"type": "category", "autorange": "reversed"},
+        "margin": {"r": 44},
+    }
+    numbers = savings.rename_axis("area").reset_index(name=f"{title} ({currency})")
     return Chart([trace | leads_to(ROOM_LINK, best.index)], layout, numbers)

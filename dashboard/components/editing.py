@@ -1,4 +1,4 @@
-"""Saving a user's settings from a page. The browser's side is assets/buildings.js."""
+"""Saving a user's settings from a page. The browser's side is assets/editing.js."""
 
 from collections.abc import Callable
 from datetime import date

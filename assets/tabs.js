@@ -1,10 +1,6 @@
-// The building and savings pages: repaint after a save, and bring a linked tab into view.
+// Brings a linked tab into view.
 (() => {
   const CONTROL_BAR_PX = 90;
-
-  dash_clientside.wattloom.settingsSaved = (saved) => {
-    if (saved) saved.link ? wattloom.follow(saved.link) : wattloom.repaint();
-  };
 
   function revealTabs() {
     const { top } = document.querySelector(".page-tabs").getBoundingClientRect();
