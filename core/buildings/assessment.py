@@ -5,8 +5,9 @@ from datetime import date
 
 import numpy as np
 
+from core.arrays import Floats
 from core.buildings import quality, unusual, waste
-from core.buildings.history import DAYS_IN_YEAR, HOURS_IN_YEAR, Floats, History
+from core.buildings.history import DAYS_IN_YEAR, HOURS_IN_YEAR, History
 from core.buildings.quality import Flag
 from core.buildings.rise import Rise, find_rise, without_rise
 from core.buildings.schedule import Schedule, day_types, has_rhythm, infer_week

@@ -6,8 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from core.arrays import Dates, Floats, Mask
 from core.buildings.daily_model import Accuracy, held_out_accuracy, predict_daily, predict_from_weather
-from core.buildings.history import DAYS_IN_YEAR, Dates, Flags, Floats, History, Span
+from core.buildings.history import DAYS_IN_YEAR, History, Span
 from core.buildings.schedule import Schedule, day_types
 from core.errors import InputError
 
@@ -116,7 +117,7 @@ def _check_lengths(before: int, after: int) -> None:
         raise InputError("The first period is over three years long.", "Choose a shorter one.")
 
 
-def _margins(old: History, rest: Flags, days_after: int) -> Floats:
+def _margins(old: History, rest: Mask, days_after: int) -> Floats:
     """The band on a sum of 1, 2, ... days: their own scatter, and that of the days they are learnt from.
 
     The scatter is what the signatures alone leave, since a season need not repeat. Neighbouring

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.buildings.history import DAYS_IN_YEAR, Flags, Floats, History
+from core.arrays import Floats, Mask
+from core.buildings.history import DAYS_IN_YEAR, History
 from core.buildings.signature import Signature, fit_signature
 
 # Prior variances, relative to a day's noise, and memories in days. docs/methods/savings.md says
@@ -20,7 +21,7 @@ WEEKDAY_VARIANCE = 1.2
 SIGNATURE_VARIANCE = 4.8
 HOLIDAY_VARIANCE, HOLIDAY_NOISE = 8.0, 4.0
 
-Predictor = Callable[[History, Flags, History, Flags], Floats]
+Predictor = Callable[[History, Mask, History, Mask], Floats]
 
 
 @dataclass(frozen=True)
@@ -30,28 +31,28 @@ class Signatures:
     working: Signature
     resting: Signature
 
-    def parts(self, temperature: Floats, rest: Flags) -> Floats:
+    def parts(self, temperature: Floats, rest: Mask) -> Floats:
         """Heating and cooling kWh of each day, as two rows."""
         return np.where(rest, self.resting.parts(temperature), self.working.parts(temperature))
 
-    def predict(self, temperature: Floats, rest: Flags) -> Floats:
+    def predict(self, temperature: Floats, rest: Mask) -> Floats:
         """kWh of each day."""
         return np.where(rest, self.resting.predict(temperature), self.working.predict(temperature))
 
 
-def fit_signatures(days: History, rest: Flags) -> Signatures:
+def fit_signatures(days: History, rest: Mask) -> Signatures:
     """Fit both day types on complete days; a type that never occurs borrows all days."""
     chosen = [kind if kind.any() else ~kind for kind in (~rest, rest)]
     return Signatures(*(fit_signature(days.temperature[k], days.daily[k]) for k in chosen))
 
 
-def predict_from_weather(known: History, known_rest: Flags, days: History, rest: Flags) -> Floats:
+def predict_from_weather(known: History, known_rest: Mask, days: History, rest: Mask) -> Floats:
     """kWh on `days` by the signatures alone."""
     return fit_signatures(known, known_rest).predict(days.temperature, rest)
 
 
 def predict_daily(
-    known: History, known_rest: Flags, days: History, rest: Flags, *, seasonal: bool = True
+    known: History, known_rest: Mask, days: History, rest: Mask, *, seasonal: bool = True
 ) -> Floats:
     """kWh on `days`, learnt from the complete days `known`. The readings of `days` are not used.
 
@@ -61,7 +62,7 @@ def predict_daily(
     basis = _linear_terms(signatures, known, known_rest)
     weighted = SIGNATURE_VARIANCE * basis / ((basis**2).mean(axis=0) + 1e-9)
 
-    def covariance(other: History, other_rest: Flags) -> Floats:
+    def covariance(other: History, other_rest: Mask) -> Floats:
         shared = _linear_terms(signatures, other, other_rest) @ weighted.T + _weekdays(other, known)
         return np.asarray(shared + _seasons(other, other_rest, known, known_rest) if seasonal else shared)
 
@@ -85,7 +86,7 @@ def accuracy(actual: Floats, predicted: Floats) -> Accuracy:
     return Accuracy(float(np.sqrt(np.mean(error**2)) / mean), float(error.mean() / mean))
 
 
-def held_out_accuracy(days: History, rest: Flags, predict: Predictor = predict_daily) -> Accuracy:
+def held_out_accuracy(days: History, rest: Mask, predict: Predictor = predict_daily) -> Accuracy:
     """Predict every other week from the rest, and then the reverse. Needs days of two weeks."""
     odd = np.unique(days.day_number // 7, return_inverse=True)[1] % 2 == 1
     predicted = np.empty(len(days))
@@ -94,13 +95,13 @@ def held_out_accuracy(days: History, rest: Flags, predict: Predictor = predict_d
     return accuracy(days.daily, predicted)
 
 
-def _linear_terms(signatures: Signatures, days: History, rest: Flags) -> Floats:
+def _linear_terms(signatures: Signatures, days: History, rest: Mask) -> Floats:
     """The signatures' own terms, so that the process can trade them against the season."""
     terms = np.vstack([np.ones(len(days)), signatures.parts(days.temperature, rest)])
     return np.vstack([terms * rest, terms * ~rest]).T
 
 
-def _seasons(a: History, a_rest: Flags, b: History, b_rest: Flags) -> Floats:
+def _seasons(a: History, a_rest: Mask, b: History, b_rest: Mask) -> Floats:
     """Prior covariance of days near in the year: all of them, and working days more so."""
     lags = np.arange(DAYS_IN_YEAR)
     around_the_year = np.minimum(lags, DAYS_IN_YEAR - lags)
@@ -116,5 +117,5 @@ def _weekdays(a: History, b: History) -> Floats:
     return np.asarray(WEEKDAY_VARIANCE * np.equal.outer(a.weekday, b.weekday) + HOLIDAY_VARIANCE * holidays)
 
 
-def _weekday_holiday(days: History) -> Flags:
+def _weekday_holiday(days: History) -> Mask:
     return days.holiday & ~days.on_weekend

@@ -5,6 +5,7 @@ from datetime import date
 
 import numpy as np
 
+from core.arrays import Floats, Mask
 from core.buildings import quality, settings, unusual
 from core.buildings.comparison import MIN_DAYS_BEFORE, Comparison, compare, has_weather, periods_around
 from core.buildings.daily_model import (
@@ -14,7 +15,7 @@ from core.buildings.daily_model import (
     held_out_accuracy,
     predict_from_weather,
 )
-from core.buildings.history import DAYS_IN_YEAR, Flags, Floats, History, Span
+from core.buildings.history import DAYS_IN_YEAR, History, Span
 from core.buildings.schedule import Schedule, day_types
 from core.buildings.sites import Site, iter_sites
 from core.buildings.survey import READS, Building, survey
@@ -30,7 +31,7 @@ class WeatherFit:
     """The latest year's days that have a temperature, and the fit to them."""
 
     days: History
-    rest: Flags
+    rest: Mask
     signatures: Signatures
     heating_kwh: float  # a year
     cooling_kwh: float

@@ -4,8 +4,9 @@ from datetime import date
 
 import numpy as np
 
+from core.arrays import Mask
 from core.buildings.assessment import Assessment
-from core.buildings.history import WEEKDAYS, Flags
+from core.buildings.history import WEEKDAYS
 from core.buildings.survey import Building
 
 BASE_LOAD, OUT_OF_HOURS, UNUSUAL_DAYS = PARTS = ("base_load", "out_of_hours", "unusual_days")
@@ -54,7 +55,7 @@ def _unusual_days(year: Assessment) -> str:
     return f"{lead} {_day(worst.day)}: {worst.reason} (+{_amount(worst.excess_kwh)} kWh)."
 
 
-def _stretch(marked: Flags, around: int) -> tuple[int, int]:
+def _stretch(marked: Mask, around: int) -> tuple[int, int]:
     """The run of marked hours that holds one of them, as its first hour and its end."""
     if marked.all():
         return 0, 24

@@ -5,12 +5,10 @@ from datetime import date
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-Integers = NDArray[np.int64]
-Dates = NDArray[np.datetime64]
+from core.arrays import Dates, Floats, Ints, Mask
+from core.times import day_numbers
+
 Span = tuple[date, date]  # first and last day, both included
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -29,19 +27,19 @@ class History:
     dates: Dates
     kwh: Floats
     temperature: Floats
-    holiday: Flags
+    holiday: Mask
     weekend: tuple[int, ...] = (5, 6)  # the country's weekdays off
 
     def __len__(self) -> int:
         return len(self.dates)
 
-    def __getitem__(self, days: Flags | slice) -> "History":
+    def __getitem__(self, days: Mask | slice) -> "History":
         return History(
             self.dates[days], self.kwh[days], self.temperature[days], self.holiday[days], self.weekend
         )
 
     @cached_property
-    def day_number(self) -> Integers:
+    def day_number(self) -> Ints:
         return day_numbers(self.dates)
 
     @property
@@ -49,16 +47,16 @@ class History:
         return self.dates[0].item(), self.dates[-1].item()
 
     @cached_property
-    def weekday(self) -> Integers:
+    def weekday(self) -> Ints:
         """0 for Monday to 6 for Sunday."""
         return self.day_number % 7
 
     @cached_property
-    def on_weekend(self) -> Flags:
+    def on_weekend(self) -> Mask:
         return self.weekend_days[self.weekday]
 
     @property
-    def weekend_days(self) -> Flags:
+    def weekend_days(self) -> Mask:
         """Which of the seven weekdays make the weekend."""
         return np.array([weekday in self.weekend for weekday in range(7)])
 
@@ -80,14 +78,14 @@ class History:
         """The latest 365 calendar days."""
         return self[self.day_number > self.day_number.max(initial=0) - DAYS_IN_YEAR]
 
-    def within(self, *spans: Span) -> Flags:
+    def within(self, *spans: Span) -> Mask:
         """Which days lie in any of the spans."""
         inside = np.zeros(len(self), dtype=bool)
         for first, last in spans:
             inside |= (self.dates >= np.datetime64(first)) & (self.dates <= np.datetime64(last))
         return inside
 
-    def without(self, hours: Flags) -> "History":
+    def without(self, hours: Mask) -> "History":
         """The same days, with the marked hours unknown."""
         return replace(self, kwh=np.where(hours, np.nan, self.kwh))
 
@@ -95,7 +93,7 @@ class History:
         """The same days, with a constant load added to each."""
         return replace(self, kwh=self.kwh + kw[:, None])
 
-    def spans(self, marked: Flags, bridge: int = 1) -> tuple[Span, ...]:
+    def spans(self, marked: Mask, bridge: int = 1) -> tuple[Span, ...]:
         """Marked days as spans; days at most `bridge` apart share one."""
         days = self.dates[marked]
         breaks = np.flatnonzero(np.diff(days).astype(np.int64) > bridge) + 1
@@ -105,11 +103,6 @@ class History:
         """Median kW by weekday and hour, of complete days; the overall median for an unseen day."""
         days = [self.kwh[self.weekday == weekday] for weekday in range(7)]
         return np.stack([median(day if len(day) else self.kwh) for day in days])
-
-
-def day_numbers(dates: Dates) -> Integers:
-    """Days since a Monday, so that division by seven gives the week and the weekday."""
-    return (dates - np.datetime64("1970-01-05")).astype(np.int64)
 
 
 def median(values: Floats) -> Floats:

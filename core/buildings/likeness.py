@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from core import meters, shapes
+from core.arrays import Dates, Floats, Ints
 from core.buildings import peers
 from core.buildings.detail import building_named
-from core.buildings.history import Dates, Floats, Integers
 from core.buildings.peers import Member
 from core.buildings.survey import READS, survey
 from core.cache import cached
@@ -23,7 +23,7 @@ class DayClusters:
     """Each day's place in `clusters`, or `shapes.NONE` for an incomplete or flat day."""
 
     dates: Dates
-    labels: Integers
+    labels: Ints
     clusters: tuple[shapes.Cluster, ...]
 
 

@@ -7,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
+from core.arrays import Floats, Mask
 from core.buildings.assessment import Assessment
-from core.buildings.history import Flags, Floats
 from core.buildings.sites import Site
 from core.buildings.uses import reference_use
 from core.meters import UNKNOWN
@@ -31,7 +31,6 @@ class Peers:
     count: int
     reference: bool  # from Building Data Genome 1, not from this portfolio
     eui: Floats  # kWh/m² a year
-    base_w_m2: Floats
     base_ratio: Floats  # base load over mean load
     open_share: Floats  # of the peers, on each weekday
     shapes: Floats  # quartile x (weekday, weekend) x hour, relative to the mean load
@@ -47,7 +46,7 @@ class Peers:
         source = "Building Data Genome 1" if self.reference else "this portfolio"
         return f"{self.count:,} buildings {kind} in {source}"
 
-    def usually_shut(self, weekend: Flags) -> Flags:
+    def usually_shut(self, weekend: Mask) -> Mask:
         """The weekend days on which few peers open."""
         rarely = RARELY_OPEN_ALIKE if self.alike else RARELY_OPEN_MIXED
         return weekend & (self.open_share <= rarely) & (self.use != ALL_USES)
@@ -60,7 +59,6 @@ def summarise(use: str, members: Sequence[Member], *, reference: bool = False) -
         count=len(members),
         reference=reference,
         eui=_percentiles(site.eui for site, _ in members),
-        base_w_m2=_percentiles(1000 * year.base_kw / site.area_m2 for site, year in members),
         base_ratio=_percentiles(year.base_ratio for _, year in members),
         open_share=np.mean([year.schedule.open_days for _, year in members], axis=0),
         shapes=shape_band([year for _, year in members]),

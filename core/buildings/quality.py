@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.buildings.history import Flags, Floats, History, Span, median
+from core.arrays import Floats, Mask
+from core.buildings.history import History, Span, median
 from core.buildings.schedule import has_rhythm, idle_and_busy
 
 MIN_STUCK_HOURS, ALWAYS_STUCK_HOURS = 24, 336
@@ -46,7 +47,7 @@ def screen(history: History) -> tuple[History, tuple[Flag, ...]]:
     return history.without(stuck | spikes).complete(), tuple(flags)
 
 
-def stuck_hours(history: History) -> Flags:
+def stuck_hours(history: History) -> Mask:
     """Runs of one value far longer than the building's longest in a usual week.
 
     A coarse meter, or one that reads zero every weekend, has long runs in every week.
@@ -61,7 +62,7 @@ def stuck_hours(history: History) -> Flags:
     return np.asarray(length >= limit).reshape(-1, 24)
 
 
-def spike_hours(history: History) -> Flags:
+def spike_hours(history: History) -> Mask:
     """Hours several times above the 95th percentile of the daily peaks."""
     peaks = history.complete().kwh.max(axis=1)
     busy = np.quantile(peaks, 0.95, method="lower") if len(peaks) else 0
@@ -108,5 +109,5 @@ def short_history_flag(days: int) -> Flag | None:
     return Flag("short_history", "Little data", detail)
 
 
-def _days_of(history: History, hours: Flags) -> tuple[Span, ...]:
+def _days_of(history: History, hours: Mask) -> tuple[Span, ...]:
     return history.spans(np.asarray(hours.any(axis=1)))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from core.arrays import Floats, Ints
 from core.buildings import settings
 from core.buildings.evidence import PARTS, evidence
-from core.buildings.history import HOURS_IN_YEAR, Floats, Integers
+from core.buildings.history import HOURS_IN_YEAR
 from core.buildings.settings import DONE, LEGITIMATE, Prices, Status
 from core.buildings.survey import READS, Building, survey
 from core.cache import cached
@@ -66,7 +67,7 @@ class Ranking:
         """The table with one value in every cell."""
         return self.table.assign(flags=self.table["flags"].map(" ".join)).drop(columns=["doubts", "settled"])
 
-    def _rows(self, rows: Integers) -> "Ranking":
+    def _rows(self, rows: Ints) -> "Ranking":
         table = self.table.iloc[rows].reset_index(drop=True)
         return Ranking(table.assign(rank=table.index + 1), self.when[rows], self.prices)
 

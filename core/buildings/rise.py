@@ -9,7 +9,8 @@ from datetime import date
 
 import numpy as np
 
-from core.buildings.history import FORTNIGHT, Flags, Floats, History, median, robust_spread, running_median
+from core.arrays import Floats, Mask
+from core.buildings.history import FORTNIGHT, History, median, robust_spread, running_median
 from core.buildings.signature import fit_signature
 
 MIN_DAYS_BEFORE = 21
@@ -43,7 +44,7 @@ def without_rise(days: History, rise: Rise | None) -> History:
     return days.plus(np.where(days.within((rise.first, rise.last)), -rise.kw, 0)) if rise else days
 
 
-def _refined(days: History, residual: Floats, raised: Flags) -> Rise | None:
+def _refined(days: History, residual: Floats, raised: Mask) -> Rise | None:
     """Fit the step and the weather in turn, since each hides part of the other."""
     quiet = days.quiet_kw
     for _ in range(ROUNDS):
@@ -62,7 +63,7 @@ def _refined(days: History, residual: Floats, raised: Flags) -> Rise | None:
     return Rise(*days[raised].extent, float(kw), float(raised.mean()))
 
 
-def _plateau(values: Floats, level: float) -> Flags:
+def _plateau(values: Floats, level: float) -> Mask:
     """The run of values that exceeds a level by the largest sum."""
     total = np.concatenate([[0], np.cumsum(values - level)])
     end = (total - np.minimum.accumulate(total)).argmax()
@@ -75,6 +76,6 @@ def _scatter(values: Floats) -> float:
     return max(robust_spread(values), float(np.abs(values - median(values)).mean()))
 
 
-def _is_spell(raised: Flags) -> bool:
+def _is_spell(raised: Mask) -> bool:
     """A load that was high from the start, or nearly always, did not rise."""
     return bool(raised.argmax() >= MIN_DAYS_BEFORE and FORTNIGHT <= raised.sum() <= MAX_SHARE * len(raised))

@@ -4,16 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.buildings.history import (
-    FORTNIGHT,
-    Flags,
-    Floats,
-    History,
-    Span,
-    median,
-    robust_spread,
-    running_median,
-)
+from core.arrays import Floats, Mask
+from core.buildings.history import FORTNIGHT, History, Span, median, robust_spread, running_median
 
 Hours = tuple[int, int] | None  # opens, closes; closing before opening means overnight
 Week = tuple[Hours, ...]  # Monday first
@@ -33,18 +25,18 @@ class Schedule:
     closures: tuple[Span, ...] = ()  # set by the user
 
     @property
-    def open_hours(self) -> Flags:
+    def open_hours(self) -> Mask:
         """Weekday x hour."""
         if self.week is None:
             return np.ones((7, 24), dtype=bool)
         return np.stack([hours_mask(hours) for hours in self.week])
 
     @property
-    def open_days(self) -> Flags:
+    def open_days(self) -> Mask:
         """Which of the seven weekdays have any opening hours."""
         return np.asarray(self.open_hours.any(axis=1))
 
-    def closed_on(self, weekdays: Flags) -> "Schedule":
+    def closed_on(self, weekdays: Mask) -> "Schedule":
         """The same schedule with some weekdays shut."""
         if self.week is None:
             return self
@@ -56,12 +48,12 @@ class Schedule:
 class DayTypes:
     """For each day: should it have been shut, and did it stand idle although due to open?"""
 
-    shut: Flags
-    idle: Flags
+    shut: Mask
+    idle: Mask
     keeps_hours: bool = True
 
     @property
-    def rest(self) -> Flags:
+    def rest(self) -> Mask:
         """Days that follow the rest-day signature."""
         return self.shut | self.idle
 
@@ -99,7 +91,7 @@ def day_types(days: History, schedule: Schedule) -> DayTypes:
     return DayTypes(shut, idle & ~shut)
 
 
-def _stood_idle(days: History, open_hours: Flags) -> Flags:
+def _stood_idle(days: History, open_hours: Mask) -> Mask:
     """Days whose opening hours rose far less than usual above their own quietest hours."""
     due = open_hours[days.weekday]
     load = (days.kwh * due).sum(axis=1) / np.maximum(due.sum(axis=1), 1)
@@ -110,7 +102,7 @@ def _stood_idle(days: History, open_hours: Flags) -> Flags:
     return np.asarray((rise < CLOSED_BELOW * usual) & (level < 2 * CLOSED_BELOW * usual))
 
 
-def _hours(busy: Flags) -> Hours:
+def _hours(busy: Mask) -> Hours:
     hours = np.flatnonzero(busy)
     if len(hours) < MIN_OPEN_HOURS:
         return None
@@ -121,7 +113,7 @@ def _hours(busy: Flags) -> Hours:
     return int(hours[(last + 1) % len(hours)]), int(hours[last]) + 1
 
 
-def hours_mask(hours: Hours) -> Flags:
+def hours_mask(hours: Hours) -> Mask:
     """Which of a day's 24 hours lie between opening and closing."""
     opens, closes = hours or (0, 0)
     after, before = np.arange(24) >= opens, np.arange(24) < closes

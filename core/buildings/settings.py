@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from core import meters, store
-from core.buildings.history import Floats, Span
+from core.arrays import Floats
+from core.buildings.history import Span
 from core.buildings.schedule import Schedule, hours_mask
 from core.errors import InputError
 from core.store import Dataset

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.buildings.history import Floats
+from core.arrays import Floats
 
 BALANCE_POINTS = 13  # candidates, spread over the temperatures seen
 MIN_DAYS = 20

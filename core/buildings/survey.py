@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from core import meters
+from core.arrays import Mask
 from core.buildings import peers, quality, settings, waste
 from core.buildings.assessment import Assessment, assess
-from core.buildings.history import Flags
 from core.buildings.peers import Member, Peers
 from core.buildings.quality import Flag
 from core.buildings.schedule import Schedule
@@ -59,7 +59,7 @@ class Unaided:
     site: Site
     year: Assessment | None
     flags: tuple[Flag, ...]
-    weekend: Flags
+    weekend: Mask
 
 
 @cached(reads=SITE_READS, slow=True)

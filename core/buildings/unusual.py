@@ -5,17 +5,9 @@ from datetime import date
 
 import numpy as np
 
+from core.arrays import Floats, Ints, Mask
 from core.buildings.daily_model import fit_signatures
-from core.buildings.history import (
-    WEEKDAYS,
-    Flags,
-    Floats,
-    History,
-    Integers,
-    median,
-    robust_spread,
-    running_median,
-)
+from core.buildings.history import WEEKDAYS, History, median, robust_spread, running_median
 from core.buildings.rise import Rise, without_rise
 from core.buildings.schedule import DayTypes, Schedule
 
@@ -33,7 +25,7 @@ class Departures:
     """For each complete day: the kWh expected, and whether the day was unusual."""
 
     expected: Floats
-    unusual: Flags
+    unusual: Mask
 
 
 @dataclass(frozen=True)
@@ -105,7 +97,7 @@ def explain(
     return tuple(sorted(found, key=lambda day: -day.excess_kwh))
 
 
-def _departures(days: History, types: DayTypes, least: float, trusted: Flags) -> Departures:
+def _departures(days: History, types: DayTypes, least: float, trusted: Mask) -> Departures:
     signatures = fit_signatures(days[trusted], types.rest[trusted])
     expected = signatures.predict(days.temperature, types.rest)
     unusual = np.zeros(len(days), dtype=bool)
@@ -129,7 +121,7 @@ def _spread(residual: Floats, keeps_hours: bool) -> float:
     return max(robust_spread(residual), float(often))
 
 
-def _level(residual: Floats, weekday: Integers, reach: int) -> tuple[Floats, Floats]:
+def _level(residual: Floats, weekday: Ints, reach: int) -> tuple[Floats, Floats]:
     """Split residuals into what remains and what the weekday and the neighbours share."""
     local = residual - running_median(residual, reach)
     alike = [local[weekday == day] for day in range(7)]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from core.buildings.history import FORTNIGHT, Flags, Floats, History, running_median
+from core.arrays import Floats, Mask
+from core.buildings.history import FORTNIGHT, History, running_median
 from core.buildings.schedule import DayTypes, Schedule, idle_and_busy
 from core.buildings.signature import fit_signature
 
@@ -58,6 +59,6 @@ def beyond(kwh: Floats, counted: Floats) -> Floats:
     return np.asarray(kwh * left / np.where(total > 0, total, 1))
 
 
-def _or_next_to(hours: Flags) -> Flags:
+def _or_next_to(hours: Mask) -> Mask:
     """The marked hours with the one before and the one after."""
     return hours | np.roll(hours, 1) | np.roll(hours, -1)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.demo.portfolio import Portfolio, faults, simulate_portfolio
 from core.demo.portfolio.cities import CITIES
 from core.store import Draft, Series
@@ -102,9 +103,7 @@ def _clock(dates: pd.DatetimeIndex, zone: str) -> tuple[NDArray[np.int64], NDArr
     return hours.astype("int64").to_numpy(), places.to_numpy()
 
 
-def _series(
-    grid: NDArray[np.float64], starts: NDArray[np.int64], places: NDArray[np.int64], seconds: int
-) -> Series:
+def _series(grid: Floats, starts: NDArray[np.int64], places: NDArray[np.int64], seconds: int) -> Series:
     values = grid.reshape(-1)[places]
     known = ~np.isnan(values)
     return Series(starts[known], np.full(known.sum(), seconds, dtype=np.int64), values[known])

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.regions import table_of
 from core.store import Draft, Series
+from core.times import day_numbers
 
 FIRST_DAY, DAYS, SLOTS = np.datetime64("2022-01-01"), 1096, 48
 NORTH_WEST, EAST, SOUTH_WEST, COAST = range(4)
@@ -57,7 +58,7 @@ def _relative_load(
     season = mean_degrees - 8 * np.cos(2 * np.pi * (day - 18) / 365.25)
     heating = 0.03 * np.logaddexp(0, 15 - season) - 0.05 * weather * (1 - night_bias * DAYTIME)
     cooling = 0.025 * np.logaddexp(0, season - 20) * (0.4 + DAYTIME)
-    weekday = (FIRST_DAY.astype(np.int64) + day + 3) % 7
+    weekday = day_numbers(FIRST_DAY + day) % 7
     work = np.array([0.97, 1, 1, 1, 0.97, 0.5, 0.25])[weekday] + 0.2 * night_bias * business
     evening = 0.12 * np.exp(-(((HOURS - (20 if climate == COAST else 19)) / 1.5) ** 2))
     routine = 0.8 + 0.06 * np.cos(2 * np.pi * (HOURS - 23) / 24) * (1 - DAYTIME) + evening

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
+
 NOWHERE = -1
 
 
@@ -25,7 +27,7 @@ class Day:
     clock: NDArray[np.int64]
     readings: NDArray[np.float32]
     places: NDArray[np.int16]
-    price: NDArray[np.float64]
+    price: Floats
     counts: NDArray[np.float32]
 
     def __len__(self) -> int:
@@ -44,7 +46,7 @@ class Day:
         """The day as a controller sees it."""
         return replace(self, counts=np.full_like(self.counts, np.nan))
 
-    def silenced(self, silent: NDArray[np.bool_]) -> "Day":
+    def silenced(self, silent: Mask) -> "Day":
         """The day with the marked readings (steps x sensors) missing."""
         readings, places = self.readings.copy(), self.places.copy()
         readings[silent], places[silent] = np.nan, NOWHERE

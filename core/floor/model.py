@@ -8,6 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from core.arrays import Floats, Mask
+from core.times import DAY
+
 MAX_AREAS = 2000
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
@@ -93,7 +96,7 @@ class Floor(Part):
         return np.flatnonzero([bool(area.light) for area in self.areas])
 
     @property
-    def inside(self) -> NDArray[np.bool_]:
+    def inside(self) -> Mask:
         """False for the areas that stand for the world outside."""
         return np.array([area.kind.lower() != "outside" for area in self.areas])
 
@@ -110,7 +113,7 @@ class Floor(Part):
     @property
     def steps_per_day(self) -> int:
         """How many steps fit in 24 hours, rounded up."""
-        return -(-86_400 // self.step_seconds)
+        return -(-DAY // self.step_seconds)
 
     def watched_by(self, sensor: Sensor) -> tuple[int, ...]:
         """The areas that a sensor stands in or between; none for a robot."""
@@ -119,7 +122,7 @@ class Floor(Part):
         names = sensor.between if sensor.type == "door_counter" else (sensor.area,)
         return tuple(self.index[name] for name in names or () if name)
 
-    def watch_matrix(self, sensors: Sequence[int]) -> NDArray[np.float64]:
+    def watch_matrix(self, sensors: Sequence[int]) -> Floats:
         """Sensors x areas: 1 where `watched_by` has the area."""
         matrix = np.zeros((len(sensors), len(self.areas)))
         for row, i in zip(matrix, sensors, strict=True):

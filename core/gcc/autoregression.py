@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.gcc.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints, Mask
 
 # Keeps the factorisation of a singular series finite, and is far below any real residual.
 RIDGE = 1e-12

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 import numpy as np
 
-from core.gcc.arrays import Floats
+from core.arrays import Floats
 from core.gcc.trees import Tree
 
 

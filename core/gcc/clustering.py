@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from core.arrays import Floats, Ints
 from core.errors import InputError
 from core.gcc import results
-from core.gcc.arrays import Floats, Ints
 from core.gcc.describe import Patterns, cluster_names, patterns
 from core.gcc.panel import Panel, Selection
 from core.gcc.results import EUCLIDEAN, Hierarchy, Lag

@@ -7,7 +7,7 @@ short segments and multiplying their spectra gives the same sums with a seventh 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from core.gcc.arrays import Floats
+from core.arrays import Floats
 
 
 class CrossProducts:

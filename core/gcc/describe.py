@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.gcc.arrays import Ints
+from core.arrays import Ints
 from core.gcc.levels import Members, clock
 from core.gcc.panel import Panel
 from core.gcc.transform import zscores

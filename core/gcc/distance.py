@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.arrays import Floats
 from core.errors import InputError
-from core.gcc.arrays import Floats
 from core.gcc.cross_products import CrossProducts
 from core.gcc.kernel import AUTO, LANES, determinant_steps
 from core.gcc.limits import check_lag, check_series_count

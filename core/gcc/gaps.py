@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.gcc.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints, Mask
 
 LONGEST_GAP_HOURS = 3
 LONGEST_GAP_DAYS = 3

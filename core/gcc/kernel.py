@@ -10,7 +10,7 @@ The last axis of every array holds LANES pairs, so each innermost loop compiles 
 import numpy as np
 from numba import njit
 
-from core.gcc.arrays import Floats
+from core.arrays import Floats
 
 LANES = 64
 X, Y, BOX, IMPULSE = range(4)

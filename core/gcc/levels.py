@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import meters
+from core.arrays import Floats, Ints, Mask
 from core.errors import InputError
-from core.gcc.arrays import Floats, Ints, Mask
 from core.gcc.gaps import fill_hours
 from core.gcc.limits import check_series_count
 from core.regions import READINGS, match_key, ranked_tables, region_names
 from core.store import Dataset, Series
+from core.times import DAY
 
 READS = (READINGS, *meters.READS)
-DAY = 86_400
 SLOT_MINUTES = (15, 20, 30, 60, 120, 180, 240, 360, 480, 720, 1440)
 
 Texts = NDArray[np.str_]

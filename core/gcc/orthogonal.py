@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from core.gcc.arrays import Floats
+from core.arrays import Floats
 
 # A window whose unexplained part is below this, in standard deviations, holds only rounding error.
 SINGULAR = 1e-10

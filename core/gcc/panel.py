@@ -7,8 +7,8 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats, Ints, Mask
 from core.errors import InputError
-from core.gcc.arrays import Floats, Ints, Mask
 from core.gcc.autoregression import bic_orders, repeats_exactly
 from core.gcc.gaps import fill_days, fullest_window, longest_shared_span
 from core.gcc.levels import Levels, Members

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from core.arrays import Floats
 from core.cache import cached
 from core.gcc import trees
-from core.gcc.arrays import Floats
 from core.gcc.levels import READS, read_levels
 from core.gcc.panel import Panel, Selection, build_panel
 from core.gcc.stationarity import Correlogram, correlogram, dickey_fuller

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.gcc.arrays import Floats
+from core.arrays import Floats
 from core.gcc.autoregression import dickey_fuller_orders
 from core.gcc.transform import zscores
 from core.progress import progress

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from core.gcc.arrays import Floats, Mask
+from core.arrays import Floats, Mask
 
 
 def difference(series: Floats, periods: Iterable[int]) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.gcc.arrays import Floats, Ints
+from core.arrays import Floats, Ints
 
 LINKAGES = ("average", "weighted", "complete", "single", "centroid", "median", "ward")
 

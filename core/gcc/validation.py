@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from core.gcc.arrays import Floats, Ints
+from core.arrays import Floats, Ints
 from core.gcc.trees import Tree, square
 
 

@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from core.arrays import Mask
 from core.errors import InputError
-from core.ingest.dates import DAY, NO_OFFSET
+from core.ingest.dates import NO_OFFSET
 from core.ingest.moments import Seconds
 from core.ingest.options import Question
 from core.ingest.stamps import Stamps
+from core.times import DAY, local_seconds
 
 
 @cache
@@ -59,7 +61,7 @@ class Change:
         """Positive in spring, negative in autumn."""
         return self.after - self.before
 
-    def covers(self, wall: Seconds) -> NDArray[np.bool_]:
+    def covers(self, wall: Seconds) -> Mask:
         """Which stamps fall in the hour that is skipped or repeated."""
         low, high = sorted((self.at + self.before, self.at + self.after))
         return (wall >= low) & (wall < high)
@@ -68,10 +70,8 @@ class Change:
 @cache
 def _year(zone: str, year: int) -> tuple[int, tuple[Change, ...]]:
     """The offset as a year begins, and the year's changes."""
-    grid = pd.date_range(f"{year}", f"{year + 1}", freq="15min", unit="s")
-    local = grid.tz_localize(UTC).tz_convert(zone).tz_localize(None)
-    times = grid.to_numpy().astype(np.int64)
-    offset = local.to_numpy().astype(np.int64) - times
+    times = pd.date_range(f"{year}", f"{year + 1}", freq="15min", unit="s").to_numpy().astype(np.int64)
+    offset = local_seconds(times, zone) - times
     steps = np.flatnonzero(np.diff(offset)) + 1
     return int(offset[0]), tuple(Change(int(times[i]), int(offset[i - 1]), int(offset[i])) for i in steps)
 
@@ -112,7 +112,7 @@ def is_newest_first(wall: Seconds) -> bool:
     return bool((wall[1:] < wall[:-1]).sum() > (wall[1:] > wall[:-1]).sum())
 
 
-def _second_pass(wall: Seconds) -> NDArray[np.bool_]:
+def _second_pass(wall: Seconds) -> Mask:
     """Which stamps of a repeated hour come after the clock went back."""
     steps_back = np.flatnonzero(np.diff(wall) < 0)
     if len(steps_back) == 1:

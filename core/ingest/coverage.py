@@ -12,9 +12,9 @@ from core import meters, pollutants, regions
 from core.cache import cached
 from core.errors import InputError
 from core.floor import storage
-from core.ingest.dates import DAY
 from core.progress import progress
 from core.store import Dataset, Series
+from core.times import DAY
 
 STATES = ("Outside its period", "Complete", "Partly missing", "Flat run", "Gap", "Spike")
 OUTSIDE, COMPLETE, PARTIAL, FLAT, GAP, SPIKE = range(len(STATES))

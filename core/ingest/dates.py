@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from core.ingest.vocabulary import plain, words
+from core.times import DAY
 
-DAY = 86_400
 ORDERS = ("day-first", "month-first", "year-first")
 NO_OFFSET = -(1 << 30)
 FIRST_YEAR, LAST_YEAR = 1971, 2099

@@ -7,11 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.ingest import dates
-from core.ingest.dates import DAY, NO_OFFSET, ORDERS
+from core.ingest.dates import NO_OFFSET, ORDERS
 from core.ingest.options import Question
 from core.ingest.table import Column, Table
 from core.ingest.vocabulary import vocabulary
+from core.times import DAY
 
 UNREADABLE = -(1 << 60)
 """So far below any time that a sum with it stays negative."""
@@ -73,7 +75,7 @@ def _of_timestamps(stamps: pa.Array | pa.ChunkedArray) -> Moments:
     return Moments(in_range((seconds.fill_null(0) if seconds.null_count else seconds).to_numpy()), None)
 
 
-def in_range(seconds: NDArray[np.int64] | NDArray[np.float64]) -> Seconds:
+def in_range(seconds: NDArray[np.int64] | Floats) -> Seconds:
     """Seconds since 1970, with `UNREADABLE` outside the years that are read."""
     if not (len(seconds) and seconds.min() >= _FIRST and seconds.max() < _LAST):
         seconds = np.where((seconds >= _FIRST) & (seconds < _LAST), seconds, UNREADABLE)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.ingest.options import Question
 from core.ingest.table import MISSING, Column, Table
 
@@ -46,7 +47,7 @@ def has_cell_units(column: Column) -> bool:
     return column.is_text and any((found := _match(text)) and found["unit"] for text in column.sample[:10])
 
 
-def read_numbers(table: Table, column: Column, *, large: bool = False) -> NDArray[np.float64]:
+def read_numbers(table: Table, column: Column, *, large: bool = False) -> Floats:
     """A column as numbers, NaN where there is none. Unreadable cells are set aside.
 
     `large` says that the values are too large to need three decimals, as floor areas are.
@@ -66,7 +67,7 @@ def read_numbers(table: Table, column: Column, *, large: bool = False) -> NDArra
     return values
 
 
-def _cast(cells: pa.ChunkedArray) -> NDArray[np.float64] | None:
+def _cast(cells: pa.ChunkedArray) -> Floats | None:
     """The quick way, for a column of nothing but plain numbers and empty cells."""
     if pa.types.is_dictionary(cells.type):
         return None
@@ -82,7 +83,7 @@ def _split(texts: pa.Array) -> pa.Array:
     return pc.extract_regex(pc.replace_substring_regex(texts, _WIDE_SPACES, " "), _CELL)
 
 
-def _parse(texts: pa.Array, mark: str) -> NDArray[np.float64]:
+def _parse(texts: pa.Array, mark: str) -> Floats:
     cells = _split(texts)
     digits, sign, after = (pc.struct_field(cells, name) for name in ("digits", "sign", "after"))
     digits = pc.if_else(pc.match_substring_regex(digits, _DIGITS[mark]), digits, None)

@@ -104,3 +104,8 @@ class Report:
             *(("Set aside", r.file, str(r.line or ""), r.reason, r.text) for r in sorted(self.rows)),
         ]
         return pd.DataFrame(entries, columns=["entry", "file", "line", "what", "detail"])
+
+
+def counted(number: int, plural: str) -> str:
+    """`1 meter` or `1,200 meters`."""
+    return f"{number:,} {plural.removesuffix('s') if number == 1 else plural}"

@@ -4,17 +4,18 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.errors import InputError
 from core.ingest import limits
-from core.ingest.dates import DAY, NO_OFFSET, read_time
+from core.ingest.dates import NO_OFFSET, read_time
 from core.ingest.moments import UNREADABLE, Moments, Seconds, read_moments
 from core.ingest.numbers import is_number, read_numbers
 from core.ingest.options import WrongTable
 from core.ingest.table import Column, Rows, Table
 from core.ingest.time_columns import COMMON, time_columns
 from core.ingest.vocabulary import plain
+from core.times import DAY
 
 _PERIODS = {25: 3600, 50: 1800, 100: 900, 150: 600, 300: 300}
 """The highest period number of a day, clock change included, and the period's length."""
@@ -30,14 +31,14 @@ class Stamps:
     """Seconds ahead of UTC, where the file states it."""
     length: Seconds | None = None
     """The interval in seconds, where the file states it."""
-    spare: NDArray[np.bool_] | None = None
+    spare: Mask | None = None
     """Periods past the 24th hour, which exist only on the day that clocks go back."""
     marks_end: bool = False
     dated: bool = True
     columns: tuple[Column, ...] = ()
     """Every column that tells a time, used or not."""
 
-    def __getitem__(self, rows: Rows | slice | NDArray[np.bool_]) -> "Stamps":
+    def __getitem__(self, rows: Rows | slice | Mask) -> "Stamps":
         def taken(values: np.ndarray | None) -> np.ndarray | None:
             return None if values is None else values[rows]
 
@@ -142,7 +143,7 @@ def _with_periods(table: Table, days: Stamps, column: Column) -> Stamps:
     return periods_of_days(days, seconds, step)
 
 
-def _with_clock_numbers(days: Stamps, number: NDArray[np.float64]) -> Stamps:
+def _with_clock_numbers(days: Stamps, number: Floats) -> Stamps:
     """Times without a colon: 830 is 08:30."""
     seconds = number // 100 * 3600 + number % 100 * 60
     readable = np.where((seconds >= 0) & (seconds <= DAY), seconds, UNREADABLE).astype(np.int64)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.errors import InputError
 from core.ingest import clock
-from core.ingest.dates import DAY
 from core.ingest.files import File
 from core.ingest.numbers import read_numbers
 from core.ingest.options import Options, WrongTable
@@ -18,6 +18,7 @@ from core.ingest.stamps import read_stamps
 from core.ingest.table import Column, Table
 from core.ingest.vocabulary import vocabulary
 from core.store import Series
+from core.times import DAY
 
 _WORDS = vocabulary("weather")
 _COLDEST, _HOTTEST = -90.0, 60.0
@@ -46,7 +47,7 @@ def read_weather(
 
 def _stations(
     table: Table, zone_of: Callable[[str], str | None]
-) -> list[tuple[str, NDArray[np.int64], NDArray[np.float64]]]:
+) -> list[tuple[str, NDArray[np.int64], Floats]]:
     columns = table.find("temperature", _WORDS)
     if not columns:
         remedy = "Head its column “Temperature (°C)” or “Temperature (°F)”."
@@ -65,7 +66,7 @@ def _stations(
     return found
 
 
-def _celsius(table: Table, column: Column) -> NDArray[np.float64]:
+def _celsius(table: Table, column: Column) -> Floats:
     table.use(column, "temperature")
     values = read_numbers(table, column)
     if unit := _WORDS.unit_in(column.heading):

@@ -6,6 +6,8 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
+from core.times import day_numbers
+
 WEEKDAY, WEEKEND, HOLIDAY = range(3)
 DAY_TYPES = ("Weekday", "Weekend", "Holiday")
 SATURDAY_AND_SUNDAY = (5, 6)
@@ -59,7 +61,7 @@ def _year(country: str, year: int) -> NDArray[np.int8]:
 
     first = np.datetime64(f"{year:04}-01-01")
     dates = np.arange(first, np.datetime64(f"{year + 1:04}-01-01"))
-    weekday = (dates.astype(int) + 3) % 7
+    weekday = day_numbers(dates) % 7
     code, _, region = country.partition("-")
     try:
         closed = holidays.country_holidays(code, region or DEFAULT_REGIONS.get(code), years=year)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-HOUR = 3600
-DAY = 24 * HOUR
+from core.arrays import Floats, Mask
+from core.times import DAY, HOUR, local_seconds
+
 QUARTER = 900
 # Grids are built for round spans of time, so that the buildings of a zone share them.
 SPAN = 512 * DAY
@@ -31,7 +31,7 @@ class Grid:
     def dates(self) -> NDArray[np.datetime64]:
         return np.arange(self.first_day, self.first_day + self.days).astype("datetime64[D]")
 
-    def per_hour(self, slots: NDArray[np.floating] | NDArray[np.bool_] | None) -> NDArray[np.float64]:
+    def per_hour(self, slots: NDArray[np.floating] | Mask | None) -> Floats:
         """Slot values summed into day x 24 local hours; None counts the slots."""
         sums = np.bincount(self.cells, slots, self.days * 24)
         return sums.astype(np.float64, copy=False).reshape(-1, 24)
@@ -46,12 +46,6 @@ def grid(timezone: str, start: int, end: int) -> Grid:
     low, high = np.searchsorted(hours, [first_day * 24, (last_day + 1) * 24])
     cells = np.maximum(hours[low:high] - first_day * 24, 0)
     return Grid(origin + int(low) * step, step, first_day, cells)
-
-
-def local_seconds(utc: NDArray[np.int64], timezone: str) -> NDArray[np.int64]:
-    """Unix seconds as they read on the zone's wall clock."""
-    moments = pd.DatetimeIndex(utc.astype("datetime64[s]"), tz="UTC")
-    return moments.tz_convert(timezone).tz_localize(None).to_numpy().astype(np.int64)
 
 
 @lru_cache(maxsize=128)

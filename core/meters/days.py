@@ -7,10 +7,12 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.errors import InputError
-from core.meters.clock import DAY, HOUR, Grid, grid
+from core.meters.clock import Grid, grid
 from core.meters.table import buildings, meters
 from core.store import Dataset, Series
+from core.times import DAY, HOUR
 
 READS = ("readings", "meters", "buildings", "corrections")
 # Loggers stamp a few seconds early or late, so neither an hour's length nor its cover is exact.
@@ -30,11 +32,11 @@ class Days:
     building: str
     timezone: str
     dates: NDArray[np.datetime64]
-    hourly: NDArray[np.float64]  # day x 24; NaN unless readings of an hour or less cover the hour
-    total: NDArray[np.float64]  # NaN unless readings of a day or less cover the whole day
-    complete: NDArray[np.bool_]  # a day of 24 hours, all of them in `hourly`
-    metered: NDArray[np.float64]  # energy of the covered hours, longer readings prorated
-    coverage: NDArray[np.float64]  # the share of the day that `metered` covers, 0 to 1
+    hourly: Floats  # day x 24; NaN unless readings of an hour or less cover the hour
+    total: Floats  # NaN unless readings of a day or less cover the whole day
+    complete: Mask  # a day of 24 hours, all of them in `hourly`
+    metered: Floats  # energy of the covered hours, longer readings prorated
+    coverage: Floats  # the share of the day that `metered` covers, 0 to 1
 
 
 def iter_days(
@@ -111,9 +113,7 @@ def to_days(
     )
 
 
-def _sum_meters(
-    readings: Sequence[Series], clock: Grid, shift: int
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _sum_meters(readings: Sequence[Series], clock: Grid, shift: int) -> tuple[Floats, Floats]:
     """Per slot, the building's kWh and its longest reading in seconds (infinite if not covered).
 
     A slot needs every meter, or a missing one would pass for a drop in load. A meter that
@@ -135,7 +135,7 @@ def _sum_meters(
     return energy, np.where(reporting >= np.maximum(in_service, needed), longest, np.inf)
 
 
-def _spread(series: Series, clock: Grid, shift: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _spread(series: Series, clock: Grid, shift: int) -> tuple[Floats, Floats]:
     """One meter's kWh and longest reading per slot; a reading is prorated over those it spans."""
     step, size = clock.step, len(clock.cells)
     start, length, kwh = series.start + (shift - clock.origin), series.seconds, series.value

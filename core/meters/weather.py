@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.cache import cached
-from core.meters.clock import DAY, HOUR, grid, local_seconds
+from core.meters.clock import grid
 from core.meters.days import Days
 from core.meters.table import buildings
 from core.store import Dataset, Series
+from core.times import DAY, HOUR, local_seconds
 
 TABLE = "weather/temperature"
 LONGEST_GAP = 10 * HOUR  # some airports close for the night
@@ -21,8 +22,8 @@ class Temperature:
     """Degrees Celsius, row for row with a building's `Days`; NaN where the station was silent."""
 
     station: str
-    hourly: NDArray[np.float64]  # day x 24
-    mean: NDArray[np.float64]
+    hourly: Floats  # day x 24
+    mean: Floats
 
 
 def temperature(dataset: Dataset, days: Days) -> Temperature | None:
@@ -44,11 +45,11 @@ def temperature(dataset: Dataset, days: Days) -> Temperature | None:
 
 
 @cached(reads=(TABLE,))
-def _station_days(dataset: Dataset, station: str, timezone: str) -> tuple[int, NDArray[np.float64]]:
+def _station_days(dataset: Dataset, station: str, timezone: str) -> tuple[int, Floats]:
     return hourly_temperature(dataset.series(TABLE, station), timezone)
 
 
-def hourly_temperature(series: Series, timezone: str) -> tuple[int, NDArray[np.float64]]:
+def hourly_temperature(series: Series, timezone: str) -> tuple[int, Floats]:
     """The first local day (since 1970) and day x 24 values at mid-hour, bridging short gaps."""
     known = np.isfinite(series.value)
     times, celsius = series.start[known], series.value[known]

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Floats
 from core.floor import NOWHERE, Day, Sensor
 from core.occupancy.cost import bill
 from core.occupancy.filter import CountFilter
 from core.occupancy.imagine import draw_readings
 from core.occupancy.network import outward
 from core.occupancy.sensors import default_motion
-from core.occupancy.state import Floats
 from core.progress import progress
 
 MOST_REPLAYS = 48

@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from core.arrays import Floats
 from core.cache import Arguments, cached
 from core.floor import Day, Floor, joined, storage
 from core.occupancy.adviser import sensor_savings
@@ -19,7 +20,6 @@ from core.occupancy.imagine import imagine_day
 from core.occupancy.models import MODELS, train
 from core.occupancy.plan import Plan, draw_plan
 from core.occupancy.schedule import by_time_of_day
-from core.occupancy.state import Floats
 from core.progress import progress
 from core.store import Dataset
 

@@ -4,11 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
+from core.arrays import Floats, Mask
 from core.floor import Day, Floor
-from core.occupancy.state import Floats
 
 
 @dataclass(frozen=True)
@@ -24,7 +21,7 @@ class Estimate:
     occupied: Floats
     people: Floats | None = None
 
-    def lights(self, floor: Floor, price: Floats, comfort: float = 1.0) -> NDArray[np.bool_]:
+    def lights(self, floor: Floor, price: Floats, comfort: float = 1.0) -> Mask:
         """Steps x lit areas: on where darkness, weighed by `comfort`, costs more than light."""
         if self.people is None:
             return self.occupied[:, floor.lit] > 0.5

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.floor import NUMERIC_TYPES, Day, Floor
 from core.occupancy.sensors import counts_seen_by, known_counts
-from core.occupancy.state import Floats
 
 Verdict = Literal["inverted", "broken", "miscounts", "weak", "good", "unchecked"]
 FEWEST_STEPS = 20
@@ -79,7 +79,7 @@ def _verdict(kind: str, level: float, hits: int, misses: int, false: int, quiet:
     return "weak" if busy - idle < 0.5 else "good", remark
 
 
-def _best_level(read: NDArray[np.float32], occupied: NDArray[np.bool_]) -> float:
+def _best_level(read: NDArray[np.float32], occupied: Mask) -> float:
     """The reading that best tells occupied from empty, either way round (Youden's index)."""
     if occupied.all() or not occupied.any():
         return float(np.median(read)) if len(read) else 0.0

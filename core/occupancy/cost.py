@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.floor import Day, Floor
-from core.occupancy.state import Floats
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def charged_counts(floor: Floor, counts: NDArray[np.floating]) -> Floats:
     return later
 
 
-def bill(floor: Floor, day: Day, lights: NDArray[np.bool_], expected: Floats | None = None) -> Bill:
+def bill(floor: Floor, day: Day, lights: Mask, expected: Floats | None = None) -> Bill:
     """What the lights (steps x lit areas) cost. `expected` stands in for unknown true counts.
 
     The last step's decision is not charged, and rooms are dark until the first takes effect.

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.floor import NOWHERE, NUMERIC_TYPES, Day
 from core.occupancy.filter import CountFilter
 from core.occupancy.memory import Memory
 from core.occupancy.schedule import slots
-from core.occupancy.state import Floats, Output
+from core.occupancy.state import Output
 
 MEMORIES = (2, 10, 100)
 """Steps over which signals are averaged."""

@@ -4,22 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.arrays import Floats, Ints
 from core.floor import Day, Floor
 from core.occupancy.base import Estimate, Model, Tracker
-from core.occupancy.network import Ints, Network
+from core.occupancy.network import Network
 from core.occupancy.schedule import Schedule, slots
 from core.occupancy.sensors import Response
-from core.occupancy.state import (
-    FLOW,
-    Belief,
-    Evidence,
-    Floats,
-    Output,
-    Rates,
-    first_belief,
-    new_output,
-    new_scratch,
-)
+from core.occupancy.state import FLOW, Belief, Evidence, Output, Rates, first_belief, new_output, new_scratch
 
 HEAD_COUNT_DOUBT = 0.1
 """The standard deviation of a day's total head count, as a share of the usual one."""

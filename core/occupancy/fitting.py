@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Floats
 from core.floor import Day, Floor, joined
 from core.occupancy.filter import CountFilter, Run
 from core.occupancy.movement import STAY_SECONDS, Moves, default_moves, learn_moves
 from core.occupancy.network import network
 from core.occupancy.schedule import Schedule, learn_schedule, slots
 from core.occupancy.sensors import Response, door_response, known_counts, learn_responses
-from core.occupancy.state import AGES, FLOW, Floats, Rates
+from core.occupancy.state import AGES, FLOW, Rates
 from core.progress import progress
 
 MAX_COUNT = 60

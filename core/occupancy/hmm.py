@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.floor import NUMERIC_TYPES, Day, Floor, joined
 from core.occupancy.base import Estimate, Model, Tracker
 from core.occupancy.memory import Memory
 from core.occupancy.network import outward
-from core.occupancy.state import Floats
 
 if TYPE_CHECKING:
     from pgmpy.models import DiscreteBayesianNetwork

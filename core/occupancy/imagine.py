@@ -6,12 +6,13 @@ from itertools import accumulate
 
 import numpy as np
 
+from core.arrays import Floats
 from core.floor import NOWHERE, Day
 from core.occupancy.filter import CountFilter
 from core.occupancy.network import Network
 from core.occupancy.schedule import slots
 from core.occupancy.sensors import Response
-from core.occupancy.state import AGES, Floats, Rates
+from core.occupancy.state import AGES, Rates
 
 CHANGE = 0.4
 """No two days are alike: the logarithm of each passage's rate varies this much."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.occupancy.state import Floats
+from core.arrays import Floats
 
 
 class Memory:

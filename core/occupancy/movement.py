@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.occupancy.network import Network
-from core.occupancy.state import AGES, Floats
+from core.occupancy.state import AGES
 
 STAY_SECONDS = 900
 """The default stay in one place."""
@@ -46,7 +47,7 @@ def default_moves(net: Network, mean: Floats, restless: float) -> Moves:
 
 
 def learn_moves(
-    net: Network, default: Moves, flow: Floats, mean: Floats, level: Floats, usable: NDArray[np.bool_]
+    net: Network, default: Moves, flow: Floats, mean: Floats, level: Floats, usable: Mask
 ) -> Moves:
     """Fit the `usable` steps, each of which has `AGES` steps of the same day before it.
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Ints, Mask
 from core.floor import Floor
 
-Ints = NDArray[np.int64]
 ELSEWHERE = -1
 
 
@@ -28,7 +27,7 @@ class Network(NamedTuple):
     """
 
     source: Ints
-    tracked: NDArray[np.bool_]
+    tracked: Mask
     order: Ints
     first: Ints
     exits: Ints
@@ -41,7 +40,7 @@ class Network(NamedTuple):
         return self.source[np.arange(len(self.source)) ^ 1]
 
     @property
-    def hidden(self) -> NDArray[np.bool_]:
+    def hidden(self) -> Mask:
         """Which passages belong to hidden doors."""
         return np.asarray((self.source == ELSEWHERE) | (self.target == ELSEWHERE))
 

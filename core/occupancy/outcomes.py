@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.floor import Day, Floor
 from core.occupancy.analysis import estimate, replayed_day, survey
 from core.occupancy.base import Estimate
 from core.occupancy.cost import Bill, bill, charged_counts
 from core.occupancy.hmm import DEFAULT_ALPHA
 from core.occupancy.models import MODELS
-from core.occupancy.state import Floats
 from core.store import Dataset
 
 
@@ -21,7 +20,7 @@ class Outcome:
 
     model: str
     estimate: Estimate
-    lights: NDArray[np.bool_]
+    lights: Mask
     bill: Bill
     expected: bool
 

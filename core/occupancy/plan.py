@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.arrays import Floats
 from core.floor import Floor
-from core.occupancy.state import Floats
 
 BOX = np.array([[-0.38, -0.36], [0.38, -0.36], [0.38, 0.36], [-0.38, 0.36]])
 
@@ -25,7 +25,6 @@ class Plan:
     doors: Floats
     links: Floats
     sensors: Floats
-    schematic: bool
 
 
 def draw_plan(floor: Floor) -> Plan:
@@ -50,7 +49,7 @@ def draw_plan(floor: Floor) -> Plan:
     sensors = _sensor_spots(
         floor, inner, dict(zip(map(frozenset, ends.tolist()), doors, strict=True)), missing
     )
-    return Plan(tuple(outlines), centres, room, doors, centres[ends[apart]], sensors, bool(missing))
+    return Plan(tuple(outlines), centres, room, doors, centres[ends[apart]], sensors)
 
 
 def _schematic(floor: Floor, areas: list[int]) -> Floats:

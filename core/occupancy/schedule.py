@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Floats, Ints, Mask
 from core.floor import Floor
-from core.occupancy.network import Ints
-from core.occupancy.state import Floats
 
 RUSH_SECONDS = 150
 RUSH_SHARE = 0.2
@@ -28,7 +26,7 @@ class Schedule:
     people: Floats
     spread: Floats
     usual: Floats
-    rush: NDArray[np.bool_]
+    rush: Mask
 
     @property
     def rise(self) -> Floats:

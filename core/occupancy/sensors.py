@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.floor import NOWHERE, NUMERIC_TYPES, Day, Floor
-from core.occupancy.state import Floats
 
 FALSE_ALARM, DETECTION = 0.05, 0.9
 COUNT_NOISE = {"camera": 0.6, "robot": 0.3}

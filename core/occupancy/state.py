@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.occupancy.network import Ints, Network
+from core.arrays import Floats, Ints, Mask
+from core.occupancy.network import Network
 
-Floats = NDArray[np.float64]
 FLOW = 12
 """Fewer than this many people enter or leave an area in a step; more is a `surprise`."""
 AGES = 5
@@ -37,7 +37,7 @@ class Rates(NamedTuple):
     level: Floats
     rise: Floats
     fall: Floats
-    calm: NDArray[np.bool_]
+    calm: Mask
     trust: float
     surprise: Floats
 
@@ -96,7 +96,7 @@ class Scratch(NamedTuple):
     ins: Ints
     parted: Floats
     fit: Floats
-    seen: NDArray[np.bool_]
+    seen: Mask
     likelihood: Floats
     rest_table: Floats
     walk_table: Floats

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.arrays import Floats
 from core.shapes import naming
-from core.shapes.arrays import Floats
 
 SAME_SHAPE = 0.95  # the correlation above which a name is handed on
 

@@ -9,12 +9,13 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats
+
 HOURS = 24
 # Days per step: few enough for a block's scores to stay in the processor's cache.
 BLOCK = 4096
 
 Points = NDArray[np.float32]  # day x hour, z-scored
-Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]
 Labels = NDArray[np.uint8]
 

@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from core import meters
+from core.arrays import Floats
 from core.errors import InputError
 from core.progress import progress
 from core.shapes import alignment, validation
 from core.shapes.algorithms import ALGORITHMS, Model, bisecting, label_all, most_clusters
 from core.shapes.alignment import Identities, Identity
-from core.shapes.arrays import Counts, Floats, Labels, Points, crosstab, distances
+from core.shapes.arrays import Counts, Labels, Points, crosstab, distances
 from core.shapes.metadata import Categories
 from core.shapes.profiles import Profiles
 from core.shapes.results import NOISE_NAME, NONE, Cluster, Clustering, Clusterings

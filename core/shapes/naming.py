@@ -6,7 +6,8 @@ from itertools import count
 
 import numpy as np
 
-from core.shapes.arrays import HOURS, Floats
+from core.arrays import Floats
+from core.shapes.arrays import HOURS
 
 # Each part of the day, by the clock time at which it ends.
 PARTS_OF_DAY = {

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from core.arrays import Floats, Mask
 from core.progress import progress
 from core.shapes.algorithms import kmeans, label_all, most_clusters
-from core.shapes.arrays import HOURS, Counts, Floats, crosstab
+from core.shapes.arrays import HOURS, Counts, crosstab
 from core.shapes.profiles import Profiles, draw
 from core.shapes.results import dominant
 
@@ -77,7 +77,7 @@ def peer_tests(profiles: Profiles) -> dict[int, PeerTest]:
     return tests
 
 
-def _shape_groups(profiles: Profiles, even: NDArray[np.bool_], seen: Counts) -> dict[int, Counts]:
+def _shape_groups(profiles: Profiles, even: Mask, seen: Counts) -> dict[int, Counts]:
     """For each k, the buildings' groups; those without a dominant cluster form one."""
     sample = profiles.points[np.flatnonzero(even)[draw(int(seen.sum()))]]
     if (largest := most_clusters(sample)) < 2:
@@ -92,7 +92,7 @@ def _shape_groups(profiles: Profiles, even: NDArray[np.bool_], seen: Counts) -> 
     }
 
 
-def _totals(profiles: Profiles, chosen: NDArray[np.bool_]) -> tuple[Counts, Floats]:
+def _totals(profiles: Profiles, chosen: Mask) -> tuple[Counts, Floats]:
     """Per building, the number and the sum of its chosen days."""
     ends = profiles.buildings["days"].to_numpy().cumsum()[:-1]
     parts = list(zip(np.split(chosen, ends), np.split(profiles.points, ends), strict=True))

@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from core import meters
+from core.arrays import Floats, Mask
 from core.errors import InputError
 from core.progress import progress
-from core.shapes.arrays import HOURS, Counts, Floats, Points
+from core.shapes.arrays import HOURS, Counts, Points
 from core.shapes.selection import Selection, selected_buildings
 from core.store import Dataset
 
@@ -60,7 +61,7 @@ def draw(days: int) -> Counts:
     return np.random.default_rng(0).choice(days, min(days, SAMPLE_DAYS), replace=False)
 
 
-def z_score(hourly: Floats) -> tuple[Points, NDArray[np.bool_]]:
+def z_score(hourly: Floats) -> tuple[Points, Mask]:
     """The shapes (x - mean) / std of those days that have one, and which days they are."""
     level = hourly @ np.full(HOURS, 1 / HOURS)
     centred = hourly - level[:, None]

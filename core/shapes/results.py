@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.shapes.algorithms import Model, label_all
-from core.shapes.arrays import Counts, Floats, Labels, Points
+from core.shapes.arrays import Counts, Labels, Points
 from core.shapes.metadata import Categories
 from core.shapes.profiles import Census
 

@@ -9,18 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.shapes.arrays import (
-    HOURS,
-    Counts,
-    Floats,
-    Labels,
-    Points,
-    blocks,
-    closeness,
-    membership,
-    spans,
-    totals,
-)
+from core.arrays import Floats
+from core.shapes.arrays import HOURS, Counts, Labels, Points, blocks, closeness, membership, spans, totals
 
 
 @dataclass(frozen=True)

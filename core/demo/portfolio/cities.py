@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+
+from core.arrays import Floats, Mask
 
 COLDEST_DAY_OF_YEAR = 20
 WARMEST_HOUR = 15
@@ -39,7 +40,7 @@ CITIES = (
 )  # fmt: skip
 
 
-def slow_noise(rng: np.random.Generator, shape: tuple[int, int], steps: float) -> NDArray[np.float64]:
+def slow_noise(rng: np.random.Generator, shape: tuple[int, int], steps: float) -> Floats:
     """Rows of unit-variance noise that remembers its past for about `steps` columns."""
     memory = np.exp(-1 / steps)
     noise = rng.standard_normal(shape)
@@ -48,7 +49,7 @@ def slow_noise(rng: np.random.Generator, shape: tuple[int, int], steps: float) -
     return noise
 
 
-def temperature(city: City, dates: pd.DatetimeIndex, rng: np.random.Generator) -> NDArray[np.float64]:
+def temperature(city: City, dates: pd.DatetimeIndex, rng: np.random.Generator) -> Floats:
     """Outdoor temperature in °C by local day and hour: seasons, warm and cold spells, nights."""
     season = -np.cos(2 * np.pi * (dates.day_of_year.to_numpy() - COLDEST_DAY_OF_YEAR) / 365.25)
     spells = (2.8 - 0.7 * season) * slow_noise(rng, (1, len(dates)), SPELL_DAYS)[0]
@@ -58,7 +59,7 @@ def temperature(city: City, dates: pd.DatetimeIndex, rng: np.random.Generator) -
     return trend + city.daily_swing * np.cos(2 * np.pi * (np.arange(24) - WARMEST_HOUR) / 24)
 
 
-def public_holidays(city: City, dates: pd.DatetimeIndex) -> NDArray[np.bool_]:
+def public_holidays(city: City, dates: pd.DatetimeIndex) -> Mask:
     """Which of the dates are weekday public holidays in the city's country."""
     import holidays
 

@@ -6,6 +6,7 @@ Those that change consumption return the kWh that they add on each day: the trut
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.demo.portfolio.loads import Portfolio
 
 DailyKwh = NDArray[np.float64]
@@ -65,7 +66,7 @@ def lose_readings(portfolio: Portfolio, row: int, first_hour: int, hours: int) -
     portfolio.kwh[row].reshape(-1)[first_hour : first_hour + hours] = np.nan
 
 
-def _replace(portfolio: Portfolio, row: int, changed: NDArray[np.float64]) -> DailyKwh:
+def _replace(portfolio: Portfolio, row: int, changed: Floats) -> DailyKwh:
     added: DailyKwh = (changed - portfolio.kwh[row]).sum(axis=1)
     portfolio.kwh[row] = changed
     return added

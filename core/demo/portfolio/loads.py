@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.demo.portfolio import cities
 from core.demo.portfolio.cities import CITIES, City
 from core.demo.portfolio.uses import USES, Spell, Use
@@ -26,8 +26,8 @@ class Portfolio:
 
     buildings: pd.DataFrame
     dates: pd.DatetimeIndex
-    kwh: NDArray[np.float64]  # building x day x hour
-    temperature: dict[str, NDArray[np.float64]]  # city: day x hour, °C
+    kwh: Floats  # building x day x hour
+    temperature: dict[str, Floats]  # city: day x hour, °C
 
 
 def simulate_portfolio(size: int, *, seed: int = 0, days: int = DAYS, uses: Sequence[str] = ()) -> Portfolio:
@@ -74,7 +74,7 @@ def _table(sites: list[tuple[Use, City]], rng: np.random.Generator) -> pd.DataFr
     return pd.DataFrame(rows)
 
 
-def _day_shape(spells: tuple[Spell, ...], later: float, longer: float) -> NDArray[np.float64]:
+def _day_shape(spells: tuple[Spell, ...], later: float, longer: float) -> Floats:
     """Activity from 0 to 1 in each hour, with soft edges; night spells wrap past midnight."""
     hours = np.arange(-24, 48) + 0.5 - later
     hours = 13 + (hours - 13) / longer
@@ -84,9 +84,7 @@ def _day_shape(spells: tuple[Spell, ...], later: float, longer: float) -> NDArra
     return shape.reshape(3, 24).sum(axis=0)
 
 
-def _activity(
-    use: Use, dates: pd.DatetimeIndex, holiday: NDArray[np.bool_], rng: np.random.Generator
-) -> NDArray[np.float64]:
+def _activity(use: Use, dates: pd.DatetimeIndex, holiday: Mask, rng: np.random.Generator) -> Floats:
     """How busy the building is in each hour of each day."""
     later, longer = rng.normal(0, 0.6), rng.normal(1, 0.04)
     resting = (dates.day_of_week.to_numpy() >= 5) | holiday
@@ -100,9 +98,7 @@ def _activity(
     return activity
 
 
-def _household(
-    shapes: NDArray[np.float64], resting: NDArray[np.bool_], rng: np.random.Generator
-) -> NDArray[np.float64]:
+def _household(shapes: Floats, resting: Mask, rng: np.random.Generator) -> Floats:
     """People stay at home on some working days, go out on some evenings, and run machines at any hour."""
     days, hours = len(resting), np.arange(24)
     activity = shapes[(resting | (rng.random(days) < rng.beta(0.6, 1.2))).astype(int)]
@@ -112,9 +108,7 @@ def _household(
     return np.asarray(activity + 1.6 * running * np.exp(-((((hours - starts + 12) % 24 - 12) / 1.8) ** 2)))
 
 
-def _power_density(
-    use: Use, activity: NDArray[np.float64], outdoors: NDArray[np.float64], rng: np.random.Generator
-) -> NDArray[np.float64]:
+def _power_density(use: Use, activity: Floats, outdoors: Floats, rng: np.random.Generator) -> Floats:
     """Electric power in W/m² in each hour of each day."""
     intensity, idle, heating, cooling = rng.lognormal(0, [0.22, 0.05, 0.4, 0.25])
     plant = use.heating * heating * np.maximum(HEATING_BELOW - outdoors, 0)

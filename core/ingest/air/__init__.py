@@ -18,7 +18,7 @@ from core.ingest.files import File
 from core.ingest.importer import Importer, Parsed
 from core.ingest.options import ZonedOptions, option
 from core.ingest.reading import read_tables
-from core.ingest.report import Report
+from core.ingest.report import Report, counted
 from core.pollutants import LOCATIONS, POLLUTANTS, READINGS, SITE, WEATHER
 from core.store import Dataset, Draft, Series
 
@@ -58,7 +58,7 @@ def read(files: Sequence[File], options: AirOptions, report: Report, existing: D
     measures = ", ".join(POLLUTANTS[key].name for key in readings)
     return Parsed(
         summary={"locations": len(names), "readings": count, "pollutants": list(readings)},
-        headline=f"{len(names):,} location{'s' * (len(names) > 1)}, {count:,} readings of {measures}",
+        headline=f"{counted(len(names), 'locations')}, {counted(count, 'readings')} of {measures}",
         save=lambda draft: _save(draft, readings, weather, placed, site_zone),
         chart=_chart(readings, site_zone),
     )

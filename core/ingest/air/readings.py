@@ -10,13 +10,13 @@ import numpy as np
 from core.ingest import clock
 from core.ingest.air.headings import WORDS, Channel, as_room, choose
 from core.ingest.air.units import in_stored_unit
-from core.ingest.dates import DAY
 from core.ingest.numbers import is_numeric, read_numbers
 from core.ingest.options import WrongTable
 from core.ingest.stamps import Stamps, read_stamps
 from core.ingest.table import Column, Part, Rows, Table
 from core.ingest.vocabulary import plain
 from core.pollutants import POLLUTANTS
+from core.times import DAY
 
 LISTED_HEADINGS = 20
 _DATE_IN_NAME = re.compile(r"[ _.-]+(?:19|20)\d\d[_.-]?[01]\d(?:[_.-]?[0-3]\d)?(?:[T _-][\d_.:+-]+Z?)?$")

@@ -7,7 +7,6 @@ import pandas as pd
 
 from core.errors import InputError
 from core.ingest import clock
-from core.ingest.dates import DAY
 from core.ingest.files import File, gather
 from core.ingest.importer import Importer, Parsed
 from core.ingest.meters.buildings import Sites
@@ -15,9 +14,10 @@ from core.ingest.meters.channel import Piece
 from core.ingest.meters.combine import join_files, overlap
 from core.ingest.meters.formats import Reader
 from core.ingest.meters.options import MeterOptions
-from core.ingest.report import Report
+from core.ingest.report import Report, counted
 from core.ingest.weather import read_weather
 from core.store import Dataset, Draft, Series
+from core.times import DAY
 
 __all__ = ["IMPORTER", "MeterOptions"]
 
@@ -93,15 +93,13 @@ def _summary(meters: dict[str, Piece]) -> dict[str, object]:
 
 
 def _headline(summary: dict) -> str:
-    def counted(noun: str) -> str:
-        return f"{summary[noun]:,} {noun[:-1] if summary[noun] == 1 else noun}"
-
+    buildings, readings, meters = (counted(summary[key], key) for key in ("buildings", "readings", "meters"))
     if not summary["meters"]:
-        return f"{counted('buildings')}, and no readings"
+        return f"{buildings}, and no readings"
     total = summary["total_kwh"]
     first, last = (summary[end][:16].replace("T", " ") for end in ("first_start", "last_end"))
     energy = f"{total:,.{2 if total < 1e6 else 0}f} kWh"
-    return f"{energy} in {counted('readings')} of {counted('meters')}, from {first} to {last}"
+    return f"{energy} in {readings} of {meters}, from {first} to {last}"
 
 
 def _chart(pieces: list[Piece]) -> pd.Series | None:

@@ -6,14 +6,12 @@ from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.ingest.stamps import Stamps
 from core.ingest.table import Rows
 from core.ingest.vocabulary import Unit
 from core.store import Series
-
-Values = NDArray[np.float64]
 
 
 class Flow(Enum):
@@ -35,7 +33,7 @@ class Channel:
     flow: Flow
     unit: Unit | None
     stamps: Stamps
-    values: Values
+    values: Floats
     rows: Rows
     """Where each value stands, in the terms of `set_aside`."""
     set_aside: Callable[[Rows, str], None]
@@ -43,10 +41,10 @@ class Channel:
     other_name: str = ""
     """The meter's name, should `meter` prove to be shared by different files."""
 
-    def __getitem__(self, kept: Rows | slice | NDArray[np.bool_]) -> "Channel":
+    def __getitem__(self, kept: Rows | slice | Mask) -> "Channel":
         return replace(self, stamps=self.stamps[kept], values=self.values[kept], rows=self.rows[kept])
 
-    def reject(self, which: Rows | NDArray[np.bool_], reason: str) -> None:
+    def reject(self, which: Rows | Mask, reason: str) -> None:
         self.set_aside(np.unique(self.rows[which]), reason)
 
 

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.errors import InputError
-from core.ingest.dates import DAY, read_time
+from core.ingest.dates import read_time
 from core.ingest.meters.options import WORDS, MeterOptions
 from core.ingest.moments import Seconds
 from core.ingest.numbers import is_numeric
 from core.ingest.stamps import Stamps, periods_of_days
 from core.ingest.table import Column, Table
+from core.times import DAY
 
 _TIME = re.compile(r"(?<![\d:])\d\d?[:h_]\d\d(?::\d\d)?(?: ?[ap]m)?|\b\d\d? ?[ap]m\b")
 _STEPS = {

@@ -8,7 +8,6 @@ import numpy as np
 
 from core.errors import InputError
 from core.ingest import clock
-from core.ingest.dates import DAY
 from core.ingest.meters import intervals, registers
 from core.ingest.meters.channel import Channel, Flow, Piece
 from core.ingest.meters.combine import total_of
@@ -18,6 +17,7 @@ from core.ingest.meters.timeline import timeline
 from core.ingest.options import Question, WrongTable
 from core.ingest.report import Report
 from core.store import Series
+from core.times import DAY
 
 _ABSURD = 1e12
 _FAULT_CODES = (-1, -99, -999, -9999, -99999, -999.9, -9999.9)

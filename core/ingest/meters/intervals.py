@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.ingest.dates import DAY
 from core.ingest.moments import Seconds
+from core.times import DAY
 
 _SLACK = 1.2
 """Days of 25 hours, months of 31 days and a logger's jitter are no gaps."""

@@ -11,16 +11,18 @@ from functools import partial
 
 import numpy as np
 
+from core.arrays import Floats
 from core.errors import InputError
-from core.ingest.dates import DAY, read_date
+from core.ingest.dates import read_date
 from core.ingest.delimited import as_utf8, delimiter_of
 from core.ingest.files import File
-from core.ingest.meters.channel import Channel, Flow, Values
+from core.ingest.meters.channel import Channel, Flow
 from core.ingest.meters.options import WORDS
 from core.ingest.parsing import records
 from core.ingest.report import Report
 from core.ingest.stamps import Stamps
 from core.ingest.table import Rows
+from core.times import DAY
 
 MARKET_OFFSET = 10 * 3600
 _RECORDS = re.compile(
@@ -43,7 +45,7 @@ class _Stream:
 class _Day:
     line: int
     midnight: int
-    values: Values
+    values: Floats
 
 
 def is_nem12(data: bytes) -> bool:

@@ -3,14 +3,14 @@
 from enum import Enum, auto
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.errors import InputError
-from core.ingest.dates import DAY
-from core.ingest.meters.channel import Channel, Values
+from core.ingest.meters.channel import Channel
 from core.ingest.moments import Seconds
 from core.ingest.report import Report
 from core.store import Series
+from core.times import DAY
 
 _LONGEST_DIP = 2000
 _PLAUSIBLE = 20
@@ -52,7 +52,7 @@ def _swings(channel: Channel) -> bool:
     return bool(min((steps > 0).sum(), (steps < 0).sum()) > 100 and np.abs(apart).max() < DAY)
 
 
-def _is_sawtooth(values: Values) -> bool:
+def _is_sawtooth(values: Floats) -> bool:
     """A register that restarts falls to about zero; a load that ramps up each day does not."""
     falls = np.flatnonzero(np.diff(values) < 0)
     if len(falls) < 2:
@@ -108,7 +108,7 @@ def _wrapped(before: float, after: float, most: float) -> float:
     )
 
 
-def _false_readings(values: Values) -> NDArray[np.bool_]:
+def _false_readings(values: Floats) -> Mask:
     """Dips that end with a jump back to the old level, and single spikes."""
     false = np.zeros(len(values), dtype=bool)
     for at in np.flatnonzero(np.diff(values) < 0):

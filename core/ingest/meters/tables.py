@@ -8,8 +8,9 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
+from core.arrays import Floats
 from core.ingest.meters import headings
-from core.ingest.meters.channel import Channel, Flow, Values
+from core.ingest.meters.channel import Channel, Flow
 from core.ingest.meters.columns import Labels, find_hidden_label, label_columns, value_columns
 from core.ingest.meters.day_rows import DayColumns, day_columns
 from core.ingest.meters.options import WORDS
@@ -75,7 +76,7 @@ def _of_intervals(
 
 
 def _of_column(
-    table: Table, stamps: Stamps, column: Column, values: Values, groups: list[_Group]
+    table: Table, stamps: Stamps, column: Column, values: Floats, groups: list[_Group]
 ) -> Iterator[tuple[_Group, Channel]]:
     sections = _Sections(table, stamps, column)
     in_cells = cell_units(column) if has_cell_units(column) else None
@@ -117,7 +118,7 @@ def _groups(table: Table, labels: Labels, owners: dict[str, str]) -> Iterator[_G
 
 
 def _channel(
-    table: Table, group: _Group, heading: str, stamps: Stamps, values: Values, rows: Rows
+    table: Table, group: _Group, heading: str, stamps: Stamps, values: Floats, rows: Rows
 ) -> Channel:
     part, texts = group.part, [*group.texts, heading]
     is_own = group.meter or headings.names_a_quantity(heading)

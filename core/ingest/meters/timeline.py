@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Mask
 from core.errors import InputError
 from core.ingest import clock
-from core.ingest.dates import DAY
 from core.ingest.meters.channel import Channel
 from core.ingest.moments import Seconds
 from core.ingest.report import Report
 from core.ingest.table import Rows
+from core.times import DAY
 
 DUPLICATES = "Duplicate readings counted once"
 _STEADY_CLOCK = (
@@ -44,7 +44,7 @@ class _Day:
     """The rows of a day on which the clock changes. Corrects `utc` and `kept` in place."""
 
     def __init__(
-        self, channel: Channel, change: clock.Change, utc: Seconds, kept: NDArray[np.bool_], report: Report
+        self, channel: Channel, change: clock.Change, utc: Seconds, kept: Mask, report: Report
     ) -> None:
         self.channel, self.change, self.utc, self.kept, self.report = channel, change, utc, kept, report
         self.midnight = (change.at + min(change.before, change.after)) // DAY * DAY

@@ -17,7 +17,7 @@ from core.ingest.importer import Importer, Parsed
 from core.ingest.occupancy.days import read_pieces
 from core.ingest.options import Options, Question, option
 from core.ingest.reading import read_tables
-from core.ingest.report import Report
+from core.ingest.report import Report, counted
 from core.store import Dataset
 
 DAY_CELLS = 20_000_000
@@ -32,7 +32,8 @@ def read_days(
     files: Sequence[File], floor: Floor, options: Options, report: Report
 ) -> tuple[list[Day], dict[str, list[Day]]]:
     """The days in the files, and by file name the pieces of days that each one held."""
-    by_file, by_day = defaultdict(list), defaultdict(list)
+    by_file: dict[str, list[Day]] = defaultdict(list)
+    by_day: dict[str, list[Day]] = defaultdict(list)
     tables = [file for file in files if file.suffix != ".json"]
     if not tables:
         raise InputError(
@@ -76,15 +77,15 @@ def _read(
     for day in days:
         if existing and not storage.is_date(day.name) and day.name in storage.day_names(existing):
             _check_same(day, storage.load_day(existing, floor, day.name))
-    counted = sum(day.has_counts for day in days)
+    with_counts = sum(day.has_counts for day in days)
     report.fact("Floor", floor.name)
     report.fact("Step", f"{floor.step_seconds} s")
-    report.fact("Days with true counts", str(counted))
-    if not counted:
+    report.fact("Days with true counts", str(with_counts))
+    if not with_counts:
         report.note("There are no true counts: default sensor rates apply, and costs are expected values.")
     summary = {"days": len(days), "areas": len(floor.areas), "sensors": len(floor.sensors)}
-    headline = ", ".join(f"{n:,} {what if n != 1 else what[:-1]}" for what, n in summary.items())
-    summary |= {"steps": sum(map(len, days)), "days_with_counts": counted}
+    headline = ", ".join(counted(number, plural) for plural, number in summary.items())
+    summary |= {"steps": sum(map(len, days)), "days_with_counts": with_counts}
     return Parsed(summary, headline, lambda draft: storage.save(draft, floor, days), _chart(floor, days[0]))
 
 

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats
 from core.errors import InputError
 from core.floor import NOWHERE, NUMERIC_TYPES, Floor
 from core.floor.parse import suggestion
@@ -14,7 +15,6 @@ from core.ingest.table import MISSING, Column, Table
 from core.ingest.vocabulary import plain, words
 
 MOST_PEOPLE = 100_000
-Floats = NDArray[np.float64]
 _MOTION = {
     word: float(kind == "motion") for kind, listed in words("occupancy")["lists"].items() for word in listed
 }

@@ -9,13 +9,13 @@ from core.errors import InputError
 from core.floor import Day, Floor
 from core.floor.parse import suggestion
 from core.floor.storage import silent_day
-from core.ingest.dates import DAY
 from core.ingest.numbers import read_numbers
 from core.ingest.occupancy.cells import Cells
 from core.ingest.options import WrongTable
 from core.ingest.stamps import Stamps, read_stamps
 from core.ingest.table import Column, Part, Rows, Table
 from core.ingest.vocabulary import plain, vocabulary
+from core.times import DAY
 
 _UNNAMED = re.compile(r"Column \d+")
 

@@ -11,16 +11,16 @@ import pandas as pd
 
 from core.errors import InputError
 from core.ingest import clock
-from core.ingest.dates import DAY
 from core.ingest.files import File, gather
 from core.ingest.importer import Importer, Parsed
 from core.ingest.options import ZonedOptions, option
 from core.ingest.reading import read_tables
 from core.ingest.regions.tables import Piece, read_pieces
-from core.ingest.report import Report
+from core.ingest.report import Report, counted
 from core.regions import MAP, match_key, region_names, table_of
 from core.regions.maps import match_features
 from core.store import Dataset, Draft, Series
+from core.times import DAY
 
 Ranked = dict[str, dict[str, Series]]
 """Readings by rank and region."""
@@ -55,7 +55,7 @@ def read(files: Sequence[File], options: RegionsOptions, report: Report, existin
     daily = _daily_mean(ranked)
     first, last = (str(day.date()) for day in daily.index[[0, -1]])
     summary = {"regions": len(regions), "days": len(daily), "from": first, "to": last, "names": regions}
-    headline = f"{len(regions):,} region{'s' * (len(regions) != 1)}, {len(daily):,} days, {first} to {last}"
+    headline = f"{counted(len(regions), 'regions')}, {counted(len(daily), 'days')}, {first} to {last}"
     return Parsed(summary, headline, save, daily)
 
 

@@ -13,6 +13,7 @@ from core.ingest.stamps import Stamps, read_stamps
 from core.ingest.table import Column, Table
 from core.ingest.vocabulary import vocabulary
 from core.regions import RANKS, match_key, official_name
+from core.times import local_seconds
 
 _WORDS = vocabulary("regions")
 HALF_HOUR = 1800
@@ -141,6 +142,4 @@ def _wall_clock(table: Table, stamps: Stamps, options: ZonedOptions) -> np.ndarr
     if stamps.offset is None and not options.clock:
         return stamps.wall
     zone = clock.zone_named(options.timezone)
-    utc = pd.to_datetime(clock.place(stamps, clock.zone_named(options.clock or zone)), unit="s", utc=True)
-    wall: np.ndarray = utc.tz_convert(zone).tz_localize(None).to_numpy("datetime64[s]").astype(np.int64)
-    return wall
+    return local_seconds(clock.place(stamps, clock.zone_named(options.clock or zone)), zone)

@@ -13,8 +13,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from core.arrays import Floats
 
 _LOOSE_PREFIX = re.compile(r"\b(k|kilo|m|mega) (?=(?:wh?|watts?|varh?|vah?)\b)")  # `K Wh` is no Wh
 _BRACKETS = re.compile(r"[(\[].*?[)\]]")
@@ -50,7 +49,7 @@ class Unit:
     factor: float = 1.0
     offset: float = 0.0
 
-    def convert(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    def convert(self, values: Floats) -> Floats:
         """To the unit that is stored for this quantity."""
         return values * self.factor + self.offset
 

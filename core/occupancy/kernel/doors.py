@@ -1,8 +1,9 @@
 """Belief propagation: `message[p, f, g]` weighs f people leaving by passage p and g entering."""
 
+from core.arrays import Floats
 from core.occupancy.kernel import FACTORIAL, compiled
 from core.occupancy.network import Network
-from core.occupancy.state import Belief, Evidence, Floats, Rates, Scratch
+from core.occupancy.state import Belief, Evidence, Rates, Scratch
 
 
 @compiled

@@ -1,8 +1,9 @@
 """Before the readings: who is expected to leave each area, and by which door."""
 
+from core.arrays import Floats
 from core.occupancy.kernel import TAIL, compiled
 from core.occupancy.network import Network
-from core.occupancy.state import AGES, FLOW, Belief, Floats, Rates, Scratch
+from core.occupancy.state import AGES, FLOW, Belief, Rates, Scratch
 
 
 @compiled

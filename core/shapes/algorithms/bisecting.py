@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.arrays import Floats
 from core.shapes.algorithms import kmeans
-from core.shapes.arrays import Floats, Labels, Points, best_row, closeness
+from core.shapes.arrays import Labels, Points, best_row, closeness
 
 TREE_DAYS = 60_000
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.shapes.arrays import Floats, Labels, Points, best_row, blocks, closeness, spans, totals
+from core.arrays import Floats
+from core.shapes.arrays import Labels, Points, best_row, blocks, closeness, spans, totals
 
 SEARCH_DAYS = 10_000
 RANDOM_STARTS = 4

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.arrays import Floats
 from core.shapes.algorithms import bisecting, kmeans
-from core.shapes.arrays import HOURS, Floats, Labels, Points, best_row, blocks, membership, spans
+from core.shapes.arrays import HOURS, Labels, Points, best_row, blocks, membership, spans
 
 DIMENSIONS = HOURS - 1
 BASIS = np.linalg.svd(np.ones((1, HOURS)))[2][1:].astype(np.float32)

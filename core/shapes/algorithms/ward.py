@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.arrays import Floats
 from core.shapes.algorithms import kmeans
-from core.shapes.arrays import Counts, Floats, Labels, Points, best_row, closeness
+from core.shapes.arrays import Counts, Labels, Points, best_row, closeness
 
 MICRO_CLUSTERS = 200
 MICRO_DAYS = 30_000

@@ -1,4 +1,4 @@
-"""Array types that the package shares."""
+"""The array types that all packages share."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,3 +6,4 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+Dates = NDArray[np.datetime64]
