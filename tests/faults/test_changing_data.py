@@ -58,4 +58,4 @@ def test_a_page_whose_dataset_has_gone_is_opened_again(change, wattloom, export)
     wattloom(*export("north"))
     visitor = opened()
     change()
-    assert visitor.paint() == {"number": 1, "reopen": True}
+    assert visitor.paint() == {"reopen": True}

@@ -9,7 +9,7 @@ from core import jobs, store
 from dashboard.components.page import Slot
 from dashboard.pages import all_pages
 from dashboard.server import users
-from dashboard.server.factory import READING_CALLBACKS
+from dashboard.server.factory import READING
 from tests.core.test_cache import poll, until_released
 from tests.dashboard.visitor import errors
 
@@ -72,20 +72,20 @@ def test_no_route_answers_without_a_login(visit, accounts):
     assert visitor.route("benchmark").status_code == 401
 
 
-def test_a_viewer_may_post_only_the_reading_callbacks(visit, accounts):
+def test_a_viewer_may_post_only_what_reads(visit, accounts):
     visitor = visit()
     visitor.log_in("vic", accounts)
     assert visitor.route("benchmark").status_code == 200
     edits = [
         output
         for output, entry in visitor.app.callback_map.items()
-        if "callback" in entry and inspect.unwrap(entry["callback"]) not in READING_CALLBACKS
+        if "callback" in entry and inspect.unwrap(entry["callback"]) not in READING
     ]
     assert edits
     for output in edits:
         assert visitor.client.post("/_dash-update-component", json={"output": output}).status_code == 403
     for method, path in every_route(visitor.app):
-        if method != "GET" and path not in ("/login", "/logout"):
+        if method != "GET" and path not in ("/login", "/logout", "/paint"):
             assert visitor.client.open(path, method=method).status_code == 403
     packed = gzip.compress(json.dumps({"output": edits[0]}).encode())
     headers = {"Content-Encoding": "gzip", "Content-Type": "application/json"}
