@@ -12,7 +12,7 @@ from tests.browser import driver
 
 PROBE = Path(__file__).with_name("probe.js")
 SCROLL_TO_TABS = "scrollBy(0, document.querySelector('.page-tabs').getBoundingClientRect().top - 90)"
-QUIET_MS = 120  # lets a late redraw be counted
+QUIET_MS = 60  # lets a late redraw be counted
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def bare_dash(browser: Browser) -> tuple[float, float]:
             page.wait_for_function("() => probe.last")
             times.append(page.evaluate("probe.last - probe.input"))
         page.context.close()
-        return first_plot(browser, address, 5)[0], median(times)
+        return first_plot(browser, address)[0], median(times)
 
 
 def every_control(browser: Browser, address: str) -> Iterator[Timing]:
@@ -75,23 +75,26 @@ def every_control(browser: Browser, address: str) -> Iterator[Timing]:
     on_top = _control_names(page, ".control:not(.page-tabs *)")
     yield from _controls(page, on_top, "")
     for number in range(tabs.count()):
-        driver.visit(page, address)
-        tab, away = tabs.nth(number), tabs.nth(0 if number else 1)
+        tab, away = tabs.nth(number), tabs.first
         where = f", tab “{tab.inner_text()}”"
-        away.click()
-        driver.settle(page, timeout=1800)
-        yield _timing(page, f"open{where}", [tab.click, away.click] * 3, counted=2)
-        tab.click()
-        driver.settle(page, timeout=1800)
+        if not number:
+            driver.visit(page, f"{address}{'&' if '?' in address else '?'}tab={_last_tab(page)}")
+            away = tabs.last
+        yield _timing(page, f"open{where}", [tab.click, away.click] * 2 + [tab.click], counted=2)
         yield from _controls(page, on_top[:1] + _control_names(page, ".page-tabs .control"), where)
     page.context.close()
+
+
+def _last_tab(page: Page) -> str:
+    """Where to start from, so that the first tab is opened by a click like the others."""
+    return page.locator(".page-tabs .tab:visible").last.get_attribute("id").split("-tab-")[1]
 
 
 def _controls(page: Page, names: list[str], where: str) -> Iterator[Timing]:
     for name in names:
         control = page.locator(f"#{name}-control")
         if control.is_visible() and (moves := _moves(control)):
-            yield _timing(page, name + where, [*moves] * 3)
+            yield _timing(page, name + where, [*moves] * 2)
 
 
 def _control_names(page: Page, selector: str) -> list[str]:

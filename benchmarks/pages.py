@@ -10,7 +10,7 @@ from benchmarks import browser
 from core import workspace
 from tests.browser import driver
 
-Row = tuple[float, str]  # the ratio to the bare app, and a line of a table
+Row = tuple[float, str]  # the worse of its two ratios to the bare app, and a line of a table
 
 
 def time_pages(home: Path, views: list[str]) -> list[Row]:
@@ -32,7 +32,8 @@ def time_pages(home: Path, views: list[str]) -> list[Row]:
                     f"| {timing.control} | {timing.again:.0f} ms | {timing.again / bare:.2f}× | {first_use} |"
                 )
                 print(f"{line} off screen too {timing.off_screen_too:.0f} ms |", flush=True)
-                rows.append((timing.again / bare, f"| /{view} {line}"))
+                worst = max(timing.again, timing.first_use) / bare
+                rows.append((worst, f"| /{view.split('?')[0]} {line} {worst:.2f}× |"))
     return rows
 
 

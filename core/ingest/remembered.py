@@ -47,7 +47,7 @@ def likely_kind(files: Sequence[File], layout: Layout) -> Kind:
 
 def recall(headings: Sequence[str]) -> tuple[Kind, dict[str, Any]] | None:
     """The kind and options that the last import of this layout used."""
-    if not _path(headings).exists():
+    if not headings or not _path(headings).exists():
         return None
     kind, options = orjson.loads(_path(headings).read_bytes())
     return kind, options
