@@ -47,7 +47,7 @@ def test_the_commands_run_in_order_and_write_their_files(wattloom, in_a_clone):
 
 @named(PAGES)
 def test_every_command_and_option_that_is_mentioned_exists(page, wattloom):
-    text = page.read_text(encoding="utf-8").replace("\\\n", "")
+    text = page.read_text(encoding="utf-8").replace("\\\n", "").replace("KIND", "meters")
     for words, rest in re.findall(r"(?:^|`)wattloom((?: [a-z]+){1,2})([^`\n#]*)", text, re.M):
         command = words.split()[: 2 if words.split()[0] in ("import", "user") else 1]
         described = wattloom(*command, "--help")
