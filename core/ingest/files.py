@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import unicodedata
 import zipfile
 import zlib
 from collections import Counter
@@ -70,6 +71,7 @@ def _under(path: Path) -> Iterator[File]:
 
 
 def _file(name: str, size: int, load: Callable[[], bytes], origin: str) -> File:
+    name = unicodedata.normalize("NFC", name)  # A Mac writes É as two characters.
     return File(name, PurePosixPath(name).stem, size, load, origin)
 
 

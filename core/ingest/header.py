@@ -1,6 +1,7 @@
 """Where a table's header is, under any title rows: no library finds it."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
@@ -57,7 +58,7 @@ def unique_headings(names: list[str]) -> list[str]:
     seen: Counter[str] = Counter()
     headings = []
     for position, name in enumerate(names, start=1):
-        name = " ".join(name.split()) or f"Column {position}"
+        name = " ".join(unicodedata.normalize("NFC", name).split()) or f"Column {position}"
         seen[name] += 1
         headings.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return headings

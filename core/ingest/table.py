@@ -60,7 +60,7 @@ class Column:
     def labels(self) -> tuple[NDArray[np.int32], list[str]]:
         """As `distinct`, with each text once: for columns of names."""
         codes, texts = self.distinct
-        merged = texts.dictionary_encode()
+        merged = pc.utf8_normalize(texts, "NFC").dictionary_encode()
         if len(merged.dictionary) < len(texts):
             codes = merged.indices.to_numpy()[codes]
         return codes, merged.dictionary.to_pylist()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -33,6 +34,7 @@ def to_pieces(
 ) -> list[Piece]:
     """Choose the channels that were asked for, convert them, and add up each meter's tariffs."""
     chosen = [_with_unit(channel, options, report) for channel in _chosen(file, channels, options, report)]
+    chosen = chosen if options.interval else _without_strays(chosen)
     meters: dict[tuple[str, str], list[tuple[Channel, bool]]] = defaultdict(list)
     for channel, is_register in zip(chosen, _are_registers(chosen, options), strict=True):
         meters[channel.file, options.meter or channel.meter].append((channel, is_register))
@@ -84,6 +86,18 @@ def _chosen(file: str, channels: Sequence[Channel], options: MeterOptions, repor
 def _filled(channel: Channel) -> Channel:
     known = np.isfinite(channel.values)
     return channel if known.all() else channel[known]
+
+
+def _without_strays(channels: list[Channel]) -> list[Channel]:
+    """A meter with one reading of unknown length must not hold up the others."""
+    is_stray = [len(channel.values) == 1 and channel.stamps.length is None for channel in channels]
+    if all(is_stray):
+        return channels
+    for channel in compress(channels, is_stray):
+        channel.reject(
+            np.array([True]), f"It is the only reading of “{channel.meter}”, so its length is unknown"
+        )
+    return [channel for channel, stray in zip(channels, is_stray, strict=True) if not stray]
 
 
 def _with_unit(channel: Channel, options: MeterOptions, report: Report) -> Channel:

@@ -142,3 +142,18 @@ def test_a_series_may_share_its_name_with_a_time_column(wattloom, write, load):
 def test_values_that_swing_are_refused_as_a_register(load):
     with pytest.raises(InputError, match="no running total"):
         load(["time,kWh", *rows(KWH)], register=True)
+
+
+def test_a_meter_with_one_reading_is_set_aside_and_the_rest_are_kept(load):
+    got = load(["time,kWh,meter", *rows(f"{kwh},Hall" for kwh in KWH), *rows(["5,Shed"])])
+    assert (got.meters, got.lines) == (["Hall"], [len(KWH) + 2])
+
+
+def test_an_accent_names_the_same_building_however_it_is_encoded(load, write):
+    buildings = write(["id,timezone", "E\u0301cole,Asia/Tokyo"], "buildings.csv")
+    for readings in (
+        write(["time,kWh", *rows(KWH)], "E\u0301cole.csv"),
+        write(["time,E\u0301cole (kWh)", *rows(KWH)], "wide.csv"),
+    ):
+        got = load(readings, buildings=buildings)
+        assert (got.meters, got.summary["first_start"][-6:]) == (["École"], "+09:00")
