@@ -1,4 +1,4 @@
-// What Dash's controls leave undone: names and values for sliders, and panels that close by themselves.
+// What Dash's controls leave undone: names and values for sliders, focus for dropdowns, and panels that close by themselves.
 (() => {
   function describe(thumb) {
     const control = thumb.closest(".control");
@@ -11,8 +11,16 @@
   }
 
   const thumbs = document.getElementsByClassName("dash-slider-thumb");
+  const dropdowns = document.getElementsByClassName("dash-dropdown");
+
+  function complete() {
+    for (const thumb of thumbs) describe(thumb);
+    // Dash gives the tab stop to an input that screen readers cannot see; 30-controls.css removes that one.
+    for (const dropdown of dropdowns) if (dropdown.tabIndex) dropdown.tabIndex = 0;
+  }
+
   const outsideCharts = (change) => !(change.target instanceof SVGElement);
-  new MutationObserver((changes) => changes.some(outsideCharts) && [...thumbs].forEach(describe)).observe(document.body, {
+  new MutationObserver((changes) => changes.some(outsideCharts) && complete()).observe(document.body, {
     subtree: true,
     childList: true,
     attributeFilter: ["aria-valuenow"],

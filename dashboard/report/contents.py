@@ -123,7 +123,7 @@ def _exhibit(printer: Printer, card: Any, content: Chart | Table) -> Exhibit:
 def _height(chart: Chart, on_screen: int) -> int:
     """Pixels. Lower than on screen, so that more fit a sheet, unless its rows' labels need the room."""
     rows = len(chart.layout.get("yaxis", {}).get("ticktext", ()))
-    return min(on_screen, max(round(0.75 * on_screen), 240, 14 * rows + 90))
+    return min(on_screen, max(on_screen - 90, 260, 14 * rows + 90))
 
 
 def _first(kind: type, node: Any) -> Any:

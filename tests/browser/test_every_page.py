@@ -4,6 +4,7 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from dashboard.pages import all_pages
 from tests.browser.driver import card_errors, open_tab, settle, visit
@@ -43,6 +44,19 @@ def test_every_tab_is_whole_accessible_and_imperial_at_1024_pixels(page, demo_se
     assert not serious_faults(page)
 
 
+def test_a_dropdown_works_from_the_keyboard(page, demo_server):
+    visit(page, demo_server + "air")
+    page.focus("#air-threshold")
+    page.keyboard.press("Tab")
+    expect(page.locator("#air-horizon")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("option", name="8 hours")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#air-horizon")).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    expect(page.locator("#air-threshold")).to_be_focused()
+
+
 def test_the_overview_answers_each_question_and_leads_on(page, demo_server):
     visit(page, demo_server)
     assert not card_errors(page)
@@ -66,4 +80,5 @@ def test_the_report_opens_offline_and_fits_a4(page, demo_server, name, tmp_path)
     page.wait_for_function("() => [...document.querySelectorAll('.chart')].every((chart) => chart.data)")
     assert page.locator(".chart").count() >= 4
     assert page.inner_text(".finding") == finding
+    assert not re.findall(r"(?i).*\b(?:click|drag)\b.*", page.inner_text("main"))
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

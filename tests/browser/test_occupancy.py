@@ -62,6 +62,11 @@ def test_controls_rooms_and_tabs(page, address):
     nudge(page, "occupancy-comfort", "End")
     assert int(tile.text_content()[:-1]) > lit
 
+    cost = page.locator(".tile-value").first.text_content()
+    page.locator("#occupancy-currency").get_by_text("$").click()
+    expect(page.locator(".tile-value").first).to_have_text(cost.replace("€", "$"))
+    expect(page.locator("figcaption").first).to_contain_text("$")
+
     page.locator(".area[data-room=studio]").first.click()
     settle(page)
     assert "motion_2" in [trace["name"] for trace in traces(page, "occupancy-room-day")]

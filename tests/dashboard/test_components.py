@@ -45,3 +45,18 @@ def test_arrays_are_packed_small_unless_that_would_lose_digits():
 def test_users_text_stays_text():
     assert plain("<b>A&B</b> %{x}") == "&lt;b&gt;A&amp;B&lt;/b&gt; %&#123;x}"
     assert to_csv(pd.DataFrame({"=name": ["=1+1", "fine"], "n": [-1, 2]})) == "'=name,n\n'=1+1,-1\nfine,2\n"
+
+
+@pytest.mark.parametrize(
+    ("amount", "currency", "shown"),
+    [
+        (12.345_1, "€", "€12.35"),
+        (604.87, "$", "$605"),
+        (794_470, "CHF", "CHF 794,000"),
+        (16_654_321, "€", "€16.7 million"),
+        (-3.5, "£", "−£3.50"),
+        (-0.001, "£", "£0.00"),
+    ],
+)
+def test_money_reads_at_a_glance(amount, currency, shown):
+    assert theme.money(amount, currency) == shown

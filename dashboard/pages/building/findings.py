@@ -76,9 +76,9 @@ def verdict(comparison: Comparison, periods: tuple[Span, Span]) -> Component:
     before, after = map(span_text, periods)
     adjusted = "weather and weekdays" if comparison.weather_adjusted else "weekdays only, for want of weather"
     basis = (
-        f" {after} against {before}, adjusted for {adjusted}. The model misses a day by "
-        f"{percent(comparison.fit.cv_rmse, 1)} (CV(RMSE)), "
-        f"with a bias of {percent(comparison.fit.nmbe, 1)} (NMBE)."
+        f" {after} against {before}, adjusted for {adjusted}. The model's typical miss, CV(RMSE), is "
+        f"{percent(comparison.fit.cv_rmse, 1)}, "
+        f"and its bias, NMBE, {percent(comparison.fit.nmbe, 1)}."
     )
     sentence, tone = outcome(comparison)
     return notice([html.B(sentence), basis], tone)

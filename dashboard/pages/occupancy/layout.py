@@ -84,7 +84,7 @@ def _costs(view: OccupancyView) -> list[Component]:
             "occupancy-bills",
             "What each policy costs",
             "Perfect knowledge is the bound: it knows where everyone will be, so no policy costs less. "
-            "The currency is only a sign: nothing is converted.",
+            "Click a currency to change the sign; nothing is converted.",
             span=6,
             height=320,
             controls=[controls.segmented("occupancy-currency", "In", view.currency, get_args(Currency))],

@@ -40,7 +40,7 @@ def top_savings(view: SavingsView) -> Chart:
     bars = {"type": "bar", "orientation": "h", "x": unit(kwh), "marker": {"color": theme.ACCENT}}
     bars |= {"hovertext": plain_all(top["name"]), "customdata": [theme.energy(each) for each in kwh]}
     layout = {
-        "xaxis": axis(f"Saving ({unit.label} a year)", showgrid=True, fixedrange=True),
+        "xaxis": axis(f"Indicative saving ({unit.label} a year)", showgrid=True, fixedrange=True),
         "yaxis": row_axis(top["name"].tolist(), ROWS),
     }
     trace = (

@@ -50,10 +50,10 @@ def basis(ranked: Ranking) -> list[Component]:
     table, prices = ranked.table, ranked.prices
     groups = table["peers"].unique()
     own = int((~table["reference_peers"]).sum())
-    sources = {"the same use here": own, "reference figures": len(table) - own}
-    mixed = ", ".join(f"{source} for {count(n, 'building')}" for source, n in sources.items() if n)
+    sources = {"the same use": own, "reference figures": len(table) - own}
+    mixed = ", ".join(source + f" for {n:,}" * (n < len(table)) for source, n in sources.items() if n)
     night = f"{clock(prices.night_from)}–{clock(prices.night_until)}"
-    tariffs = f"Tariff: {prices.day:g} {prices.currency}/kWh; {prices.night:g} at {night}"
+    tariffs = f"Tariff: {prices.day:g} {prices.currency}/kWh; {prices.night:g} at night, {night}"
     return [
         html.Div(html.A(f"Peers: {groups[0] if len(groups) == 1 else mixed}", href=address(tab="peers"))),
         html.Div(tariffs),

@@ -49,7 +49,7 @@ def watch_list(view: AirView) -> Table:
     }
     columns = [
         Column("room", "Room", link="link", width=145),
-        Column("level", f"Now ({view.unit.label})", f",.{view.digits}f", width=70),
+        Column("level", f"Level ({view.unit.label})", f",.{view.digits}f", width=76),
         Column("chance", "Chance", ".0%", width=80),
         Column("crossing", "From", width=65),
         Column("sentence", "What to expect", swatch="colour", width=330),

@@ -63,10 +63,10 @@ def heatmap(clustering: shapes.Clustering, by_runner_up: bool, dataset: str, uni
             **_row_labels(rows),
         },
         "annotations": labels,
-        "margin": {"l": 136, "r": 2, "t": 8, "b": 58},
+        "margin": {"l": 136, "r": 2, "t": 8, "b": 66},
     }
     traces = [shares, *([_strip_trace(strips, order)] if strips else []), unseen | about | link]
-    return Chart(traces, layout, lambda: table(clustering, dataset, units).table().iloc[order])
+    return Chart(traces, layout, lambda: table(clustering, dataset, units, order).table())
 
 
 def _cells(shares: np.ndarray, rows: pd.DataFrame) -> np.ndarray:
@@ -119,7 +119,7 @@ def _row_labels(rows: pd.DataFrame) -> dict[str, Any]:
             "ticktext": [plain(theme.shortened(name)) for name in rows["name"]],
         }
     sizes = rows.groupby("shape", sort=False).size()
-    middles = (sizes.cumsum() - sizes / 2 - 0.5)[sizes / len(rows) >= 0.03]  # thinner groups leave no room
+    middles = (sizes.cumsum() - sizes / 2 - 0.5)[sizes / len(rows) >= 0.035]  # thinner groups leave no room
     return {"tickvals": middles.tolist(), "ticktext": [f"{name} ({sizes[name]:,})" for name in middles.index]}
 
 
@@ -134,7 +134,10 @@ def key(clustering: shapes.Clustering, units: Units) -> list[Component]:
     return parts or [html.Span("Add a buildings table on the Data page to see use, area and intensity here.")]
 
 
-def table(clustering: shapes.Clustering, dataset: str, units: Units) -> Table:
+def table(
+    clustering: shapes.Clustering, dataset: str, units: Units, order: np.ndarray | None = None
+) -> Table:
+    """Without an `order`, the most intensive building comes first."""
     found = clustering.buildings
     colours = np.array([*(theme.category(cluster.colour) for cluster in clustering.clusters), theme.MUTED])
     rows = found.assign(
@@ -158,4 +161,7 @@ def table(clustering: shapes.Clustering, dataset: str, units: Units) -> Table:
         Column("entropy", "Variety (bits)", ".2f", width=80),
         *(Column(f"share{place}", name, ".0%", width=96) for place, name in enumerate(clustering.names)),
     ]
-    return Table(rows, columns)
+    return Table(
+        rows.sort_values("eui", ascending=False, kind="stable") if order is None else rows.iloc[order],
+        columns,
+    )

@@ -123,8 +123,8 @@ def _layout(outlines: RegionMap, time: str) -> dict[str, Any]:
         "showlegend": False,
         "dragmode": "pan",
         "margin": {"l": 0, "r": 0, "t": 0, "b": 14},
-        "xaxis": {"visible": False, "range": x_range},
-        "yaxis": {"visible": False, "range": y_range, "scaleanchor": "x"},
+        "xaxis": {"visible": False, "range": x_range, "constrain": "domain"},
+        "yaxis": {"visible": False, "range": y_range, "scaleanchor": "x", "constrain": "domain"},
         "annotations": [
             corner | {"y": 1, "text": f"<b>{time}</b>", "font": {"size": 20}},
             corner

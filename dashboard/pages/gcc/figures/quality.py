@@ -22,13 +22,13 @@ from dashboard.pages.gcc.figures import clusters
 def silhouette_curve(result: Clustering) -> Chart:
     means = result.hierarchy.silhouettes
     counts = np.arange(len(means)) + 2
-    curve = line(counts, means, theme.ACCENT) | leads_to(address(clusters=""), counts)
+    curve = line(counts, means, theme.ACCENT, showlegend=False) | leads_to(address(clusters=""), counts)
     traces = [
         curve | hover("%{x} clusters have a mean silhouette of %{y:.3f}"),
         _here(result.count, result.silhouette),
     ]
     layout = {
-        "showlegend": False,
+        "showlegend": True,
         "xaxis": axis("Number of clusters"),
         "yaxis": axis("Separation (silhouette)"),
     }
@@ -69,11 +69,11 @@ def linkages(result: Clustering, cophenetic: dict[str, float]) -> Table:
 
 def stability(result: Clustering, agreement: np.ndarray) -> Chart:
     lags = np.arange(len(agreement))
-    curve = line(lags, agreement, theme.ACCENT, mode="lines+markers", marker={"size": 5})
+    curve = line(lags, agreement, theme.ACCENT, mode="lines+markers", marker={"size": 5}, showlegend=False)
     curve |= hover("At a lag of %{x} days, the agreement is %{y:.2f}") | leads_to(address(lag=""), lags)
     traces = [curve] if result.lag is EUCLIDEAN else [curve, _here(result.lag, 1)]
     layout = {
-        "showlegend": False,
+        "showlegend": True,
         "xaxis": axis("Lag (days)", zeroline=False),
         "yaxis": axis("Agreement (adjusted Rand index)", range=[min(0, agreement.min()) - 0.03, 1.08]),
     }
@@ -82,5 +82,11 @@ def stability(result: Clustering, agreement: np.ndarray) -> Chart:
 
 def _here(x: float, y: float) -> Trace:
     marker = {"color": theme.WARNING, "size": 11}
-    label = {"text": ["Shown"], "textposition": "top right", "cliponaxis": False}
-    return {"mode": "markers+text", "x": [x], "y": [y], "marker": marker, "hoverinfo": "skip", **label}
+    return {
+        "mode": "markers",
+        "x": [x],
+        "y": [y],
+        "marker": marker,
+        "name": "On this page",
+        "hoverinfo": "skip",
+    }

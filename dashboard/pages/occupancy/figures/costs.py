@@ -40,14 +40,19 @@ def running(day: Day, outcomes: Mapping[str, Outcome], shown: Sequence[str], cur
                 line(milliseconds(day.clock[some]), so_far[some] / CENTS, COLOURS[model], width, **style)
             )
     axes = [
-        {"domain": domain, "tickprefix": currency, "rangemode": "tozero", "nticks": 4}
-        for domain in PARTS.values()
+        {
+            "domain": domain,
+            "tickprefix": currency,
+            "rangemode": "tozero",
+            "nticks": 6 if part == "Total" else 4,
+        }
+        for part, domain in PARTS.items()
     ]
     layout = {
         "xaxis": clock_axis(anchor="y3", range=milliseconds(day.clock[[0, -1]]).tolist(), nticks=6),
         **panel_axes("yaxis", axes),
         "annotations": [panel_title(f"{part} {cost}", panel(0, k)) for k, part in enumerate(PARTS)],
-        "margin": {"l": 46},
+        "margin": {"l": 52, "t": 74},  # room for three rows of legend
         "uirevision": day.name,
     }
     return Chart(traces, layout, lambda: pd.DataFrame({"time": times(day), **numbers}))

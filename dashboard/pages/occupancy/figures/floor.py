@@ -20,7 +20,7 @@ from dashboard.components.view import address
 from dashboard.pages.occupancy.figures.time import clock_axis, milliseconds
 
 ROOM_LINK = address(tab="room", room="")
-SHADES, DEEPEST = 12, 0.6
+SHADES, DEEPEST = 12, 0.5
 MOST_LABELS = 80
 
 
