@@ -1,6 +1,6 @@
 """Compute data/reference/buildings.json from Building Data Genome 1.
 
-wattloom import meters bdg1_hourly_507.zip --buildings bdg1_buildings.csv --unit kWh --name genome
+wattloom fetch genome
 python -m scripts.reference_figures genome
 """
 

@@ -14,7 +14,7 @@ def click_at(page, chart, across, down):
     area = page.locator(f"#{chart} .nsewdrag").first
     area.scroll_into_view_if_needed()
     box = area.bounding_box()
-    page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=3)
+    page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
     page.wait_for_selector(".over-link")
     page.mouse.down()
     page.mouse.up()
@@ -28,7 +28,9 @@ def benchmark(page, public_server):
 
 
 def test_the_public_buildings_show_the_published_shapes(benchmark):
-    assert "of 707 buildings mostly follow one of 3 typical days" in benchmark.inner_text("#benchmark-finding")
+    assert "of 707 buildings mostly follow one of 3 typical days" in benchmark.inner_text(
+        "#benchmark-finding"
+    )
     tiles = benchmark.inner_text("#benchmark-tiles")
     assert "252,812" in tiles
     assert "666 flat" in tiles
