@@ -9,8 +9,15 @@ from playwright.sync_api import expect
 from dashboard.pages import all_pages
 from tests.browser.driver import card_errors, open_tab, settle, visit
 
+# The tables' code is fetched when the first one is shown, so they come later than the rest.
+CARDS_DRAWN = """() => [...document.querySelectorAll(".panel:has([data-action=downloadNumbers])")]
+    .filter((card) => card.checkVisibility() && !card.hasAttribute("data-failed"))
+    .map((card) => card.querySelector(".main-svg, .ag-header-cell"))
+    .every((content) => content?.checkVisibility({ visibilityProperty: true }))"""
+
 
 def serious_faults(page):
+    page.wait_for_function(CARDS_DRAWN)
     found = Axe().run(page).response["violations"]
     return {
         violation["id"]: [node["html"][:160] for node in violation["nodes"][:3]]

@@ -105,12 +105,12 @@ def scores(view: AirView) -> Table:
         )
     columns = [
         Column("model", "Model", link="link", swatch="colour", width=180),
-        Column("within", "Average precision", ".3f", width=85),
-        Column("all", "The same, all points", ".3f", width=90),
-        Column("false", "False alarms a week", ".1f", width=80),
-        Column("early", f"Warned {hours} h ahead", ".0%", width=82),
-        Column("half", f"Warned {half} h ahead", ".0%", width=82),
-        *(Column(cell, cell, ",d", width=78) for cells in CELLS[::-1] for cell in cells[::-1]),
+        Column("within", "Average precision", ".3f", width=80),
+        Column("all", "The same, all points", ".3f", width=82),
+        Column("false", "False alarms a week", ".1f", width=74),
+        Column("early", f"Warned {hours} h ahead", ".0%", width=76),
+        Column("half", f"Warned {half} h ahead", ".0%", width=76),
+        *(Column(cell, cell, ",d", width=74) for cells in CELLS[::-1] for cell in cells[::-1]),
     ]
     return Table(
         pd.DataFrame(rows, columns=[*(column.field for column in columns), "link", "colour"]), columns
