@@ -74,7 +74,7 @@ def leaders(ranked: Ranking, by: str, dataset: str) -> Chart:
         "barmode": "stack",
         "xaxis": axis(f"Indicative saving ({plain(unit.label)})", showgrid=True, fixedrange=True),
         "yaxis": row_axis(top["name"].tolist(), fewest=6),
-        "margin": {"t": 52},  # room for the legend to wrap
+        "margin": {"t": 64},  # room for the legend to wrap
     }
     numbers = pd.DataFrame(exact(parts), columns=[f"{name} ({exact.label})" for name in PART_NAMES.values()])
     numbers.insert(0, "Building", top["name"].to_numpy())

@@ -87,6 +87,6 @@ def _here(x: float, y: float) -> Trace:
         "x": [x],
         "y": [y],
         "marker": marker,
-        "name": "On this page",
+        "name": "The present setting",
         "hoverinfo": "skip",
     }
