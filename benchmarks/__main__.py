@@ -1,4 +1,4 @@
-"""Every command, cached function and control: `python -m benchmarks [demo] [public] [tenfold]`."""
+"""Every command, cached function and control: `python -m benchmarks [start] [demo] [public] [tenfold]`."""
 
 import sys
 
@@ -12,8 +12,9 @@ from dashboard.pages import all_pages
 
 
 def main(scales: list[str]) -> None:
-    starting.main()
-    for scale in scales:
+    if "start" in scales:
+        starting.main()
+    for scale in (name for name in WORKSPACES if name in scales):
         print(f"\n## {scale}\n\n| | Cold | Warm |\n|---|---|---|")
         with scratch_workspace() as home:
             names = WORKSPACES[scale]()
@@ -32,4 +33,4 @@ def main(scales: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or list(WORKSPACES))
+    main(sys.argv[1:] or ["start", *WORKSPACES])

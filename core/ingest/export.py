@@ -1,9 +1,11 @@
-"""A dataset as a zip of plain files. A meters dataset imports again as it is."""
+"""A dataset as a zip of plain files. Its readings import again as they are."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import IO
 
+import numpy as np
 import orjson
 import pandas as pd
 import pyarrow as pa
@@ -11,10 +13,12 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from core import pollutants, regions
-from core.floor import storage
+from core.floor import Day, Floor, storage
 from core.ingest.meters.buildings import Sites
 from core.spreadsheet import FORMULA_STARTS, to_csv
 from core.store import Dataset
+
+SEPARATORS = re.compile(r"[/\\]")
 
 
 def export(dataset: Dataset, target: IO[bytes]) -> None:
@@ -60,13 +64,30 @@ def _other_files(dataset: Dataset) -> Iterator[tuple[str, str | bytes]]:
         yield "buildings.csv", _with_mark(Sites.of(dataset).table().rename(columns={"area_m2": "area (m²)"}))
     elif dataset.kind == "occupancy":
         yield "floor.json", orjson.dumps(dataset.document("floor"), option=orjson.OPT_INDENT_2)
-        for number, name in enumerate(storage.day_names(dataset), start=1):
-            frame = dataset.frame(f"day/{name}")
-            yield f"day {number} {name.replace('/', '_')}.csv", _with_mark(frame)
+        floor = storage.load_floor(dataset)
+        for name in storage.day_names(dataset):
+            readings = _day_as_imported(floor, storage.load_day(dataset, floor, name))
+            yield f"days/{SEPARATORS.sub('_', name)}.csv", _with_mark(readings)
     elif outlines := dataset.document(regions.MAP):
         yield "map.geojson", orjson.dumps(outlines)
     elif (places := dataset.frame(pollutants.LOCATIONS)) is not None:
         yield "locations.csv", _with_mark(places)
+
+
+def _day_as_imported(floor: Floor, day: Day) -> pd.DataFrame:
+    dated = storage.is_date(day.name)
+    times = pd.to_datetime(day.clock, unit="s", origin=day.name if dated else "unix")
+    table = {"time": times.strftime("%Y-%m-%d %H:%M:%S" if dated else "%H:%M:%S")}
+    if floor.cost.price_column:
+        table[floor.cost.price_column] = day.price
+    table |= {sensor.id: day.readings[:, i] for i, sensor in enumerate(floor.sensors)}
+    areas = list(floor.index)
+    for i in floor.sensors_of("robot"):
+        seen = zip(day.places[:, i], day.readings[:, i], strict=True)
+        table[floor.sensors[i].id] = [None if np.isnan(n) else f"{areas[at]}:{n:g}" for at, n in seen]
+    if day.has_counts:
+        table |= {area: day.counts[:, i] for area, i in floor.index.items()}
+    return pd.DataFrame(table)
 
 
 def _with_mark(table: pd.DataFrame) -> bytes:

@@ -15,7 +15,7 @@ from core.occupancy.fitting import train_filter
 from core.occupancy.hmm import DEFAULT_ALPHA, train_hmm
 
 MODELS = {
-    "boosted": "Head counts + trees",
+    "boosted": "Refined head counts",
     "filter": "Head counts",
     "hmm": "Hidden Markov",
     "timeout": "5-minute timeout",

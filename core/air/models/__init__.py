@@ -7,7 +7,7 @@ import pandas as pd
 
 MODELS = {
     "blend": "Best forecast",
-    "vote": "Paper's vote",
+    "vote": "Ten-model vote",
     "level": "Current level",
     "yesterday": "Yesterday",
     "hour-of-week": "Hour-of-week average",
