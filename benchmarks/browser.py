@@ -127,7 +127,7 @@ def _moves(control: Locator) -> tuple[Move, Move] | None:
 
         def choose(back: bool) -> None:
             dropdown.click()
-            options = control.page.get_by_role("option")
+            options = control.page.locator(".dash-dropdown-content [role=option]")
             options.first.wait_for()
             if not back:
                 states = [option.get_attribute("aria-selected") for option in options.all()[:20]]

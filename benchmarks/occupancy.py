@@ -7,6 +7,7 @@ import numpy as np
 
 from benchmarks.harness import SHARED_DATA, limit, scratch_workspace, seconds, speedup
 from benchmarks.occupancy_pgmpy import replay_by_queries
+from benchmarks.workspaces import large_floor
 from core import store, workspace
 from core.demo.occupancy import Office
 from core.floor import Day, Floor, storage
@@ -38,25 +39,6 @@ def read(floor_file: Path, *paths: Path) -> tuple[Floor, list[Day]]:
 
 def office(name: str, *files: str) -> tuple[Floor, list[Day]]:
     return read(DATA / name / "floor.json", *(DATA / name / file for file in files))
-
-
-def large_floor(wings: int = 21, rooms: int = 18) -> Floor:
-    """400 areas: corridors in a row, each with its rooms, and a motion sensor in every fourth room."""
-    areas, doors = [{"id": "outside", "kind": "outside"}], []
-    for wing in range(wings):
-        areas += [{"id": f"c{wing}"}, *({"id": f"r{wing}.{n}", "light": True} for n in range(rooms))]
-        doors += [[f"c{wing}", f"c{wing - 1}" if wing else "outside"]]
-        doors += [[f"c{wing}", f"r{wing}.{n}"] for n in range(rooms)]
-    sensors = [{"id": f"m {area['id']}", "type": "motion", "area": area["id"]} for area in areas[2::4]]
-    return Floor.model_validate(
-        {
-            "step_seconds": 15,
-            "cost": {"light_cents_per_step": 1, "dark_cents_per_person_step": 4},
-            "areas": areas,
-            "doors": [{"between": pair} for pair in doors],
-            "sensors": sensors + [{"id": f"robot{n}", "type": "robot"} for n in range(6)],
-        }
-    )
 
 
 def cost(floor: Floor, model: Model, day: Day) -> float:

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks import air, occupancy
+from benchmarks import air
 from benchmarks.harness import SHARED_DATA, import_public_buildings, wattloom
 from core import demo, store
 from core.demo import meters
 from core.demo.occupancy import Office
-from core.floor import storage
+from core.floor import Floor, storage
 from core.regions import table_of
 
 Names = dict[str, str]
@@ -41,10 +41,29 @@ def tenfold() -> Names:
         meters.simulate(draft, size=10 * meters.SIZE)
     air.simulate("rooms", 240, 20)
     with store.edit("floor", "occupancy", "Simulated") as draft:
-        staff = Office(floor := occupancy.large_floor(), people=260, seed=1)
+        staff = Office(floor := large_floor(), people=260, seed=1)
         storage.save(draft, floor, [staff.day(f"2025-06-0{day}") for day in range(2, 7)])
     _many_regions("regions", 38)
     return {"meters": "buildings", "regions": "regions", "occupancy": "floor", "air": "rooms"}
+
+
+def large_floor(wings: int = 21, rooms: int = 18) -> Floor:
+    """400 areas: corridors in a row, each with its rooms, and a motion sensor in every fourth room."""
+    areas, doors = [{"id": "outside", "kind": "outside"}], []
+    for wing in range(wings):
+        areas += [{"id": f"c{wing}"}, *({"id": f"r{wing}.{n}", "light": True} for n in range(rooms))]
+        doors += [[f"c{wing}", f"c{wing - 1}" if wing else "outside"]]
+        doors += [[f"c{wing}", f"r{wing}.{n}"] for n in range(rooms)]
+    sensors = [{"id": f"m {area['id']}", "type": "motion", "area": area["id"]} for area in areas[2::4]]
+    return Floor.model_validate(
+        {
+            "step_seconds": 15,
+            "cost": {"light_cents_per_step": 1, "dark_cents_per_person_step": 4},
+            "areas": areas,
+            "doors": [{"between": pair} for pair in doors],
+            "sensors": sensors + [{"id": f"robot{n}", "type": "robot"} for n in range(6)],
+        }
+    )
 
 
 def _many_regions(name: str, count: int) -> None:
