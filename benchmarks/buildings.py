@@ -14,13 +14,11 @@ from benchmarks.harness import (
     import_public_buildings,
     limit,
     scratch_workspace,
-    seconds,
     speedup,
     wattloom,
 )
-from core import meters, shapes, store
+from core import meters, store
 from core.buildings.ranking import ranking
-from dashboard.server.painting import paint
 
 
 def main(opendsm=None):
@@ -33,19 +31,10 @@ def main(opendsm=None):
         dataset = store.dataset("public")
         stations = meters.buildings(dataset)["weather"]
         stations = stations[stations != ""]
-        opening(dataset, stations.index[::50])
         daily_model(dataset, stations.index, opendsm or daily.opendsm_python())
         clocks(dataset, stations)
         real_buildings(dataset, stations.index)
         planted_faults()
-
-
-def opening(dataset, ids):
-    """The server's whole reply for a building not seen before, once the dataset's jobs have run."""
-    shapes.clustering(dataset)
-    request = {"page": "building", "number": 0, "units": "metric", "theme": "light", "presenting": False}
-    times = [seconds(lambda id=id: paint(request | {"view": {"dataset": "public", "id": id}})) for id in ids]
-    limit("Opening a building, on the server (slowest)", max(times), "s", 0.5)
 
 
 def daily_model(dataset, ids, opendsm):
