@@ -21,7 +21,8 @@ def time_pages(home: Path, views: list[str]) -> list[Row]:
             warming.goto(root + view)
             driver.settle(warming, timeout=1800)
             warming.context.close()
-            timings = list(browser.every_control(chromium, root + view))
+            # A list with one choice changes nothing, and takes no time.
+            timings = [each for each in browser.every_control(chromium, root + view) if each.again]
             first, megabytes = browser.first_plot(chromium, root + view)
             bare_first, bare = browser.bare_dash(chromium)
             print(f"\n/{view}: bare Dash repaints in {bare:.0f} ms, and first plots in {bare_first:.0f} ms")

@@ -56,7 +56,7 @@ def distances() -> list[Component]:
             "gcc-heatmap",
             "Every pair's distance",
             "Series are in the order of the tree's leaves, so clusters show as squares on the diagonal. "
-            "Beyond 300 series, an even sample is drawn; the download has them all.",
+            "Beyond 192 series, an even sample is drawn; the download has them all.",
             span=6,
             height=470,
         ),

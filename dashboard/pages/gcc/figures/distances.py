@@ -15,7 +15,7 @@ from dashboard.components.chart import (
 )
 from dashboard.pages.gcc.figures import clusters
 
-MOST_ROWS = 300  # more would be finer than the screen
+MOST_ROWS = 192  # a larger picture slows the lag slider, and shows no more structure
 
 
 def heatmap(result: Clustering) -> Chart:
