@@ -6,6 +6,7 @@ The first run installs OpenDSM into an environment of its own, or pass `--opends
 import argparse
 
 import numpy as np
+import pandas as pd
 
 from benchmarks import buildings_daily as daily
 from benchmarks import buildings_faults as faults
@@ -80,13 +81,13 @@ def real_buildings(dataset, ids):
 
 
 def planted_faults():
-    ratios, clean, placebo = faults.planted()
+    ratios, clean, placebo = map(pd.concat, zip(*map(faults.planted, faults.SEEDS), strict=True))
     print("\nFound over planted energy: median, range, and buildings within 20%")
     for name, found in ratios.items():
         within = f"{(np.abs(found - 1) <= 0.2).sum()} of {len(found)}"
         print(f"  {name:<34} {found.median():.2f}  {found.min():.2f}-{found.max():.2f}  {within}")
-    spread = ", ".join(f"{share:.1%}" for share in clean.quantile([0.5, 0.9, 1]))
-    print(f"Saving of {len(clean)} clean buildings (median, 90th percentile, most): {spread}")
+    spread = ", ".join(f"{share:.1%}" for share in (clean.mean(), *clean.quantile([0.5, 0.9, 0.99, 1])))
+    print(f"Saving of {len(clean)} clean buildings (mean, median, 90th, 99th percentile, most): {spread}")
     _placebo("clean simulated buildings", placebo)
 
 

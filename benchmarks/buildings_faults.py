@@ -20,7 +20,7 @@ from core.demo import meters
 from core.demo.portfolio import faults, simulate_portfolio
 from core.errors import InputError
 
-SEED = 2026  # not one that the rules were developed on
+SEEDS = 2030, 2031, 2032  # not ones that the rules were developed on
 EACH = 12
 BASE, WHEN_SHUT = ["base_load_excess_kwh"], ["out_of_hours_kwh", "unusual_days_kwh"]
 FAULTS = {
@@ -34,9 +34,9 @@ FAULTS = {
 PERIODS = periods_around(date(2024, 7, 1), date(2025, 12, 31))
 
 
-def planted():
+def planted(seed):
     """Found over planted energy by fault, and the clean buildings' savings as shares of their use."""
-    portfolio = simulate_portfolio(600, seed=SEED)
+    portfolio = simulate_portfolio(600, seed=seed)
     table = portfolio.buildings
     rows = iter(np.flatnonzero(table["use"].isin(["Office", "School", "University teaching"])))
     truth = [
@@ -44,9 +44,9 @@ def planted():
         for name, (plant, _) in FAULTS.items()
         for row in [next(rows) for _ in range(EACH)]
     ]
-    with store.edit("planted", "meters", "Simulated") as draft:
+    with store.edit(f"planted-{seed}", "meters", "Simulated") as draft:
         meters.write(draft, portfolio)
-    dataset = store.dataset("planted")
+    dataset = store.dataset(f"planted-{seed}")
     found = ranking(dataset).table.set_index("id")
     ratios = {name: [] for name in FAULTS}
     for name, building, kwh in truth:

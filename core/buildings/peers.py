@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -45,6 +45,13 @@ class Peers:
         kind = f"of use “{self.use}”" if self.alike else "of mixed or unknown use"
         source = "Building Data Genome 1" if self.reference else "this portfolio"
         return f"{self.count:,} buildings {kind} in {source}"
+
+    @cached_property
+    def base_scatter(self) -> float:
+        """The robust standard deviation of ln(base load / mean load above it)."""
+        quartiles = self.base_ratio[[25, 75]].clip(1e-6, 1 - 1e-6)
+        low, high = np.log(quartiles / (1 - quartiles))
+        return float(high - low) / 1.349
 
     def usually_shut(self, weekend: Mask) -> Mask:
         """The weekend days on which few peers open."""

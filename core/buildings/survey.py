@@ -47,9 +47,11 @@ class Building:
     @property
     def base_excess_kw(self) -> float:
         """Base load above the peers' norm."""
-        if self.year is None or not self.site.hourly:
+        if (year := self.year) is None or not self.site.hourly:
             return 0.0
-        return waste.base_load_excess(self.year.base_kw, self.year.steady_mean_kw, self.base_norm)
+        return waste.base_load_excess(
+            year.base_kw, year.steady_mean_kw, self.base_norm, self.peers.base_scatter
+        )
 
 
 @dataclass(frozen=True)

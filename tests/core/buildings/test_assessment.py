@@ -99,9 +99,17 @@ def test_a_spell_of_high_base_load_counts_once_whatever_its_length(office, lengt
 
 
 def test_base_load_excess_by_hand():
-    assert base_load_excess(base_kw=60, mean_kw=100, peer_ratio=0.5) == 20
-    assert base_load_excess(base_kw=40, mean_kw=100, peer_ratio=0.5) == 0
-    assert base_load_excess(base_kw=-5, mean_kw=100, peer_ratio=0.5) == 0
+    assert base_load_excess(base_kw=60, mean_kw=100, peer_ratio=0.5, peer_scatter=0.7) == 20
+    assert base_load_excess(base_kw=40, mean_kw=100, peer_ratio=0.5, peer_scatter=0.7) == 0
+    assert base_load_excess(base_kw=-5, mean_kw=100, peer_ratio=0.5, peer_scatter=0.7) == 0
+    assert base_load_excess(base_kw=60, mean_kw=60, peer_ratio=0.5, peer_scatter=0.7) == 60
+
+
+@pytest.mark.parametrize(
+    ("base_kw", "scatter", "excess"), [(55, 0.08, 0), (70, 0.08, 20), (55, 0.01, 5), (55, 0, 5), (55, 0.4, 5)]
+)
+def test_among_peers_that_are_much_alike_a_base_load_must_stand_out(base_kw, scatter, excess):
+    assert base_load_excess(base_kw, base_kw + 50, peer_ratio=0.5, peer_scatter=scatter) == excess
 
 
 @given(st.integers(0, 1000), st.integers(1, 120), st.sampled_from([0, 1, 5, 40]), st.floats(-30, 30))

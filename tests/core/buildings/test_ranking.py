@@ -41,7 +41,7 @@ def test_planted_faults_are_found_within_a_fifth_and_clean_buildings_show_next_t
     periods = (date(2024, 7, 1), date(2025, 6, 30)), (date(2025, 7, 1), date(2025, 12, 31))
     assert before_and_after(dataset, ids[4], *periods).avoided_kwh == pytest.approx(-retrofit.sum(), rel=0.2)
     assert abs(before_and_after(dataset, ids[5], *periods).avoided_share) < 0.02
-    assert found["saving_share"][5:].median() < 0.01
+    assert found["saving_share"][5:].quantile(0.9) < 0.01
     assert (when_shut / found["annual_kwh"])[5:].max() < 0.005
     assert list(found[list(PART_COLUMNS)].sum(axis=1)) == pytest.approx(list(found["saving_kwh"]))
 
