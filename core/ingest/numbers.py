@@ -1,6 +1,7 @@
 """Cells to numbers: decimal commas, thousands marks, units in the cell, and what is missing."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -24,6 +25,7 @@ _MATCH_CELL = re.compile(_CELL, re.ASCII).match
 _MATCH_DIGITS = {mark: re.compile(pattern).match for mark, pattern in _DIGITS.items()}
 _PLAINLY_POINT = re.compile(r"\d+\.(?:\d\d?|\d{4,})", re.ASCII).fullmatch
 _WIDE_SPACES = "[\u00a0\u202f\u2009]"
+_FULL_WIDTH = "[\uff01-\uff5e\u3000]+"
 
 
 def is_number(text: str) -> bool:
@@ -38,7 +40,7 @@ def is_numeric(column: Column) -> bool:
 
 def cell_units(column: Column) -> tuple[NDArray[np.int32], list[str]]:
     """(codes, texts) of what follows the number in each cell, as in `1680 kWh`."""
-    codes, texts = column.distinct
+    codes, texts = _distinct(column)
     units = pc.fill_null(pc.struct_field(_split(texts), "unit"), "").dictionary_encode()
     return units.indices.to_numpy()[codes], units.dictionary.to_pylist()
 
@@ -55,7 +57,7 @@ def read_numbers(table: Table, column: Column, *, large: bool = False) -> Floats
     mark = _decimal_mark(table, column, large) if column.is_text else "point"
     values = _cast(column.cells) if mark == "point" else None
     if values is None:
-        codes, texts = column.distinct
+        codes, texts = _distinct(column)
         parsed = _parse(texts, mark)
         blank = pc.is_in(pc.utf8_lower(texts), pa.array(MISSING)).to_numpy(zero_copy_only=False)
         values, unreadable = parsed[codes], (~np.isfinite(parsed) & ~blank)[codes]
@@ -79,6 +81,23 @@ def _cast(cells: pa.ChunkedArray) -> Floats | None:
         return None
 
 
+def _narrowed(text: str) -> str:
+    """`１２．５` as `12.5`. Only full-width forms: NFKC of the whole cell would make 102 of `10²`."""
+    if text.isascii():
+        return text
+    return re.sub(_FULL_WIDTH, lambda run: unicodedata.normalize("NFKC", run[0]), text).strip()
+
+
+def _distinct(column: Column) -> tuple[NDArray[np.int32], pa.Array]:
+    """The column's codes and texts, with the few that hold full-width forms narrowed."""
+    codes, texts = column.distinct
+    if pc.all(pc.string_is_ascii(texts)).as_py():
+        return codes, texts
+    is_wide = pc.match_substring_regex(texts, _FULL_WIDTH)
+    narrowed = pa.array(map(_narrowed, texts.filter(is_wide).to_pylist()), texts.type)
+    return codes, pc.replace_with_mask(texts, is_wide, narrowed)
+
+
 def _split(texts: pa.Array) -> pa.Array:
     return pc.extract_regex(pc.replace_substring_regex(texts, _WIDE_SPACES, " "), _CELL)
 
@@ -95,7 +114,7 @@ def _parse(texts: pa.Array, mark: str) -> Floats:
 
 
 def _match(text: str) -> re.Match[str] | None:
-    return _MATCH_CELL(re.sub(_WIDE_SPACES, " ", text))
+    return _MATCH_CELL(re.sub(_WIDE_SPACES, " ", _narrowed(text)))
 
 
 def _marks(text: str) -> list[str]:
@@ -121,7 +140,7 @@ def evident_mark(texts: Iterable[str]) -> str | None:
 def _decimal_mark(table: Table, column: Column, large: bool) -> str:
     if mark := table.options.decimal or evident_mark(column.sample):
         return mark
-    texts = column.distinct[1]
+    texts = _distinct(column)[1]
     marked = texts.filter(pc.match_substring_regex(texts, r"\d[.,]\d|^[.,]\d"))[:20_000].to_pylist()
     marked = [text for text in marked if is_number(text)]
     if not marked:
@@ -135,7 +154,7 @@ def _decimal_mark(table: Table, column: Column, large: bool) -> str:
     usual = "comma" if table.delimiter == ";" else "point"
     if large and written != usual:
         return usual
-    has_bare = any(text.isdigit() and int(text) > 0 for text in column.sample)
+    has_bare = any(text.isdecimal() and int(text) > 0 for text in column.sample)
     if written == usual and (table.delimiter in (",", "") or not has_bare):
         return usual
     cause = f"In “{column.heading}”, the mark in {marked[0]} may stand for decimals or for thousands."

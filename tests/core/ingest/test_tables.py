@@ -100,11 +100,22 @@ def test_clutter_is_passed_over_without_a_complaint(tmp_path, change):
         (["1.234.567", "1.234"], [1234567, 1234]),
         (["1,5E+03", "n/a"], [1500, np.nan]),
         ([".5 kWh", "2kWh"], [0.5, 2]),
+        (["１２．５", "－３"], [12.5, -3]),
+        (["１，２３４．５", "7"], [1234.5, 7]),
+        (["１，２５０", "２，０００"], [1.25, 2]),
+        (["１２，５\u3000ｋＷｈ", "４ m²"], [12.5, 4]),
     ],
 )
 def test_number_spellings(tmp_path, cells, values):
     text = FRAME[:2].assign(Wert=cells).to_csv(index=False, sep=";")
     assert read(saved(tmp_path, text))["Wert"] == pytest.approx(values, nan_ok=True)
+
+
+@pytest.mark.parametrize("cell", ["10²", "１０²", "½", "１½", "①", "m²"])
+def test_powers_and_fractions_are_set_aside_beside_full_width_digits(tmp_path, cell):
+    text, report = FRAME[:3].assign(Wert=["１．５", "２", cell]).to_csv(index=False), Report()
+    assert read(saved(tmp_path, text), report)["Wert"] == pytest.approx([1.5, 2, np.nan], nan_ok=True)
+    assert [row.line for row in report.rows] == [4]
 
 
 @pytest.mark.parametrize("last", ["3.5", '"3.5 kWh"'])
