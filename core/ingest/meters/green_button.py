@@ -22,7 +22,10 @@ from core.ingest.stamps import Stamps
 from core.ingest.table import Rows
 
 _UNITS = {"72": "Wh", "38": "W", "169": "therms"}
-_FLOWS = {"": Flow.IMPORT, "0": Flow.IMPORT, "1": Flow.IMPORT, "4": Flow.NET, "19": Flow.EXPORT}
+_STATED_FLOWS = {"1": Flow.IMPORT, "4": Flow.NET, "19": Flow.EXPORT}
+_IMPLIED_FLOWS = {"": Flow.IMPORT, "0": Flow.IMPORT, "8": Flow.IMPORT, "10": Flow.EXPORT}
+"""No direction, quadrants 1 and 4, and quadrants 2 and 3."""
+_FLOWS = _STATED_FLOWS | _IMPLIED_FLOWS
 _RUNNING_TOTALS = ("1", "3", "9")  # accumulationBehaviour: bulk quantity, cumulative, summation
 
 
@@ -50,18 +53,16 @@ def green_button_channels(file: File, data: bytes, report: Report) -> list[Chann
     for entry in (entry for entry in entries if entry.holds("IntervalBlock")):
         key = _usage_point(entry) or file.stem, _type_of(file, entry, readings, types)
         blocks[key] += entry.element.iterfind(".//{*}IntervalReading")
-    channels = [
-        _channel(file, meter, types[kind].element, found, report)
-        for (meter, kind), found in blocks.items()
-        if found
-    ]
+    filled = [(meter, types[kind].element, found) for (meter, kind), found in blocks.items() if found]
+    channels = [_channel(file, meter, kind, found, report) for meter, kind, found in filled]
     if not channels:
         raise WrongTable(
             "It is XML, but holds no Green Button interval readings.",
             "Download the usage data.",
             file=file.name,
         )
-    return _finest(channels, report)
+    is_implied = [_text(kind, "flowDirection") in _IMPLIED_FLOWS for _, kind, _ in filled]
+    return _finest(channels, is_implied, report)
 
 
 def _parse(file: File, data: bytes) -> Element:
@@ -127,13 +128,14 @@ def _channel(file: File, meter: str, kind: Element, readings: list[Element], rep
     wall = in_range(start)
     faulty = (wall < 0) | ~np.isfinite(values)
     set_aside(np.flatnonzero(faulty), "Its start or value cannot be read")
-    uom = _text(kind, "uom")
-    flow = _FLOWS.get(_text(kind, "flowDirection"), Flow.OTHER) if uom in _UNITS or not uom else Flow.OTHER
+    uom, direction = _text(kind, "uom"), _text(kind, "flowDirection")
+    flow = _FLOWS.get(direction, Flow.OTHER) if uom in _UNITS or not uom else Flow.OTHER
+    what = flow.value.capitalize() if direction in _FLOWS else f"Flow direction {direction}"
     multiplier = 10.0 ** np.clip(np.nan_to_num(_number(_text(kind, "powerOfTenMultiplier"))), -12, 12)
     channel = Channel(
         file=file.name,
         meter=meter,
-        label=f"{flow.value.capitalize()} in {_UNITS.get(uom, f'unit {uom}')}",
+        label=f"{what} in {_UNITS.get(uom, f'unit {uom}')}",
         flow=flow,
         unit=WORDS.unit(_UNITS.get(uom, "")),
         stamps=Stamps(wall, np.zeros(len(wall), np.int64), duration.clip(0, 1e8).astype(np.int64)),
@@ -146,25 +148,27 @@ def _channel(file: File, meter: str, kind: Element, readings: list[Element], rep
     return channel[~faulty]
 
 
-def _finest(channels: list[Channel], report: Report) -> list[Channel]:
-    """A feed may give the same energy by the hour and by the day, or as a register too."""
+def _coarseness(channel: Channel) -> tuple[bool, float]:
+    lengths = channel.stamps.length
+    usual = float(np.median(lengths)) if lengths is not None and len(lengths) else np.inf
+    return channel.says_register, usual
 
-    def coarseness(channel: Channel) -> tuple[bool, float]:
-        lengths = channel.stamps.length
-        return channel.says_register, float(np.median(lengths)) if lengths is not None and len(
-            lengths
-        ) else np.inf
 
+def _finest(channels: list[Channel], is_implied: list[bool], report: Report) -> list[Channel]:
+    """A feed may give the same energy by the hour and by the day, as a register, or by quadrant too."""
+    ranked = [(c, (*_coarseness(c), implied)) for c, implied in zip(channels, is_implied, strict=True)]
     kept = []
-    for channel in channels:
-        peers = (
-            c for c in channels if (c.meter, c.flow, c.unit) == (channel.meter, channel.flow, channel.unit)
-        )
-        finer = [c.stamps.wall for c in peers if coarseness(c) < coarseness(channel) and len(c.rows)]
+    for channel, rank in ranked:
+        kind = channel.meter, channel.flow, channel.unit
+        finer = [
+            c.stamps.wall
+            for c, its in ranked
+            if (c.meter, c.flow, c.unit) == kind and its < rank and len(c.rows)
+        ]
         wall, length = channel.stamps.wall, channel.stamps.length
         repeats = np.zeros(len(wall), dtype=bool)
         for times in finer:
             repeats |= (wall <= times.max()) & (wall + (0 if length is None else length) > times.min())
-        report.count("Coarser readings of the same period, left out", repeats.sum())
+        report.count("Coarser or repeated readings of the same period, left out", repeats.sum())
         kept.append(channel[~repeats])
     return kept

@@ -28,8 +28,9 @@ MARKET_OFFSET = 10 * 3600
 _RECORDS = re.compile(
     rb"(?:^|[\r\n])\W*200\W+[A-Za-z0-9]{6,}\W.*[\r\n]\W*300\W+\d{8}\W|^\W*100\W+NEM1[23]", re.S
 )
-_FLOWS = {"E": Flow.IMPORT, "B": Flow.EXPORT, "N": Flow.NET}
-"""By the first letter of the suffix. The others are reactive energy or check meters."""
+_FLOWS = {"E": Flow.IMPORT, "D": Flow.IMPORT, "B": Flow.EXPORT, "A": Flow.EXPORT, "N": Flow.NET}
+"""By the first letter of the suffix. The others are check meters, or no active energy."""
+_MASTER_OF_AVERAGE = {"D": "E", "A": "B"}
 _MINUTES = (1, 5, 10, 15, 30, 60)
 _QUALITY = re.compile(r"[AEFNSV](\d\d)?")
 
@@ -89,7 +90,22 @@ def nem12_channels(file: File, data: bytes, report: Report) -> list[Channel]:
         cause = "None of its 300 records holds a date and a whole day of values."
         raise InputError(cause, "Export it again.", file=file.name)
     report.note("NEM12 times are market time: UTC+10 all year.")
-    return [_channel(file, stream, days, report) for stream, days in streams.items()]
+    kept = _without_repeated_averages(streams, report)
+    return [_channel(file, stream, days, report) for stream, days in kept.items() if days]
+
+
+def _without_repeated_averages(
+    streams: dict[_Stream, list[_Day]], report: Report
+) -> dict[_Stream, list[_Day]]:
+    """The average of a master and its check meter is the same energy again, on days that have both."""
+    held = {(stream.nmi, stream.suffix, day.midnight) for stream, days in streams.items() for day in days}
+    kept = dict(streams)
+    for stream, days in streams.items():
+        if letter := _MASTER_OF_AVERAGE.get(stream.suffix[:1]):
+            master = letter + stream.suffix[1:]
+            kept[stream] = [day for day in days if (stream.nmi, master, day.midnight) not in held]
+            report.count(f"Days of {stream.suffix} left out for {master}", len(days) - len(kept[stream]))
+    return kept
 
 
 def _day(line: int, cells: list[str], declared: str, report: Report) -> _Day | None:

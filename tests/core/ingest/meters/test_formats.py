@@ -50,6 +50,18 @@ def test_nem12_null_intervals_are_no_readings_and_a_day_sent_again_wins(load):
     assert load([HEAD, stream("E1"), day(1), day(3), "900"], name="again").kwh() == [3] * 48
 
 
+@pytest.mark.parametrize(("letters", "channel"), [("DEF", "import"), ("ABC", "export")])
+def test_nem12_averages_stand_in_for_a_missing_master_and_are_never_added_to_it(load, letters, channel):
+    average, master, check = (stream(f"{letter}1") for letter in letters)
+    rows = [HEAD, average, day(2), day(2, date="20240116"), master, day(1), check, day(3), "900"]
+    assert load(rows, channel=channel).kwh() == [1] * 48 + [2] * 48
+
+
+def test_nem12_suffixes_in_a_table_keep_reactive_energy_out(load):
+    rows = [f"2024-01-15 0{hour}:00,{suffix},1" for suffix in ("E1", "E2", "Q2", "K2") for hour in (0, 1)]
+    assert load(["time,suffix,value", *rows], unit="kWh").kwh() == [2, 2]
+
+
 def test_nem13_is_refused(load):
     with pytest.raises(InputError, match="NEM13"):
         load(["100,NEM13,202401160100,FROM,TO", "250,NMI0000001,11,1,11,11,SERIAL,E,000021.2", "900"])
@@ -87,6 +99,19 @@ def test_green_button_applies_each_type_s_multiplier_and_keeps_delivered_energy(
     )
     assert load(text).kwh() == [2, 1]
     assert load(text, name="feed-in", channel="export").kwh() == [7, 8]
+
+
+@pytest.mark.parametrize(("quadrants", "stated", "channel"), [(8, 1, "import"), (10, 19, "export")])
+def test_green_button_quadrants_give_a_direction_and_count_once(load, quadrants, stated, channel):
+    by_quadrant = reading_type(1, [2000, 1000], flow=quadrants)
+    assert load(feed(by_quadrant), channel=channel).kwh() == [2, 1]
+    both = feed(by_quadrant, reading_type(2, [2000, 1000], flow=stated))
+    assert load(both, name="both", channel=channel).kwh() == [2, 1]
+
+
+def test_green_button_s_sum_of_both_directions_is_refused_by_its_code(load):
+    with pytest.raises(InputError, match="Flow direction 20 in Wh"):
+        load(feed(reading_type(1, [2000, 1000], flow=20)))
 
 
 def test_xml_entities_are_not_expanded(load):
