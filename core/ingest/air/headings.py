@@ -65,7 +65,13 @@ def as_room(heading: str, key: str) -> Channel:
     return Channel(heading, key, unit, "", room=_BRACKETED.sub("", heading).strip() if unit else heading)
 
 
+def is_estimated_co2(heading: str) -> bool:
+    return WORDS.mentions(heading, "estimated_co2") and WORDS.role(heading) in (None, "co2")
+
+
 def _is_level(heading: str, key: str, given: Mapping[str, str]) -> bool:
+    if is_estimated_co2(heading):
+        return False
     return key not in given.values() and not WORDS.mentions(heading, "not_a_level")
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.ingest import clock
-from core.ingest.air.headings import WORDS, Channel, as_room, choose
+from core.ingest.air.headings import WORDS, Channel, as_room, choose, is_estimated_co2
 from core.ingest.air.units import in_stored_unit
 from core.ingest.numbers import is_numeric, read_numbers
 from core.ingest.options import WrongTable
@@ -70,6 +70,9 @@ class Reader:
     ) -> Iterator[tuple[Channel, np.ndarray]]:
         columns = {c.heading: c for c in table.columns if c not in stamps.columns and c is not place}
         given = {heading: role for heading, c in columns.items() if (role := table.given_role(c))}
+        if estimates := [h for h in columns if h not in given and is_estimated_co2(h)]:
+            table.report.note(f'{_why_left_out(estimates)} --column "{estimates[0]}=co2" reads it anyway.')
+            columns = {h: column for h, column in columns.items() if h not in estimates}
         channels = choose(list(columns), given, name_rooms=not place)
         if not channels and (key := self.pollutant or WORDS.role(table.parts[0].stem)) in POLLUTANTS:
             numeric = [h for h, column in columns.items() if h not in given and is_numeric(column)]
@@ -94,7 +97,10 @@ class Reader:
             raise _no_pollutant(table, labels)
         table.use(value, "value")
         table.use(measure, "measure")
-        if unread := [label for label in labels if label and WORDS.role(label) not in POLLUTANTS]:
+        if estimates := list(filter(is_estimated_co2, labels)):
+            table.report.note(_why_left_out(estimates))
+        others = (label for label in labels if label and label not in estimates)
+        if unread := [label for label in others if WORDS.role(label) not in POLLUTANTS]:
             table.report.note(f"Not read, being none of the six measures: {_listed(unread)}.")
         numbers, sources = read_numbers(table, value), []
         for channel in channels:
@@ -141,8 +147,14 @@ def _location_column(table: Table, stamps: Stamps) -> Column | None:
 def _no_pollutant(table: Table, found: list[str]) -> WrongTable:
     names = ", ".join(pollutant.name for pollutant in POLLUTANTS.values())
     cause = f"It holds none of {names}. It has: {_listed(found) or 'only times'}."
+    if estimates := list(filter(is_estimated_co2, found)):
+        cause += f" {_why_left_out(estimates)}"
     remedy = "Name a column with --column HEADING=co2, or give --pollutant if each column is a room."
     return WrongTable(cause, remedy, file=table.name)
+
+
+def _why_left_out(estimates: list[str]) -> str:
+    return f"Left out, being CO₂ estimated from other gases and not measured: {_listed(estimates)}."
 
 
 def _listed(names: list[str]) -> str:

@@ -175,3 +175,20 @@ def test_a_room_number_that_two_buildings_share_is_two_rooms(read):
 @pytest.mark.parametrize("heading", ["Temperatura (ºF)", '"Temp, °F (LGR S/N: 2011)"'])
 def test_a_unit_is_found_before_brackets_and_with_an_ordinal_sign(read, heading):
     assert read(f"time,{heading}\n{NOON},41\n{LATER},41") == {("temperature", "Kitchen"): [5, 5]}
+
+
+@pytest.mark.parametrize("heading", ["eCO2 (ppm)", "eCO₂", "Hall_eco2", "CO2eq", "CO2 equivalent (ppm)"])
+def test_estimated_co2_is_left_out_with_the_reason(read, heading):
+    long = f"time,metric,value\n{NOON},{heading},900\n{NOON},TVOC,50"
+    for text in (f"time,{heading},TVOC\n{NOON},900,50", long):
+        assert read(text) == {("voc", "Kitchen"): [50]}
+        [note] = read.report.notes
+        assert heading in note
+        assert "estimated from other gases" in note
+
+
+def test_estimated_co2_alone_is_refused_with_the_reason_and_read_on_request(read):
+    text = f"time,eCO2\n{NOON},900"
+    with pytest.raises(InputError, match="estimated from other gases"):
+        read(text, "co2.csv")
+    assert read(text, column=("eCO2=co2",)) == {("co2", "Kitchen"): [900]}
