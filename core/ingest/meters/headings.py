@@ -26,6 +26,8 @@ _QUANTITY = _any_of(
     ),
     *([name, *unit.get("spellings", [])] for name, unit in _DATA["units"].items()),
 )
+_FEED_IN = _any_of(_DATA["roles"]["export"]["words"])
+_PLACE = _any_of(_DATA["lists"]["place"])
 _TARIFF = _any_of(_DATA["lists"]["tariff"])
 _NUMBERED_TARIFF = re.compile(r"[ _.-]*(?:tariff?|tarief|tarifa|rate)[ _.-]?\d\b", re.IGNORECASE)
 
@@ -39,12 +41,16 @@ def names_a_quantity(heading: str) -> bool:
     )
 
 
-def is_solar_place(heading: str) -> bool:
-    """Solar House is a building; `House export` and `Roof solar` are not."""
-    return (
-        WORDS.mentions(heading, "place")
-        and WORDS.role(plain(meter_name(heading)).rpartition(" ")[2]) != "export"
-    )
+def is_place_named_like_feed_in(heading: str) -> bool:
+    """Solar House and Export Hall are buildings; `House export` and `Roof solar` are not."""
+    *before, after = _FEED_IN.split(plain(heading))
+    return bool(before and _PLACE.search(after))
+
+
+def subject(heading: str) -> str:
+    """What is metered, whichever way: `Hall A import (kWh)` and `Hall A export` give `hall a`."""
+    text = _TARIFF.sub("", plain(_NUMBERED_TARIFF.sub("", meter_name(heading))))
+    return " ".join(_QUANTITY.sub(lambda found: found[0] if len(found[0]) == 1 else "", text).split())
 
 
 def names_consumption(label: str) -> bool:

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from core.arrays import Floats
-from core.ingest.meters import headings
+from core.ingest.meters import feed_in, headings
 from core.ingest.meters.channel import Channel, Flow
 from core.ingest.meters.columns import Labels, find_hidden_label, label_columns, value_columns
 from core.ingest.meters.day_rows import DayColumns, day_columns
@@ -35,8 +35,11 @@ def table_channels(table: Table, owners: dict[str, str]) -> list[Channel]:
     stamps = read_stamps(table)
     free = [column for column in table.columns if column not in stamps.columns]
     day = day_columns(table, stamps, free)
-    found = _of_days(table, stamps, free, day, owners) if day else _of_intervals(table, stamps, free, owners)
-    return _with_named_flows(list(found))
+    if day:
+        return _with_joined_tariffs(
+            _with_named_feed_in(table, list(_of_days(table, stamps, free, day, owners)))
+        )
+    return _with_joined_tariffs(_of_intervals(table, stamps, free, owners))
 
 
 def _of_days(
@@ -52,37 +55,53 @@ def _of_days(
         )
 
 
-def _of_intervals(
-    table: Table, stamps: Stamps, free: list[Column], owners: dict[str, str]
-) -> Iterator[Channel]:
+def _of_intervals(table: Table, stamps: Stamps, free: list[Column], owners: dict[str, str]) -> list[Channel]:
     labels = label_columns(table, free)
     columns = value_columns(table, free, labels)
     numbers = {column: read_numbers(table, column) for column in columns}
     unused = [column for column in free if column not in numbers and column not in labels.columns]
     find_hidden_label(table, stamps, unused, labels, numbers[columns[0]])
+    is_wide = not labels.meter and not all(headings.names_a_quantity(c.heading) for c in columns)
+    is_feed_in = feed_in.of_columns(table, columns) if is_wide else {}
     _show(table, labels, columns)
+    table.layout.roles |= {heading: "value" for heading, verdict in is_feed_in.items() if not verdict}
     for column in unused:
         if column is not labels.meter and is_numeric(column):
             table.report.fact("Not imported", column.heading)
     groups = list(_groups(table, labels, owners))
     if not table.has_header and not labels.meter:
         groups = [replace(group, meter=_point_name(unused, group.rows)) for group in groups]
+    channels = []
     for column, values in numbers.items():
-        for group, channel in _of_column(table, stamps, column, values, groups):
+        for group, channel in _of_column(table, stamps, column, values, groups, is_feed_in):
             named = _named(table, channel, group, column, columns)
             if group.meter and named.meter != group.meter:
                 owners[named.meter] = owners.get(group.meter, group.meter)
-            yield named
+            channels.append(named)
+    return channels if is_wide else _with_named_feed_in(table, channels)
 
 
 def _of_column(
-    table: Table, stamps: Stamps, column: Column, values: Floats, groups: list[_Group]
+    table: Table,
+    stamps: Stamps,
+    column: Column,
+    values: Floats,
+    groups: list[_Group],
+    is_feed_in: dict[str, bool],
 ) -> Iterator[tuple[_Group, Channel]]:
     sections = _Sections(table, stamps, column)
     in_cells = cell_units(column) if has_cell_units(column) else None
     for group in groups:
         for heading, rows in sections.split(group.rows):
-            channel = _channel(table, group, heading, stamps[as_slice(rows)], values[as_slice(rows)], rows)
+            channel = _channel(
+                table,
+                group,
+                heading,
+                stamps[as_slice(rows)],
+                values[as_slice(rows)],
+                rows,
+                is_feed_in.get(heading),
+            )
             yield group, _with_cell_units(channel, *in_cells) if in_cells else channel
 
 
@@ -118,12 +137,20 @@ def _groups(table: Table, labels: Labels, owners: dict[str, str]) -> Iterator[_G
 
 
 def _channel(
-    table: Table, group: _Group, heading: str, stamps: Stamps, values: Floats, rows: Rows
+    table: Table,
+    group: _Group,
+    heading: str,
+    stamps: Stamps,
+    values: Floats,
+    rows: Rows,
+    is_feed_in: bool | None = None,
 ) -> Channel:
     part, texts = group.part, [*group.texts, heading]
     is_own = group.meter or headings.names_a_quantity(heading)
     flows = [headings.flow_of(text) for text in (texts if is_own else group.texts)]
-    if not is_own and WORDS.role(heading) == "export" and not headings.is_solar_place(heading):
+    if is_feed_in is None:
+        is_feed_in = WORDS.role(heading) == "export" and not headings.is_place_named_like_feed_in(heading)
+    if is_feed_in and not is_own:
         flows.append(Flow.EXPORT)
     units = (WORDS.unit(text) or headings.unit_of(text) for text in texts)
     if stamps.length is None and headings.says_end_stamps(table, part):
@@ -182,17 +209,17 @@ def _with_cell_units(channel: Channel, codes: Rows, texts: list[str]) -> Channel
     return replace(channel, unit=usual, values=channel.values * scale)
 
 
-def _with_named_flows(channels: list[Channel]) -> list[Channel]:
-    """Among several meters, names tell feed-in from consumption, and the tariffs of one meter."""
-    meters = {channel.meter for channel in channels}
-    exports = {meter for meter in meters if WORDS.mentions(meter, "export_meter")}
-    bases = Counter(map(headings.without_tariff, meters))
-    for at, channel in enumerate(channels):
-        if channel.meter in exports and exports != meters:
-            channel = replace(channel, flow=Flow.EXPORT, label=channel.meter)
-        base = headings.without_tariff(channel.meter)
-        channels[at] = replace(channel, meter=base) if bases[base] > 1 else channel
-    return channels
+def _with_named_feed_in(table: Table, channels: list[Channel]) -> list[Channel]:
+    exports = feed_in.among_meters(table, {channel.meter for channel in channels})
+    return [replace(c, flow=Flow.EXPORT, label=c.meter) if c.meter in exports else c for c in channels]
+
+
+def _with_joined_tariffs(channels: list[Channel]) -> list[Channel]:
+    """Meters whose names differ only by a numbered tariff are one."""
+    bases = Counter(map(headings.without_tariff, {channel.meter for channel in channels}))
+    return [
+        replace(c, meter=base) if bases[base := headings.without_tariff(c.meter)] > 1 else c for c in channels
+    ]
 
 
 def _point_name(unused: list[Column], rows: Rows) -> str | None:

@@ -83,6 +83,41 @@ def test_a_wide_table_keeps_every_building_and_drops_their_total(load):
     assert got.total == 49
 
 
+@pytest.mark.parametrize(
+    ("header", "kept", "doubted"),
+    [
+        ("Library,Export Hall", ["Export Hall", "Library"], False),
+        ("Library (kWh),Export Hall (kWh)", ["Export Hall", "Library"], False),
+        ("Library,Export (kWh)", ["Library"], False),
+        ("Library,Einspeisung", ["Library"], False),
+        ("Hall A import,Hall A export", ["Hall A import"], False),
+        ("Hall A (kWh),Hall A export (kWh)", ["Hall A"], False),
+        ("Consumption (kWh),Roof solar (kWh)", ["meter"], False),
+        ("Hall import,Hall A export", ["Hall A export", "Hall import"], True),
+        ("Library,Export Services", ["Export Services", "Library"], True),
+        ("Import Hall,Export Hall", ["Import Hall"], True),
+    ],
+)
+def test_a_feed_in_word_in_a_heading_is_judged_by_the_other_headings(load, header, kept, doubted):
+    got = load(table(f"time,{header}", "2,5", "1,7", "3,5"), unit="kWh")
+    assert got.meters == kept
+    assert any(f"“{header.split(',')[1]}” may be" in note for note in got.report.notes) == doubted
+
+
+@pytest.mark.parametrize(("role", "total"), [("value", 23), ("export", 6)])
+def test_a_given_role_settles_a_doubtful_heading(load, role, total):
+    rows = table("time,Import Hall,Export Hall", "2,5", "1,7", "3,5")
+    got = load(rows, unit="kWh", column=(f"Export Hall={role}",))
+    assert (got.total, got.report.notes) == (total, [])
+
+
+def test_a_long_table_keeps_a_building_named_like_feed_in_and_names_its_doubts(load):
+    names = ["Library", "Library export", "Export Hall", "Roof export"]
+    got = load(long("time,meter,kWh", **dict.fromkeys(names, (2, 1, 3))))
+    assert got.meters == ["Export Hall", "Library"]
+    assert got.report.notes == ["“Roof export” may be a building or feed-in, and was taken as feed-in."]
+
+
 @pytest.mark.parametrize("heading", ["meter_id", "Site", "Anlage"])
 def test_a_long_table_is_split_by_meter_whatever_the_heading(load, heading):
     got = load(long(f"time,{heading},kWh", **{"007": (2, 1, 3), "008": (5, 7, 5)}))
