@@ -100,7 +100,9 @@ class Batch:
 
     def add(self, file: File, data: bytes) -> None:
         title = records(data[: line_end(data, len(self.header.title))], self.delimiter)
-        self.parts.append(Part(file.name, file.stem, [[c.strip() for c in row] for _, row in title]))
+        self.parts.append(
+            Part(file.name, file.stem, [[c.strip() for c in row] for _, row in title], file.folder)
+        )
         self.texts.append(data)
         self.size += len(data)
 

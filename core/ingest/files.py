@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from os.path import normpath
 from pathlib import Path, PurePosixPath
 
 from core.errors import InputError
@@ -18,6 +19,9 @@ from core.ingest import limits
 _DOCUMENTS = {".md", ".pdf", ".png", ".jpg", ".jpeg", ".docx", ".html", ".xslt", ".ini", ".db"}
 _CLUTTER = (".", "__MACOSX", "~$")
 DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, UnicodeError)
+
+Folder = tuple[str, ...]
+"""The folders and archives around a file, outermost first."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class File:
     load: Callable[[], bytes]
     origin: str = ""
     """The folder or archive that `name` starts from."""
+    folder: Folder = ()
 
     @property
     def suffix(self) -> str:
@@ -60,19 +65,23 @@ def _under(path: Path) -> Iterator[File]:
     if not path.exists():
         raise InputError("There is no such file or folder.", "Check the path.", file=str(path))
     if not path.is_dir():
-        yield from _opened(
-            _file(path.name, path.stat().st_size, path.read_bytes, path.absolute().parent.name)
-        )
+        yield from _opened(_file(path.name, path.stat().st_size, path.read_bytes, _folder(path.parent)))
         return
+    root = _folder(path)
     for inner in sorted(path.rglob("*")):
         name = inner.relative_to(path).as_posix()
         if inner.is_file() and _is_data(name):
-            yield from _opened(_file(name, inner.stat().st_size, inner.read_bytes, path.absolute().name))
+            yield from _opened(_file(name, inner.stat().st_size, inner.read_bytes, root))
 
 
-def _file(name: str, size: int, load: Callable[[], bytes], origin: str) -> File:
+def _folder(path: Path) -> Folder:
+    return Path(unicodedata.normalize("NFC", normpath(path.absolute()))).parts[1:]
+
+
+def _file(name: str, size: int, load: Callable[[], bytes], root: Folder) -> File:
     name = unicodedata.normalize("NFC", name)  # A Mac writes É as two characters.
-    return File(name, PurePosixPath(name).stem, size, load, origin)
+    path = PurePosixPath(name)
+    return File(name, path.stem, size, load, root[-1] if root else "", (*root, *path.parent.parts))
 
 
 def _is_data(name: str) -> bool:
@@ -102,7 +111,9 @@ def _members(file: File) -> Iterator[File]:
     _check_totals(file.name, len(entries), sum(entry.file_size for entry in entries))
     for entry in sorted(entries, key=lambda entry: entry.filename):
         if not entry.is_dir() and _is_data(entry.filename):
-            yield _file(entry.filename, entry.file_size, partial(_unzip, archive, entry), file.stem)
+            yield _file(
+                entry.filename, entry.file_size, partial(_unzip, archive, entry), (*file.folder, file.stem)
+            )
 
 
 def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
@@ -119,7 +130,7 @@ def _gunzip(file: File) -> bytes:
 
 
 def _with_distinct_stems(files: list[File]) -> list[File]:
-    """`north/data.csv` and `south/data.csv` are two meters, not one."""
+    """`north/data.csv` and `south/data.csv` stay apart, unless a reader finds that they are one."""
     uses = Counter(stem for stem, _ in {(f.stem, PurePosixPath(f.name).parent) for f in files})
     return [
         replace(file, stem=str(PurePosixPath(file.name).parent / file.stem)) if uses[file.stem] > 1 else file

@@ -42,9 +42,11 @@ def workbook_tables(file: File, data: bytes, options: Options, report: Report) -
         cells = as_columns(sheets[name][header.body :], len(header.headings))
         columns = [Column(*pair) for pair in zip(header.headings, cells.columns, strict=True)]
         shown = f"{file.name}, sheet {name}" if len(headers) > 1 else file.name
-        stem = name if layouts[tuple(header.headings)] > 1 else file.stem
+        stem, folder = file.stem, file.folder
+        if layouts[tuple(header.headings)] > 1:
+            stem, folder = name, (*file.folder, file.stem.rpartition("/")[2])
         numbers = _row_numbers(len(cells), header.body + 1)
-        part = Part(shown, stem, header.title)
+        part = Part(shown, stem, header.title, folder)
         yield Table(columns, [part], *numbers, options, report, has_header=header.present)
 
 
@@ -62,7 +64,13 @@ def parquet_table(file: File, data: bytes, options: Options, report: Report) -> 
     columns = [Column(name, _plain(found)) for name, found in named if not pa.types.is_nested(found.type)]
     if not columns or not len(cells):
         raise WrongTable("It has no rows of data.", "Export it again.", file=file.name)
-    return Table(columns, [Part(file.name, file.stem)], *_row_numbers(len(cells), 1), options, report)
+    return Table(
+        columns,
+        [Part(file.name, file.stem, folder=file.folder)],
+        *_row_numbers(len(cells), 1),
+        options,
+        report,
+    )
 
 
 def _plain(cells: pa.ChunkedArray) -> pa.ChunkedArray:

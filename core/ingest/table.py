@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from core.ingest.files import Folder
 from core.ingest.options import Options
 from core.ingest.report import Layout, Report
 from core.ingest.vocabulary import Vocabulary, plain, unbracketed, words
@@ -96,6 +97,7 @@ class Part:
     name: str
     stem: str
     title: list[list[str]] = field(default_factory=list)
+    folder: Folder = ()
 
 
 @dataclass(eq=False)

@@ -16,6 +16,7 @@ from core.ingest.air.readings import Piece, Reader
 from core.ingest.air.surroundings import coordinates, outdoor_weather
 from core.ingest.files import File
 from core.ingest.importer import Importer, Parsed
+from core.ingest.namesakes import Source, disagree, distinct_names
 from core.ingest.options import ZonedOptions, option
 from core.ingest.reading import read_tables
 from core.ingest.report import Report, counted
@@ -41,19 +42,21 @@ class AirOptions(ZonedOptions):
 def read(files: Sequence[File], options: AirOptions, report: Report, existing: Dataset | None) -> Parsed:
     zone = _given_zone(options, existing)
     written_in = clock.zone_named(options.clock) if options.clock else zone
-    reader = Reader(written_in, options.location, options.pollutant, int(time.time()))
+    known = _locations(existing)
+    reader = Reader(written_in, options.location, options.pollutant, int(time.time()), known)
     pieces = [piece for found in read_tables(files, options, report, reader) for piece in found]
     if not pieces:
         why = "; ".join(f"{reason} ({count:,})" for reason, count in report.reasons.items())
         raise InputError(f"It has no usable reading. {why}".strip(), "Check its units.", file=files[0].name)
     site_zone = zone or _assumed_zone(written_in, pieces[-1].offset, report)
     report.fact("Time zone", site_zone)
-    readings = _merged(_spelled_alike(pieces, _locations(existing)), report)
+    pieces = _apart_by_folder(_spelled_alike(pieces, known), report)
+    readings = _merged(pieces, report)
+    if existing:
+        _note_replaced(existing, readings, {p.location for p in pieces if p.folder is not None}, report)
     names = {name for by_location in readings.values() for name in by_location}
     weather = outdoor_weather(options.weather, options, report, site_zone) if options.weather else {}
-    placed = (
-        coordinates(options.locations, names | _locations(existing), report) if options.locations else None
-    )
+    placed = coordinates(options.locations, names | known, report) if options.locations else None
     count = sum(len(series) for by_location in readings.values() for series in by_location.values())
     measures = ", ".join(POLLUTANTS[key].name for key in readings)
     return Parsed(
@@ -96,6 +99,23 @@ def _spelled_alike(pieces: list[Piece], known: set[str]) -> list[Piece]:
     by_use = [piece.location for piece in sorted(pieces, key=lambda piece: len(piece.times))]
     spelling = {folded(name): name for name in (*by_use, *sorted(known))}
     return [replace(piece, location=spelling[folded(piece.location)]) for piece in pieces]
+
+
+def _apart_by_folder(pieces: list[Piece], report: Report) -> list[Piece]:
+    sources = [Source(p.location, p.folder, p.key, p.times, p.values) for p in pieces]
+    names = distinct_names(sources, "room", report)
+    return [replace(piece, location=name) for piece, name in zip(pieces, names, strict=True)]
+
+
+def _note_replaced(existing: Dataset, readings: Readings, named_by_file: set[str], report: Report) -> None:
+    """Across imports, a corrected file and another building's file of the same name look alike."""
+    for key, by_location in readings.items():
+        for name, stored in existing.iter_series(READINGS + key, sorted(named_by_file & by_location.keys())):
+            if disagree(*(Source(name, None, key, s.start, s.value) for s in (stored, by_location[name]))):
+                report.note(
+                    f"“{name}” already holds different readings for this period. "
+                    "If this is another room, name it with --location."
+                )
 
 
 def _merged(pieces: list[Piece], report: Report) -> Readings:

@@ -10,6 +10,8 @@ import numpy as np
 from core.ingest import clock
 from core.ingest.air.headings import WORDS, Channel, as_room, choose, is_estimated_co2
 from core.ingest.air.units import in_stored_unit
+from core.ingest.files import Folder
+from core.ingest.namesakes import name_after_file
 from core.ingest.numbers import is_numeric, read_numbers
 from core.ingest.options import WrongTable
 from core.ingest.stamps import Stamps, read_stamps
@@ -29,6 +31,7 @@ class Piece:
     times: np.ndarray
     values: np.ndarray
     offset: int  # of its last stamp from UTC, where the file states that
+    folder: Folder | None  # of its file, if that names the location
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Reader:
     location: str | None
     pollutant: str | None
     now: int
+    known: set[str]  # the dataset's locations
 
     def __call__(self, table: Table) -> list[Piece]:
         stamps = read_stamps(table)
@@ -49,21 +53,23 @@ class Reader:
         sources = list(self._long(table, place) or self._wide(table, stamps, place))
         if not sources:
             raise _no_pollutant(table, [c.heading for c in table.columns if c not in stamps.columns])
-        groups = [
-            (self.location or room or _DATE_IN_NAME.sub("", part.stem), rows)
+        return [
+            piece
             for part, room, rows in _rooms(table, place)
+            for piece in self._pieces(part, self.location or room, rows, stamps[rows], sources)
         ]
-        return [piece for name, rows in groups for piece in self._pieces(name, rows, stamps[rows], sources)]
 
     def _pieces(
-        self, name: str, rows: Rows, stamps: Stamps, sources: list[tuple[Channel, np.ndarray]]
+        self, part: Part, room: str, rows: Rows, stamps: Stamps, sources: list[tuple[Channel, np.ndarray]]
     ) -> Iterator[Piece]:
+        name = room or name_after_file(_DATE_IN_NAME.sub("", part.stem), part.folder, self.known)
         offset = 0 if stamps.offset is None or stamps.need_zone else int(stamps.offset[-1])
         # An interval's end belongs to the quarter of an hour before it.
         times = clock.place(stamps, self.zone or "UTC") - stamps.marks_end
         for channel, values in sources:
             if (held := ~np.isnan(own := values[rows])).any():
-                yield Piece(channel.room or name, channel.key, times[held], own[held], offset)
+                folder = None if channel.room or room else part.folder
+                yield Piece(channel.room or name, channel.key, times[held], own[held], offset, folder)
 
     def _wide(
         self, table: Table, stamps: Stamps, place: Column | None

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Mask
+from core.ingest.files import Folder
 from core.ingest.stamps import Stamps
 from core.ingest.table import Rows
 from core.ingest.vocabulary import Unit
@@ -40,6 +41,8 @@ class Channel:
     says_register: bool = False
     other_name: str = ""
     """The meter's name, should `meter` prove to be shared by different files."""
+    folder: Folder | None = None
+    """Where its file lies, unless the file states the meter."""
 
     def __getitem__(self, kept: Rows | slice | Mask) -> "Channel":
         return replace(self, stamps=self.stamps[kept], values=self.values[kept], rows=self.rows[kept])
@@ -55,3 +58,4 @@ class Piece(NamedTuple):
     other_name: str
     zone: str
     series: Series
+    folder: Folder | None

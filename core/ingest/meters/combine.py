@@ -1,13 +1,14 @@
 """Adding up one meter's registers, and joining its files."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 import numpy as np
 
 from core.ingest.meters.channel import Piece
 from core.ingest.meters.timeline import DUPLICATES
+from core.ingest.namesakes import Source, distinct_names
 from core.ingest.report import Report
 from core.store import Series
 
@@ -42,24 +43,38 @@ def overlap(older: Series, newer: Series) -> tuple[int, int]:
 
 def join_files(pieces: Sequence[Piece], report: Report) -> dict[str, Piece]:
     """One piece for each meter. Where its files overlap, the later file wins."""
-    by_meter = defaultdict(list)
-    for piece in pieces:
-        if len(piece.series):
-            by_meter[piece.meter].append(piece)
+    filled = [piece for piece in pieces if len(piece.series)]
+    named = [piece for own in _by_meter(filled).values() for piece in _under_other_names(own, report)]
+    sources = [Source(p.meter, p.folder, "kWh", p.series.start, p.series.value) for p in named]
+    names = distinct_names(sources, "meter", report)
     joined: dict[str, Piece] = {}
-    for meter, own in by_meter.items():
+    for meter, own in _by_meter(p._replace(meter=name) for p, name in zip(named, names, strict=True)).items():
         series, repeated, changed = _joined([piece.series for piece in own])
-        names = {piece.other_name for piece in own}
-        if changed > repeated and changed * 4 > len(series) and len(names) > 1 and "" not in names:
-            report.note(
-                f"Several files give different values under “{meter}”; each was taken as its own meter."
-            )
-            joined |= join_files([p._replace(meter=p.other_name, other_name="") for p in own], report)
-            continue
         report.count(DUPLICATES, repeated)
         report.count("Readings replaced by a later file of this import", changed)
         joined[meter] = own[-1]._replace(series=series)
     return joined
+
+
+def _by_meter(pieces: Iterable[Piece]) -> dict[str, list[Piece]]:
+    grouped = defaultdict(list)
+    for piece in pieces:
+        grouped[piece.meter].append(piece)
+    return grouped
+
+
+def _under_other_names(own: list[Piece], report: Report) -> list[Piece]:
+    """A heading that several files share is no meter's name if their values differ."""
+    names = {piece.other_name for piece in own}
+    if len(names) == 1 or "" in names:
+        return own
+    series, repeated, changed = _joined([piece.series for piece in own])
+    if changed <= repeated or changed * 4 <= len(series):
+        return own
+    report.note(
+        f"Several files give different values under “{own[0].meter}”; each was taken as its own meter."
+    )
+    return [piece._replace(meter=piece.other_name) for piece in own]
 
 
 def _joined(parts: list[Series]) -> tuple[Series, int, int]:

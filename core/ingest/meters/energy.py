@@ -45,8 +45,9 @@ def to_pieces(
         parts = [_series(c, register, marks_end[name], zone, options, report) for c, register in own]
         if len(parts) > 1:
             report.note("Several registers of one meter were added up.")
-        other_name = "" if options.meter else own[0][0].other_name
-        pieces.append(Piece(meter, other_name, zone, total_of(parts, copies_once=bool(options.meter))))
+        other_name, folder = ("", None) if options.meter else (own[0][0].other_name, own[0][0].folder)
+        total = total_of(parts, copies_once=bool(options.meter))
+        pieces.append(Piece(meter, other_name, zone, total, folder))
     return pieces
 
 

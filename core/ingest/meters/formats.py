@@ -1,6 +1,9 @@
 """Meter files of every format to pieces, with the buildings met on the way."""
 
+from collections import ChainMap
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from core.ingest import clock
 from core.ingest.files import File, gather
@@ -11,6 +14,7 @@ from core.ingest.meters.energy import to_pieces
 from core.ingest.meters.options import WORDS, MeterOptions
 from core.ingest.meters.paper_hdf5 import MAGIC, paper_buildings
 from core.ingest.meters.tables import table_channels
+from core.ingest.namesakes import name_after_file
 from core.ingest.options import Options, Question, WrongTable
 from core.ingest.reading import read_tables
 from core.ingest.report import Report
@@ -72,7 +76,15 @@ class Reader:
         channels = table_channels(table, owners)
         if new := {meter: building for meter, building in owners.items() if meter not in self.known.owners}:
             self._learn(Sites(owners=new))
-        return self._pieces(table.name, channels)
+        return self._pieces(table.name, [self._named_after_file(channel) for channel in channels])
+
+    def _named_after_file(self, channel: Channel) -> Channel:
+        if channel.folder is None:
+            return channel
+        known = ChainMap[str, Any](self.known.zones, self.known.owners, self.known.buildings)
+        if channel.other_name:
+            return replace(channel, other_name=name_after_file(channel.other_name, channel.folder, known))
+        return replace(channel, meter=name_after_file(channel.meter, channel.folder, known))
 
     def _special(self, file: File, data: bytes) -> list[Piece] | None:
         if data.startswith(MAGIC):

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -159,7 +158,7 @@ def _channel(
     return Channel(
         file=part.name,
         meter=stated or part.stem,
-        other_name="" if stated else str(PurePosixPath(part.name).with_suffix("")),
+        folder=None if stated else part.folder,
         label=", ".join(filter(None, group.texts)) or heading,
         flow=next((flow for flow in flows if flow is not Flow.IMPORT), Flow.IMPORT),
         unit=next(filter(None, units), None) or headings.titled_unit(part),
@@ -178,11 +177,10 @@ def _named(table: Table, channel: Channel, group: _Group, column: Column, column
     if is_unnamed or not headings.names_a_quantity(heading):
         name = headings.meter_name(heading)
         if group.meter or is_unnamed:
-            channel = (
-                channel if is_alone else replace(channel, meter=f"{channel.meter} {name}", other_name="")
-            )
+            channel = channel if is_alone else replace(channel, meter=f"{channel.meter} {name}")
         elif not (is_alone and (headings.titled(group.part, "meter") or WORDS.role(heading) == "value")):
-            channel = replace(channel, meter=name, other_name=group.part.stem * is_alone)
+            other_name, folder = (group.part.stem, group.part.folder) if is_alone else ("", None)
+            channel = replace(channel, meter=name, other_name=other_name, folder=folder)
     if role := table.given_role(column):
         flow = Flow.EXPORT if role == "export" else channel.flow if group.texts else Flow.IMPORT
         channel = replace(channel, flow=flow, says_register=role == "register")
