@@ -13,6 +13,7 @@ from core.ingest.table import MISSING
 from core.ingest.vocabulary import vocabulary
 
 HEAD_ROWS = 80
+_NARROW_BRACKETS = str.maketrans("\uff08\uff09\uff3b\uff3d", "()[]")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[kmg]?(wh?|vah?|varh?|j)|°?[cf]|%|pp[mb]|hpa|[uµμm]g/m[3³]|m[23²³]|ft[2²]|units?", re.I
 )
@@ -58,7 +59,10 @@ def unique_headings(names: list[str]) -> list[str]:
     seen: Counter[str] = Counter()
     headings = []
     for position, name in enumerate(names, start=1):
-        name = " ".join(unicodedata.normalize("NFC", name).split()) or f"Column {position}"
+        name = (
+            " ".join(unicodedata.normalize("NFC", name).translate(_NARROW_BRACKETS).split())
+            or f"Column {position}"
+        )
         seen[name] += 1
         headings.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return headings

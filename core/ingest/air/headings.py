@@ -66,7 +66,8 @@ def as_room(heading: str, key: str) -> Channel:
 
 
 def is_estimated_co2(heading: str) -> bool:
-    return WORDS.mentions(heading, "estimated_co2") and WORDS.role(heading) in (None, "co2")
+    joined = re.sub(r"^e[ _-]", "e", heading)  # Only a small, leading e: Block E CO2 is a room's.
+    return WORDS.mentions(joined, "estimated_co2") and WORDS.role(heading) in (None, "co2")
 
 
 def _is_level(heading: str, key: str, given: Mapping[str, str]) -> bool:

@@ -177,7 +177,9 @@ def test_a_unit_is_found_before_brackets_and_with_an_ordinal_sign(read, heading)
     assert read(f"time,{heading}\n{NOON},41\n{LATER},41") == {("temperature", "Kitchen"): [5, 5]}
 
 
-@pytest.mark.parametrize("heading", ["eCO2 (ppm)", "eCO₂", "Hall_eco2", "CO2eq", "CO2 equivalent (ppm)"])
+@pytest.mark.parametrize(
+    "heading", ["eCO2 (ppm)", "eCO₂", "e CO2", "Hall_eco2", "CO2eq", "CO2 equivalent (ppm)"]
+)
 def test_estimated_co2_is_left_out_with_the_reason(read, heading):
     long = f"time,metric,value\n{NOON},{heading},900\n{NOON},TVOC,50"
     for text in (f"time,{heading},TVOC\n{NOON},900,50", long):

@@ -76,6 +76,10 @@ def test_running_tariff_registers_are_summed_after_their_differences(load):
     ]
 
 
+def test_a_unit_in_full_width_brackets_is_no_part_of_the_name(load):
+    assert load(table("time,Gym （kWh）,Library［kWh］", "2,5", "1,7", "3,5")).meters == ["Gym", "Library"]
+
+
 def test_a_wide_table_keeps_every_building_and_drops_their_total(load):
     header = "time,Library,Price Hall,Solar House,Block W,Energy Centre,0042,Total"
     got = load(table(header, "1,2,3,4,5,6,21", "2,1,1,1,1,1,7", "1,2,3,4,5,6,21"), unit="kWh")
