@@ -89,6 +89,11 @@ class Reader:
         for channel in channels:
             column = columns[channel.heading]
             table.use(column, channel.key)
+            if (channel.key, channel.rest) == ("co2", "E") and channel.heading not in given:
+                table.report.note(
+                    f"“{channel.heading}” was read as measured CO₂. If it is an estimate (eCO2), "
+                    f'leave it out with --column "{channel.heading}=ignore".'
+                )
             yield channel, in_stored_unit(table, column, channel, read_numbers(table, column))
         read = {channel.heading for channel in channels}
         if unread := [h for h in columns if h not in read and WORDS.role(h) in POLLUTANTS]:

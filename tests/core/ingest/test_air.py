@@ -194,3 +194,8 @@ def test_estimated_co2_alone_is_refused_with_the_reason_and_read_on_request(read
     with pytest.raises(InputError, match="estimated from other gases"):
         read(text, "co2.csv")
     assert read(text, column=("eCO2=co2",)) == {("co2", "Kitchen"): [900]}
+
+
+def test_a_room_called_e_is_read_and_the_doubt_is_named(read):
+    assert read(f"time,D CO2,E CO2\n{NOON},500,600") == {("co2", "D"): [500], ("co2", "E"): [600]}
+    assert "“E CO2” was read as measured" in read.report.notes[0]
