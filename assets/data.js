@@ -133,13 +133,12 @@
     },
   });
 
-  dash_clientside.wattloom.dataCellChanged = () => {
-    const cells = dash_clientside.callback_context.triggered.flatMap(({ value }) => value ?? []);
-    if (!cells.length || !isOpen()) return;
+  document.addEventListener("wattloom:edit", ({ target, detail: { data, colDef, newValue } }) => {
     // The grid now differs from what was painted, and must be painted again even if the edit is refused.
-    delete wattloom.current.painted[cells[0].colId === "building" ? "data-meters" : "data-buildings"];
-    edit({ edit: "cells", cells, dataset: byId("data-portfolio").value, units: wattloom.preferences().units });
-  };
+    delete wattloom.current.painted[target.id];
+    const cell = { row: data, field: colDef.field, value: newValue ?? null };
+    edit({ edit: "cell", ...cell, dataset: byId("data-portfolio").value, units: wattloom.preferences().units });
+  });
 
   dash_clientside.wattloom.dataEdited = (reply) => void (reply && isOpen() && wattloom.set(reply.view));
 })();

@@ -5,7 +5,7 @@
 
   function setPlaying(button, playing) {
     button.ariaPressed = String(playing);
-    button.firstElementChild.className = `bi bi-${playing ? "pause" : "play"}-fill`;
+    button.className = `icon-button bi bi-${playing ? "pause" : "play"}-fill`;
     clearInterval(timer);
     if (!playing) return;
     const { step } = dash_component_api.getLayout("gcc-time").props;

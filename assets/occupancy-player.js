@@ -149,10 +149,7 @@
   dash_clientside.wattloom.replayLoaded = (scene, replay) => void (scene && scene.day === replay?.day && load(scene, replay));
   wattloom.actions.togglePlay = () => player.toggle();
 
-  wattloom.actions.openRoom = ({ dataset: { room } }) => {
-    wattloom.set({ room, tab: "room" });
-    document.querySelector(".page-tabs").scrollIntoView({ behavior: "smooth", block: "center" });
-  };
+  wattloom.actions.openRoom = ({ dataset: { room } }) => wattloom.follow(`?${new URLSearchParams({ room, tab: "room" })}`);
 
   // The first plan as a file, with its styles written into it.
   wattloom.actions.downloadPlan = () => {

@@ -11,10 +11,16 @@
   const enter = (state) => (document.body.dataset.state = state);
   const later = (extra, delay) => (timer = setTimeout(() => ask(extra), delay));
   const nextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  const partOf = (slot) => document.getElementById(slot.replace(/-headline$/, "-tiles"));
 
   wattloom.repaint = (extra = {}) => {
     if (wattloom.current) enter("busy");
     ask(extra);
+  };
+  // What lies outside the tabs can wait, unless it is still being painted.
+  wattloom.repaintTab = () => {
+    const canWait = (slot) => isOffScreen(slot) || !partOf(slot)?.closest(".tab-panel");
+    wattloom.repaint(document.body.dataset.state === "ready" ? { skip: wattloom.current.slots.filter(canWait) } : {});
   };
   wattloom.actions.cancelJob = (button) => wattloom.repaint({ cancel: button.dataset.job });
   wattloom.actions.retryJob = (button) => wattloom.repaint({ retry: button.dataset.job });
@@ -30,8 +36,8 @@
     if (reply?.reopen) return wattloom.reopen();
     if (reply?.slots) {
       current.version = reply.version;
-      update(current, "job", reply.job);
-      for (const slot of reply.slots) show(current, slot);
+      update(current, "job", reply.job, APPLY.properties);
+      await Promise.all(reply.slots.map((slot) => show(current, slot)));
       await nextFrame();
     }
     current.asking = false;
@@ -49,11 +55,11 @@
   }
 
   function isOffScreen(slot) {
-    const part = document.getElementById(slot);
-    if (!part || part.closest(".tab-panel.closed")) return false; // it may be about to open
-    const box = part.closest(".card-content")?.getBoundingClientRect();
+    const part = partOf(slot);
+    if (!part || part.closest(".tab-panel.closed, .control-bar")) return false;
+    const box = (part.closest(".card-content") ?? part).getBoundingClientRect();
     const barEnds = document.querySelector(".control-bar")?.getBoundingClientRect().bottom ?? 0;
-    return Boolean(box?.height) && (box.top > innerHeight || box.bottom < barEnds);
+    return box.height > 0 && (box.top > innerHeight || box.bottom < barEnds);
   }
 
   function carryOn(reply) {
@@ -70,26 +76,28 @@
       later({ skip: [], done: reply.slots.filter((slot) => !slot.pending).map((slot) => slot.slot) }, PAUSE_MS);
     } else {
       enter("ready");
+      wattloom.prepareTables();
       later({ watching: true }, WATCH_MS);
     }
   }
 
-  function update(current, id, json) {
+  function update(current, id, json, apply) {
     if (current.painted[id] === json || !wattloom.inLayout(id)) return;
-    const properties = JSON.parse(json);
-    const columns = properties.columnDefs && JSON.stringify(properties.columnDefs);
-    // Setting a table's columns again would rebuild all of its cells.
-    if (columns && current.painted[id]?.includes(columns)) delete properties.columnDefs;
     current.painted[id] = json;
-    wattloom.setProps(id, properties);
+    return apply(id, json);
   }
 
-  function show(current, { slot, updates, error, pending }) {
-    for (const [id, json] of Object.entries(updates)) update(current, id, json);
-    const element = document.querySelector(slot.endsWith("-headline") ? "#page" : `[data-slot="${slot}"]`);
-    element?.toggleAttribute("data-pending", pending);
-    element?.toggleAttribute("data-failed", Boolean(error));
-    element?.toggleAttribute("data-painted", element.hasAttribute("data-painted") || !pending);
-    if (element?.dataset.slot) element.lastElementChild.dataset.error = error;
+  const APPLY = {
+    chart: (id, json) => wattloom.showChart(document.getElementById(id), json),
+    table: (id, json) => wattloom.showTable(document.getElementById(id), json),
+    properties: (id, json) => wattloom.setProps(id, JSON.parse(json)),
+  };
+
+  function show(current, { slot, kind, updates, error, pending }) {
+    const card = document.querySelector(slot.endsWith("-headline") ? "#page" : `[data-slot="${slot}"]`);
+    card?.toggleAttribute("data-pending", pending);
+    card?.toggleAttribute("data-failed", Boolean(error));
+    if (card?.dataset.slot && (error || card.lastElementChild.dataset.error)) card.lastElementChild.dataset.error = error;
+    return Promise.all(Object.entries(updates).map(([id, json]) => update(current, id, json, APPLY[kind])));
   }
 })();

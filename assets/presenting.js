@@ -13,7 +13,7 @@
     const button = document.querySelector("[data-action=toggleSavedView]");
     const isSaved = saved().includes(here());
     button.ariaPressed = isSaved;
-    button.firstChild.className = `bi bi-bookmark${isSaved ? "-fill" : ""}`;
+    button.className = `icon-button bi bi-bookmark${isSaved ? "-fill" : ""}`;
     document.body.dataset.slide = `${position() + 1 || "–"} / ${slides().length}`;
   }
 

@@ -1,6 +1,7 @@
 // Opens the page that the address names, and follows links without reloading. See server/routing.py.
 (() => {
   const RETRY_MS = 300;
+  const REVEAL_MS = 100;
   let visit = 0;
 
   const pageAt = (url) => url.pathname.slice(wattloom.root.length).replace(/\/$/, "") || "overview";
@@ -20,7 +21,11 @@
 
   // A link that starts with "?" changes those settings on the open page, and keeps the others.
   wattloom.follow = (link) => {
-    if (link.startsWith("?")) return wattloom.set(Object.fromEntries(new URLSearchParams(link)));
+    if (link.startsWith("?")) {
+      const values = Object.fromEntries(new URLSearchParams(link));
+      wattloom.set(values);
+      return void (values.tab && wattloom.revealTabs());
+    }
     history.pushState(null, "", link);
     scrollTo(0, 0);
     wattloom.reopen();
@@ -49,6 +54,7 @@
     const { page, view, layout, slots } = opened;
     wattloom.current = { page, view: { ...view }, layout, slots, painted: {} };
     wattloom.repaint();
+    if (new URLSearchParams(opened.query).has("tab")) setTimeout(wattloom.revealTabs, REVEAL_MS);
   };
 
   addEventListener("popstate", () => location.hash || wattloom.reopen());

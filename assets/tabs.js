@@ -1,15 +1,28 @@
-// Brings a linked tab into view.
+// Opens tabs, and brings a linked one into view. See `tabs` in components/cards.py.
 (() => {
   const CONTROL_BAR_PX = 90;
 
-  function revealTabs() {
-    const { top } = document.querySelector(".page-tabs").getBoundingClientRect();
-    if (top > innerHeight / 2) scrollBy({ top: top - CONTROL_BAR_PX, behavior: "smooth" });
-  }
-
-  // An address that names a tab asks for its chart, which lies below the fold.
-  dash_clientside.wattloom.revealTab = () => {
-    const opening = !dash_clientside.callback_context.triggered.length;
-    if (!opening || new URLSearchParams(location.search).has("tab")) setTimeout(revealTabs, 100);
+  wattloom.showTab = (name) => {
+    const chosen = document.getElementById(`${wattloom.current.page}-tab-${name}`);
+    if (!chosen) return;
+    const tabs = chosen.closest(".page-tabs");
+    // A shorter tab must not pull the page down.
+    tabs.style.minHeight = `${scrollY && Math.min(innerHeight - tabs.getBoundingClientRect().top, tabs.offsetHeight)}px`;
+    for (const tab of chosen.parentElement.children) {
+      tab.ariaSelected = tab === chosen;
+      document.getElementById(tab.getAttribute("aria-controls")).classList.toggle("closed", tab !== chosen);
+    }
   };
+
+  wattloom.revealTabs = () => {
+    const top = document.querySelector(".page-tabs")?.getBoundingClientRect().top;
+    if (top > innerHeight / 2) scrollBy({ top: top - CONTROL_BAR_PX, behavior: "smooth" });
+  };
+
+  wattloom.actions.openTab = ({ dataset: { tab } }) => wattloom.set({ tab });
+
+  document.addEventListener("keydown", ({ key, target }) => {
+    const next = { ArrowRight: "nextElementSibling", ArrowLeft: "previousElementSibling" }[key];
+    if (next && target.role === "tab" && !wattloom.preferences().presenting) target[next]?.focus();
+  });
 })();

@@ -2,7 +2,7 @@
 (() => {
   const stopsOf = (id) => JSON.parse(document.getElementById(`${id}-control`)?.dataset.stops ?? null);
 
-  // Parts of a tab that was never opened are in Dash's layout but not in the document, and Dash throws on an unknown id.
+  // Dash throws on an unknown id.
   wattloom.inLayout = (id) => {
     try {
       return Boolean(dash_component_api.getLayout(id));
@@ -12,12 +12,8 @@
   };
 
   function change(name, value) {
-    const { page, view } = wattloom.current;
-    if (name === "tab" && value !== view.tab && wattloom.inLayout(`${page}-panel-${value}`)) {
-      wattloom.setProps(`${page}-panel-${view.tab}`, { parent_className: "tab-panel closed" });
-      wattloom.setProps(`${page}-panel-${value}`, { parent_className: "tab-panel", value: "built" });
-    }
-    view[name] = value;
+    if (name === "tab") wattloom.showTab(value);
+    wattloom.current.view[name] = value;
   }
 
   // Change settings from a link or a script.
@@ -30,7 +26,7 @@
       change(name, value);
       if (wattloom.inLayout(id)) wattloom.setProps(id, { value: stopsOf(id)?.indexOf(value) ?? value });
     }
-    wattloom.repaint();
+    Object.keys(values).join() === "tab" ? wattloom.repaintTab() : wattloom.repaint();
   };
 
   dash_clientside.wattloom.controlMoved = () => {

@@ -71,7 +71,7 @@ def every_control(browser: Browser, address: str) -> Iterator[Timing]:
     """
     page = new_tab(browser)
     driver.visit(page, address)
-    tabs = page.locator(".page-tabs .tab:visible button")
+    tabs = page.locator("[role=tab]:visible")
     on_top = _control_names(page, ".control:not(.page-tabs *)")
     yield from _controls(page, on_top, "")
     for number in range(tabs.count()):
@@ -87,7 +87,7 @@ def every_control(browser: Browser, address: str) -> Iterator[Timing]:
 
 def _last_tab(page: Page) -> str:
     """Where to start from, so that the first tab is opened by a click like the others."""
-    return page.locator(".page-tabs .tab:visible").last.get_attribute("id").split("-tab-")[1]
+    return page.locator("[role=tab]:visible").last.get_attribute("id").split("-tab-")[1]
 
 
 def _controls(page: Page, names: list[str], where: str) -> Iterator[Timing]:

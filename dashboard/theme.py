@@ -128,7 +128,6 @@ def template(dark: bool = False, large: bool = False) -> dict[str, Any]:
             "paper_bgcolor": surface.card,
             "plot_bgcolor": surface.card,
             "colorway": CATEGORIES,
-            "margin": {"l": 56, "r": 12, "t": 12, "b": 44},
             "xaxis": axis | {"showgrid": False, "showline": True},
             "yaxis": axis,
             "legend": {

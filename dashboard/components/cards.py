@@ -6,20 +6,7 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from dashboard import theme
-from dashboard.components.elements import attributes, icon, icon_button
-from dashboard.components.table import grid
-
-CHART_CONFIG: Any = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}
-BLANK = {
-    "data": [],
-    "layout": {
-        "paper_bgcolor": theme.CLEAR,
-        "plot_bgcolor": theme.CLEAR,
-        "xaxis": {"visible": False},
-        "yaxis": {"visible": False},
-    },
-}
+from dashboard.components.elements import attributes, icon_button
 
 
 def card(
@@ -34,14 +21,14 @@ def card(
 ) -> html.Section:
     """`span` is in twelfths of a row. A card shows the progress or the error of the `slot` (an id) in it."""
     explanation = html.Details(
-        [html.Summary(icon("question-circle"), title="How to read this"), html.P(how_to_read)],
+        [html.Summary(className="bi bi-question-circle", title="How to read this"), html.P(how_to_read)],
         className="how-to-read",
     )
     header = [
         html.H2(title),
         explanation if how_to_read else None,
-        html.Div(list(controls), className="card-controls"),
-        html.Div(list(buttons), className="card-buttons"),
+        html.Div(list(controls), className="card-controls") if controls else None,
+        *buttons,
     ]
     return html.Section(
         [html.Header(header), html.Div(body, className="card-content")],
@@ -60,7 +47,7 @@ def chart_card(
     controls: Sequence[Component] = (),
     footer: Component | None = None,
 ) -> html.Section:
-    graph = dcc.Graph(id=id, figure=BLANK, config=CHART_CONFIG, responsive=True, style={"height": height})
+    graph = html.Div(id=id, className="chart", style={"height": height})
     buttons = [icon_button("image", "Download the picture", "downloadPicture"), _csv_button()]
     return card(title, how_to_read, [graph, footer], span=span, slot=id, controls=controls, buttons=buttons)
 
@@ -80,7 +67,7 @@ def table_card(
         className="table-search",
     )
     controls = [*controls, search] if searchable else controls
-    body = grid(id, height, getRowId="params.data._row")  # so that a repaint redraws only changed cells
+    body = html.Div(id=id, className="grid", style={"height": height})
     return card(title, how_to_read, body, span=span, slot=id, controls=controls, buttons=[_csv_button()])
 
 
@@ -90,25 +77,16 @@ def row(*cards: Component | None) -> html.Div:
 
 
 def tabs(page: str, selected: str, **contents: tuple[str, Sequence[Component]]) -> html.Div:
-    """`name=(label, cards)` for each tab. Only the open one's slots are drawn."""
-    # Dash's own tab cannot take the keyboard's focus; a button in it can.
-    headers = [
-        dcc.Tab(label=html.Button(label), value=name, id=f"{page}-tab-{name}")
-        for name, (label, _) in contents.items()
-    ]
-    panels = [
-        _panel(f"{page}-panel-{name}", cards, name == selected) for name, (_, cards) in contents.items()
-    ]
-    return html.Div(
-        [dcc.Tabs(headers, id=f"{page}-tab", value=selected, mobile_breakpoint=0), *panels],
-        className="page-tabs",
-    )
-
-
-def _panel(id: str, cards: Sequence[Component], is_open: bool) -> dcc.Tabs:
-    """A lone tab serves as a latch: its cards are built when first opened, and kept after. See view.js."""
-    value, state = ("built", "tab-panel") if is_open else ("", "tab-panel closed")
-    return dcc.Tabs([dcc.Tab(row(*cards), value="built")], id=id, value=value, parent_className=state)
+    """`name=(label, cards)` for each tab. Only the open one's slots are drawn. assets/tabs.js switches them."""
+    headers, panels = [], []
+    for name, (label, cards) in contents.items():
+        tab, panel, is_open = f"{page}-tab-{name}", f"{page}-panel-{name}", name == selected
+        state = attributes(aria_selected=is_open, aria_controls=panel, data_action="openTab", data_tab=name)
+        headers.append(html.Button(label, id=tab, role="tab", **state))
+        classes = "tab-panel" if is_open else "tab-panel closed"
+        named = attributes(aria_labelledby=tab)
+        panels.append(html.Div(row(*cards), id=panel, className=classes, role="tabpanel", **named))
+    return html.Div([html.Div(headers, role="tablist"), *panels], className="page-tabs")
 
 
 def _csv_button() -> html.Button:

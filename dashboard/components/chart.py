@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from dashboard import theme
+from dashboard.components.margins import margins
+from dashboard.components.template import applied
 
 Trace = dict[str, Any]
 
@@ -26,8 +28,9 @@ class Chart:
 
     def figure(self, template: dict[str, Any], revision: str = "") -> dict[str, Any]:
         """Zoom survives a repaint while `revision`, or the layout's own `uirevision`, stays the same."""
-        layout = {"template": template, "uirevision": revision, **self.layout}
-        return {"data": [_packed(trace) for trace in self.traces], "layout": layout}
+        traces, layout = applied(template, self.traces, {"uirevision": revision, **self.layout})
+        layout["margin"] = margins(traces, layout) | layout.get("margin", {})
+        return {"data": [_packed(trace) for trace in traces], "layout": layout}
 
     def table(self) -> pd.DataFrame:
         return self.numbers() if callable(self.numbers) else self.numbers

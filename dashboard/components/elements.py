@@ -18,7 +18,7 @@ def icon(name: str) -> html.I:
 def icon_button(name: str, label: str, action: str, **data: Any) -> html.Button:
     """A button that runs `wattloom.actions[action]` in the browser."""
     extra = attributes(aria_label=label, data_action=action, **data)
-    return html.Button(icon(name), className="icon-button", title=label, **extra)
+    return html.Button(className=f"icon-button bi bi-{name}", title=label, **extra)
 
 
 def badge(text: str, tone: str = "neutral") -> html.Span:

@@ -110,7 +110,7 @@ def _chapter(page: Page, view: View) -> Chapter:
 
 
 def _exhibit(printer: Printer, card: Any, content: Chart | Table) -> Exhibit:
-    (title, how_to_read, controls, _), body = (part.children for part in card.children)
+    (title, how_to_read, controls, *_), body = (part.children for part in card.children)
     words = printer.text(title), without_gestures(printer.text(how_to_read))
     if isinstance(content, Table):
         return Exhibit(*words, Markup(), content, 0)

@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader
-from plotly.io.json import to_json_plotly
 
 from core.store import Dataset
 from dashboard import theme
 from dashboard.components.chart import Chart
+from dashboard.components.encoding import to_json
 from dashboard.components.table import Column, Table
 from dashboard.report.contents import chapters
 
@@ -41,7 +41,7 @@ def render(
 
 
 def _figure(chart: Chart) -> str:
-    return to_json_plotly(chart.figure(theme.template()))
+    return to_json(chart.figure(theme.template()))
 
 
 def _columns(table: Table) -> list[Column]:

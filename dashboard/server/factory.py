@@ -1,5 +1,6 @@
 """Builds the Dash application."""
 
+import re
 from urllib.parse import quote
 
 import flask
@@ -70,8 +71,16 @@ def create_app() -> Dash:
     return app
 
 
+class _ModernDash(Dash):
+    """Without the polyfill for old browsers, whose stand-ins for built-in functions slow every chart."""
+
+    def interpolate_index(self, **parts: str) -> str:  # type: ignore[override]
+        scripts = re.sub(r"<script [^>]*/polyfill@[^>]*></script>", "", parts["scripts"])
+        return super().interpolate_index(**parts | {"scripts": scripts})
+
+
 def _dash(prefix: str) -> Dash:
-    return Dash(
+    return _ModernDash(
         __name__,
         server=False,
         title="Wattloom",

@@ -5,11 +5,10 @@ more than drawing a chart does. The browser's side is assets/painting.js.
 """
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import flask
 import orjson
-from plotly.io.json import to_json_plotly
 from pydantic import BaseModel, ValidationError
 
 from core import jobs, store
@@ -18,6 +17,7 @@ from core.errors import InputError, log_unexpected
 from core.store import Dataset
 from dashboard import theme
 from dashboard.components.chart import Chart
+from dashboard.components.encoding import to_json
 from dashboard.components.headline import Headline
 from dashboard.components.page import Page
 from dashboard.components.states import job_progress
@@ -27,6 +27,9 @@ from dashboard.pages import all_pages
 from dashboard.server.routing import demos_on_their_way, layout_digest, units_named
 
 routes = flask.Blueprint("painting", __name__)
+
+Kind = Literal["chart", "table", "properties"]
+Style = dict[str, Any]
 
 
 class Request(BaseModel):
@@ -46,12 +49,16 @@ class Request(BaseModel):
 
 @dataclass
 class Painted:
-    """One slot's outcome. Properties travel as JSON text, so the browser can skip unchanged ones."""
+    """One slot's outcome. Its content travels as JSON text, so the browser can skip unchanged ones."""
 
     slot: str
+    kind: Kind = "properties"
     updates: dict[str, str] = field(default_factory=dict)
     error: str = ""
     pending: bool = False
+
+    def fill(self, kind: Kind, content: dict[str, Any]) -> None:
+        self.kind, self.updates = kind, {id: to_json(values) for id, values in content.items()}
 
 
 @routes.post("/paint")
@@ -100,42 +107,38 @@ def _outgrown(page: Page, dataset: Dataset | None, digest: str) -> bool:
         return True
 
 
-def _paint_slots(page: Page, names: list[str], view: View, template: dict[str, Any]) -> dict[str, Any]:
+def _paint_slots(page: Page, names: list[str], view: View, style: Style) -> dict[str, Any]:
     slots, waiting_for = [], [] if page.kinds else demos_on_their_way()
     for name in names:
         painted = Painted(f"{page.name}-{name}")
         try:
             with deferring():
-                painted.updates = _updates(page, painted.slot, page.slots[name].draw(view), view, template)
+                painted.fill(*_content(page, painted.slot, page.slots[name].draw(view), view, style))
         except jobs.Pending as pending:
             painted.pending = True
             waiting_for.append(pending.status)
         except Exception as error:
             painted.error = str(error) if isinstance(error, InputError) else log_unexpected(error)
             if name == "headline":
-                painted.updates = _updates(page, painted.slot, Headline(painted.error, []), view, template)
+                painted.fill(*_content(page, painted.slot, Headline(painted.error, []), view, style))
         slots.append(painted)
     return {
         "slots": slots,
-        "job": to_json_plotly({"children": job_progress(waiting_for[0]) if waiting_for else None}),
+        "job": to_json({"children": job_progress(waiting_for[0]) if waiting_for else None}),
         "running": any(status.state == "running" for status in waiting_for),
     }
 
 
-def _updates(page: Page, id: str, drawn: Any, view: View, template: dict[str, Any]) -> dict[str, str]:
-    properties: dict[str, Any]
+def _content(page: Page, id: str, drawn: Any, view: View, style: Style) -> tuple[Kind, dict[str, Any]]:
     match drawn:
         case Chart():
-            properties = {id: {"figure": drawn.figure(template, revision=view.dataset or page.name)}}
+            return "chart", {id: drawn.figure(style, revision=view.dataset or page.name)}
         case Table():
-            properties = {id: drawn.properties()}
+            return "table", {id: drawn.content()}
         case Headline():
-            properties = {
+            return "properties", {
                 f"{page.name}-finding": {"children": drawn.finding},
                 f"{page.name}-tiles": {"children": [tile.component() for tile in drawn.tiles]},
             }
-        case dict():
-            properties = {id: drawn}
         case _:
-            properties = {id: {"children": drawn}}
-    return {component: to_json_plotly(values) for component, values in properties.items()}
+            return "properties", {id: drawn if isinstance(drawn, dict) else {"children": drawn}}

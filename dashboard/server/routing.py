@@ -4,7 +4,6 @@ import hashlib
 from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output, set_props
-from plotly.io.json import to_json_plotly
 
 from core import demo, jobs
 from core.errors import InputError, log_unexpected
@@ -12,6 +11,7 @@ from core.store import Dataset
 from dashboard import theme
 from dashboard.components import states
 from dashboard.components.access import can_edit
+from dashboard.components.encoding import to_json
 from dashboard.components.page import Page
 from dashboard.components.view import address
 from dashboard.pages import all_pages
@@ -52,7 +52,7 @@ def units_named(name: str | None) -> theme.Units:
 
 def layout_digest(page: Page, dataset: Dataset | None) -> str:
     """Changes when new data changes the page's controls, and not only its figures."""
-    layout = to_json_plotly(page.layout(page.view_of({}, dataset)))
+    layout = to_json(page.layout(page.view_of({}, dataset)))
     return hashlib.sha256(layout.encode()).hexdigest()
 
 

@@ -28,7 +28,7 @@ def serious_faults(page):
 
 def tabs_of(page):
     return [
-        tab.get_attribute("id").split("-tab-")[1] for tab in page.locator(".page-tabs .tab:visible").all()
+        tab.get_attribute("id").split("-tab-")[1] for tab in page.locator("[role=tab]:visible").all()
     ]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from dash import ALL, ClientsideFunction, Dash, Input, State, ctx
+from dash import ALL, Dash, Input, State, ctx
 
 from core import store
 from core.buildings import settings
@@ -13,10 +13,11 @@ from core.errors import InputError
 from dashboard.components import editing
 
 FIELDS = (
-    *("dataset", "id", "tab", "shift"),
+    *("dataset", "id", "shift"),
     *(f"{span}-{end}" for span in ("closure", "exclusion") for end in ("from", "to")),
     *(f"{day.lower()}-{end}" for day in WEEKDAYS for end in ("opens", "closes")),
 )
+OF_SCHEDULE = ("set-hours", "infer-hours", "close", "reopen")
 Form = dict[str, Any]
 
 
@@ -25,7 +26,6 @@ def register(app: Dash) -> None:
     app.callback(Input({"building-edit": ALL, "value": ALL}, "n_clicks"), *fields, prevent_initial_call=True)(
         _clicked
     )
-    app.clientside_callback(ClientsideFunction("wattloom", "revealTab"), Input("building-tab", "value"))
     editing.listen(app, "building")
 
 
@@ -35,8 +35,8 @@ def _clicked(_: list[int | None], *values: Any) -> None:
         return
     form = dict(zip(FIELDS, values, strict=True))
     action, value = ctx.triggered_id["building-edit"], ctx.triggered_id["value"]
-    change = _change_schedule if form["tab"] == "hours" else _change_correction
-    editing.attempt("building", f"building-{form['tab']}", lambda: change(action, value, form))
+    tab, change = ("hours", _change_schedule) if action in OF_SCHEDULE else ("quality", _change_correction)
+    editing.attempt("building", f"building-{tab}", lambda: change(action, value, form))
 
 
 def _change_schedule(action: str, value: str, form: Form) -> None:

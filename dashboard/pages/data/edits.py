@@ -28,12 +28,6 @@ def register(app: Dash) -> None:
     app.clientside_callback(
         ClientsideFunction("wattloom", "dataEdited"), Input("data-edited", "data"), prevent_initial_call=True
     )
-    cells = [
-        Input(f"data-{grid}", "cellValueChanged", allow_optional=True) for grid in ("buildings", "meters")
-    ]
-    app.clientside_callback(
-        ClientsideFunction("wattloom", "dataCellChanged"), *cells, prevent_initial_call=True
-    )
 
 
 def edit(request: Request) -> tuple[Any, dict[str, Any]]:
@@ -112,16 +106,15 @@ def _undo(request: Request) -> Reply:
     return f"Undone: {store.undo()}.", {"upload": ""} if request.get("closes") else {}
 
 
-def _cells(request: Request) -> Reply:
-    square_metre = (theme.IMPERIAL if request["units"] == "imperial" else theme.METRIC).area(1.0)
-    for cell in request["cells"]:
-        row, field, value = cell["data"], cell["colId"], cell.get("value")
-        if field == "building":
-            assign_meter(request["dataset"], row["meter"], value or "")
-        elif field == "area_m2" and isinstance(value, int | float):
-            describe_building(request["dataset"], row["id"], field, value / square_metre)
-        else:
-            describe_building(request["dataset"], row["id"], field, value)
+def _cell(request: Request) -> Reply:
+    row, field, value = request["row"], request["field"], request["value"]
+    if field == "building":
+        assign_meter(request["dataset"], row["meter"], value or "")
+    elif field == "area_m2" and isinstance(value, int | float):
+        square_metre = (theme.IMPERIAL if request["units"] == "imperial" else theme.METRIC).area(1.0)
+        describe_building(request["dataset"], row["id"], field, value / square_metre)
+    else:
+        describe_building(request["dataset"], row["id"], field, value)
     return "", {}
 
 
@@ -134,5 +127,5 @@ _EDITS: dict[str, Callable[[Request], Reply]] = {
     "rename": _rename,
     "delete": _delete,
     "undo": _undo,
-    "cells": _cells,
+    "cell": _cell,
 }

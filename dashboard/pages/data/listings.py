@@ -1,6 +1,6 @@
 """The workspace's datasets, the public ones on offer, and the grids of buildings and meters."""
 
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -31,13 +31,6 @@ _CONTENTS = {
     "regions": ("load/", "region"),
     "air": ("air/", "location"),
 }
-
-
-@dataclass(frozen=True)
-class Editable(Column):
-    def definition(self) -> dict[str, Any]:
-        editor = {"cellEditor": "agNumberCellEditor"} if self.format else {}
-        return super().definition() | {"editable": can_edit(), **editor}
 
 
 def fetch_job(key: str) -> str:
@@ -172,18 +165,19 @@ def buildings(dataset: Dataset, area: theme.Unit) -> Table:
     rows = rows.assign(
         link=links.where(rows["meters"] != ""), area_m2=area(rows["area_m2"].astype(float)).round(2)
     )
+    editable = partial(Column, editable=can_edit())
     return Table(
         rows,
         [
             Column("id", "Building", link="link", width=150),
-            Editable("name", "Name", width=130),
-            Editable("use", "Use", width=150),
-            Editable("industry", "Industry"),
-            Editable("area_m2", f"Area ({area.label})", ",.0f", width=100),
-            Editable("timezone", "Time zone", width=150),
-            Editable("climate", "Climate", width=80),
-            Editable("country", "Country", width=80),
-            Editable("weather", "Weather station", width=100),
+            editable("name", "Name", width=130),
+            editable("use", "Use", width=150),
+            editable("industry", "Industry"),
+            editable("area_m2", f"Area ({area.label})", ",.0f", width=100),
+            editable("timezone", "Time zone", width=150),
+            editable("climate", "Climate", width=80),
+            editable("country", "Country", width=80),
+            editable("weather", "Weather station", width=100),
             Column("meters", "Meters", width=150),
         ],
     )
@@ -192,4 +186,4 @@ def buildings(dataset: Dataset, area: theme.Unit) -> Table:
 def meters(dataset: Dataset) -> Table:
     sites, names = Sites.of(dataset), dataset.series_names("readings")
     rows = pd.DataFrame({"meter": names, "building": list(map(sites.building_of, names))})
-    return Table(rows, [Column("meter", "Meter"), Editable("building", "Building")])
+    return Table(rows, [Column("meter", "Meter"), Column("building", "Building", editable=can_edit())])

@@ -30,7 +30,6 @@ def measured_and_expected(found: Comparison) -> Chart:
     layout = {
         "xaxis": date_axis(),
         "yaxis": axis("Energy (kWh a day)", rangemode="tozero"),
-        "margin": {"b": 28},
     }
     numbers = {"Date": found.dates, "Measured (kWh)": found.actual, "Expected (kWh)": found.expected}
     return Chart(traces, layout, pd.DataFrame(numbers))
@@ -48,7 +47,7 @@ def avoided(found: Comparison) -> Chart:
     ]
     yaxis = axis("Energy avoided (kWh)", zerolinecolor=theme.MUTED)
     numbers = {"Date": found.dates, "Avoided so far (kWh)": total, "Margin either way (kWh)": found.margins}
-    return Chart(traces, {"xaxis": date_axis(), "yaxis": yaxis, "margin": {"b": 28}}, pd.DataFrame(numbers))
+    return Chart(traces, {"xaxis": date_axis(), "yaxis": yaxis}, pd.DataFrame(numbers))
 
 
 def typical_weeks(found: Comparison) -> Chart:
@@ -68,7 +67,6 @@ def typical_weeks(found: Comparison) -> Chart:
     layout = {
         "xaxis": {"tickvals": list(range(12, 168, 24)), "ticktext": WEEKDAYS, "range": [0, 168]},
         "yaxis": axis("Load (kW)", rangemode="tozero"),
-        "margin": {"b": 28},
     }
     return Chart(
         traces, layout, pd.DataFrame({"Hour": names} | {f"{name} (kW)": week for name, week in weeks.items()})

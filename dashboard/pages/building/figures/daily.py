@@ -120,7 +120,6 @@ def against_expected(year: YearDetail, unusual: Sequence[UnusualDay]) -> Chart:
     layout = {
         "xaxis": date_axis(),
         "yaxis": axis("Energy (kWh a day)", rangemode="tozero"),
-        "margin": {"b": 28},
     }
     numbers = pd.DataFrame(
         {"Date": days.dates, "Measured (kWh)": days.daily, "Expected (kWh)": year.expected}

@@ -53,7 +53,7 @@ def carpet(history: History, building: str) -> Chart:
     }
     hours = hour_axis(range=[23.5, -0.5], showgrid=False, zeroline=False)
     hours["tickvals"] = [hour - 0.5 for hour in hours["tickvals"]]
-    layout = {"xaxis": date_axis(), "yaxis": hours, "uirevision": building, "margin": {"b": 28}}
+    layout = {"xaxis": date_axis(), "yaxis": hours, "uirevision": building}
     return Chart(
         [trace],
         layout,

@@ -1,4 +1,4 @@
-// What cards do in the browser: downloads, clicks on charts, table search and cells.
+// Downloads of a card's numbers or picture, and of the report. See server/downloads.py.
 (() => {
   const RETRY_MS = 400;
   const cardOf = (element) => element.closest("[data-slot]");
@@ -40,41 +40,5 @@
     const margin = { ...layout.margin, t: (layout.margin?.t ?? 0) + 80 };
     const size = { width: offsetWidth, height: offsetHeight + 80, scale: 2 };
     Plotly.downloadImage({ data, layout: { ...layout, title, margin } }, { ...size, filename: `wattloom-${card.dataset.slot}` });
-  };
-
-  // See `leads_to` in components/chart.py.
-  function linkAt({ points: [point] }) {
-    const { link, keys } = point?.data?.meta ?? {};
-    if (!keys) return link;
-    const key = [point.pointNumber].flat().reduce((found, index) => (Array.isArray(found) ? found[index] : found), keys);
-    return key && link + encodeURIComponent(key);
-  }
-
-  const linked = new WeakSet();
-  document.addEventListener("pointerover", ({ target }) => {
-    const chart = target.closest?.(".js-plotly-plot");
-    if (!chart?.on || linked.has(chart)) return;
-    linked.add(chart);
-    chart.on("plotly_click", (event) => linkAt(event) && wattloom.follow(linkAt(event)));
-    chart.on("plotly_hover", (event) => chart.classList.toggle("over-link", Boolean(linkAt(event))));
-    chart.on("plotly_unhover", () => chart.classList.remove("over-link"));
-  });
-
-  document.addEventListener("input", ({ target }) => {
-    if (!target.closest(".table-search")) return;
-    dash_ag_grid.getApi(cardOf(target).dataset.slot).setGridOption("quickFilterText", target.value);
-  });
-
-  window.dashAgGridComponentFunctions = {
-    ...window.dashAgGridComponentFunctions,
-    Text({ value, data, link, swatch, missing }) {
-      const text = String(value ?? missing);
-      return React.createElement(
-        data[link] ? "a" : "span",
-        { href: data[link] },
-        data[swatch] && React.createElement("span", { className: "swatch", style: { background: data[swatch] } }),
-        text,
-      );
-    },
   };
 })();

@@ -1,0 +1,46 @@
+// Draws charts, follows their size, and follows the links in them. See components/chart.py.
+(() => {
+  const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
+  const figures = new WeakMap(); // as text, since Plotly writes its own state into a figure
+
+  const resizing = new ResizeObserver((changes) => {
+    for (const { target: box } of changes) {
+      const { width, height } = box.firstChild.layout ?? {};
+      if (!box.isConnected) resizing.unobserve(box);
+      else if (width !== box.clientWidth || height !== box.clientHeight) draw(box);
+    }
+  });
+
+  wattloom.showChart = (box, figure) => {
+    if (!figures.has(box)) {
+      box.replaceChildren(document.createElement("div"));
+      resizing.observe(box);
+    }
+    figures.set(box, figure);
+    draw(box);
+  };
+
+  function draw(box) {
+    const { clientWidth: width, clientHeight: height, firstChild: plot } = box;
+    if (!width || !height) return;
+    const { data, layout } = JSON.parse(figures.get(box));
+    const isNew = !plot.on;
+    Plotly.react(plot, { data, layout: { ...layout, width, height }, config: CONFIG });
+    if (isNew) listen(plot);
+  }
+
+  function listen(plot) {
+    plot.on("plotly_click", (event) => linkAt(event) && wattloom.follow(linkAt(event)));
+    plot.on("plotly_hover", (event) => plot.classList.toggle("over-link", Boolean(linkAt(event))));
+    plot.on("plotly_unhover", () => plot.classList.remove("over-link"));
+    plot.on("plotly_relayout", (detail) => plot.dispatchEvent(new CustomEvent("wattloom:zoom", { detail, bubbles: true })));
+  }
+
+  // See `leads_to`.
+  function linkAt({ points: [point] }) {
+    const { link, keys } = point?.data?.meta ?? {};
+    if (!keys) return link;
+    const key = [point.pointNumber].flat().reduce((found, index) => (Array.isArray(found) ? found[index] : found), keys);
+    return key && link + encodeURIComponent(key);
+  }
+})();

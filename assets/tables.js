@@ -1,0 +1,75 @@
+// Shows tables in AG Grid, which is fetched only for a page that has one. See components/table.py.
+(() => {
+  const NO_VALUE = "–";
+  const OPTIONS = {
+    rowHeight: 36,
+    rowBuffer: 1,
+    animateRows: false,
+    enableCellTextSelection: true,
+    enableBrowserTooltips: true,
+    suppressAnimationFrame: true, // all rows at once, so that a table never shows half filled
+    defaultColDef: { wrapHeaderText: true, autoHeaderHeight: true, cellDataType: false },
+    getRowId: ({ data }) => data.position, // so that a repaint redraws only the cells that changed
+  };
+  const grids = new Map();
+  let library;
+
+  function loadLibrary() {
+    const src = `${wattloom.root}assets/vendor/ag-grid/ag-grid-community.min.js`;
+    return (library ??= new Promise((onload, onerror) => {
+      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+    }).catch(() => (library = null)));
+  }
+
+  async function gridIn(box) {
+    await loadLibrary();
+    for (const [old, { api }] of grids) if (!old.isConnected && grids.delete(old)) api.destroy();
+    if (!grids.has(box)) {
+      const onCellValueChanged = (detail) => box.dispatchEvent(new CustomEvent("wattloom:edit", { detail, bubbles: true }));
+      grids.set(box, { api: agGrid.createGrid(box, { ...OPTIONS, onCellValueChanged }) });
+    }
+    return grids.get(box);
+  }
+
+  // An empty grid takes longer to make than to fill, so it is made while the page is idle.
+  wattloom.prepareTables = () =>
+    requestIdleCallback(() => {
+      const box = [...document.querySelectorAll(".grid")].find((each) => !grids.has(each));
+      if (box) gridIn(box).then(wattloom.prepareTables);
+    });
+
+  wattloom.showTable = async (box, table) => {
+    const grid = await gridIn(box);
+    const { columns, cells } = JSON.parse(table);
+    const rowData = (Object.values(cells)[0] ?? []).map((_, position) => ({ position: String(position) }));
+    for (const [field, values] of Object.entries(cells)) values.forEach((value, row) => (rowData[row][field] = value));
+    const described = JSON.stringify(columns);
+    grid.api.updateGridOptions(described === grid.columns ? { rowData } : { rowData, columnDefs: columns.map(definition) });
+    grid.columns = described;
+  };
+
+  function definition({ field, title, width, number, link, swatch, wrap, editable }) {
+    const column = { field, headerName: title, minWidth: width, flex: width, editable };
+    if (number) {
+      const { format } = new Intl.NumberFormat("en", number);
+      const valueFormatter = ({ value }) => (value == null ? NO_VALUE : format(value).replace("-", "−"));
+      return { ...column, type: "rightAligned", cellEditor: "agNumberCellEditor", valueFormatter };
+    }
+    Object.assign(column, { autoHeight: wrap, wrapText: wrap, tooltipField: field, valueFormatter: ({ value }) => value ?? NO_VALUE });
+    if (!link && !swatch) return column;
+    // The same text may have a new link or colour.
+    return { ...column, equals: () => false, cellRenderer: ({ value, data }) => marked(value, data[link], data[swatch]) };
+  }
+
+  function marked(text, link, colour) {
+    const cell = link ? Object.assign(document.createElement("a"), { href: link }) : document.createElement("span");
+    if (colour) cell.append(Object.assign(document.createElement("span"), { className: "swatch", style: `background: ${colour}` }));
+    cell.append(text ?? NO_VALUE);
+    return cell;
+  }
+
+  document.addEventListener("input", ({ target }) => {
+    const box = target.closest(".table-search")?.closest("[data-slot]").querySelector(".grid");
+    grids.get(box)?.api.setGridOption("quickFilterText", target.value);
+  });
+})();
