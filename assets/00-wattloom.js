@@ -2,6 +2,7 @@
 window.wattloom = {
   root: document.body.dataset.root,
   actions: {}, // what a click on [data-action=name] does
+  painters: {}, // by id: what shows a slot whose content is not a component's properties
   current: null, // the open page: its name, its view and what has been painted
 
   setProps: (id, properties) => window.dash_clientside.set_props(id, properties),

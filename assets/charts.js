@@ -33,7 +33,15 @@
     plot.on("plotly_click", (event) => linkAt(event) && wattloom.follow(linkAt(event)));
     plot.on("plotly_hover", (event) => plot.classList.toggle("over-link", Boolean(linkAt(event))));
     plot.on("plotly_unhover", () => plot.classList.remove("over-link"));
-    plot.on("plotly_relayout", (detail) => plot.dispatchEvent(new CustomEvent("wattloom:zoom", { detail, bubbles: true })));
+    plot.on("plotly_relayout", (change) => fetchDetail(plot.layout.meta?.thinned, change));
+  }
+
+  // See `thinned_along`.
+  function fetchDetail(axis, change) {
+    if (!Object.keys(change).some((name) => name.startsWith(`${axis}.`))) return;
+    const ends = [0, 1].map((end) => change[`${axis}.range[${end}]`]).filter((end) => end !== undefined);
+    const rounded = ends.map((end) => (typeof end === "string" ? end.slice(0, 10) : Math.round(end)));
+    wattloom.set({ zoom: rounded.length === 2 ? rounded : [] });
   }
 
   // See `leads_to`.

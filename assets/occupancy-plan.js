@@ -2,6 +2,7 @@
 wattloom.floorPlan = (() => {
   const UNKNOWN = 255; // see pages/occupancy/player.py
   const placed = (point) => point?.[0] != null;
+  const isLit = (area) => area.light !== null;
 
   function svg(parent, tag, attributes = {}, text = "") {
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -34,13 +35,13 @@ wattloom.floorPlan = (() => {
     svg(shape, "title", {}, area.id);
     const size = Math.min(unit * 1.4, area.room * 0.85);
     const [x, y] = area.centre;
-    const spaced = area.lit ? size * 0.75 : 0;
-    const lamp = area.lit && svg(layers.marks, "circle", { cx: x - spaced, cy: y + size * 0.45, r: size * 0.48, class: "lamp" });
+    const spaced = isLit(area) ? size * 0.75 : 0;
+    const lamp = isLit(area) && svg(layers.marks, "circle", { cx: x - spaced, cy: y + size * 0.45, r: size * 0.48, class: "lamp" });
     const count = svg(layers.marks, "text", { x: x + spaced * 0.8, y: y + size * 0.5, "font-size": size * 1.2, class: "truth" });
     const digits = count.appendChild(new Text());
     const fits = Math.min(size * 0.95, (area.room * 3.4) / area.id.length);
     if (labelled) svg(layers.marks, "text", { x, y: y - size * 0.7, "font-size": fits, class: "name" }, area.id);
-    const outline = area.lit && svg(layers.mistakes, "polygon", { points: area.outline.join(" "), class: "mistake" });
+    const outline = isLit(area) && svg(layers.mistakes, "polygon", { points: area.outline.join(" "), class: "mistake" });
     return {
       shade: watcher((share) => shape.setAttribute("fill-opacity", share * 0.6)),
       light: watcher((on) => lamp && lamp.classList.toggle("on", on)),
@@ -82,17 +83,19 @@ wattloom.floorPlan = (() => {
     const element = svg(null, "svg", { viewBox, class: large ? "plan large" : "plan", role: "group", "aria-label": "Floor plan" });
     const layers = Object.fromEntries(["links", "areas", "mistakes", "doors", "marks", "sensors"].map((name) => [name, svg(element, "g")]));
     for (const ends of scene.links) if (ends.every(placed)) svg(layers.links, "polyline", { points: ends.join(" "), class: "link" });
-    for (const area of scene.areas) if (area.outline) svg(layers.links, "polygon", { points: area.outline.join(" "), class: `ground ${area.lit ? "" : "unlit"}` });
+    for (const area of scene.areas) if (area.outline) svg(layers.links, "polygon", { points: area.outline.join(" "), class: `ground ${isLit(area) ? "" : "unlit"}` });
     for (const [cx, cy] of scene.doors.filter(placed)) svg(layers.doors, "circle", { cx, cy, r: unit * 0.32, class: "door" });
     const areas = scene.areas.map((area) => area.outline && drawArea(layers, area, unit, !large));
     const sensors = scene.sensors.map((sensor) => drawSensor(layers.sensors, sensor, scene, unit));
 
-    function show(step, state, shades) {
+    function show(scene, step, { shade, lights }, shades) {
+      const decided = step - scene.lag; // a decision may take effect later
+      const isOn = (light) => (lights[light * Math.ceil(scene.steps / 8) + (decided >> 3)] & (128 >> decided % 8)) > 0;
       areas.forEach((area, index) => {
         if (!area) return;
         const cell = index * scene.steps + step;
-        const on = step >= scene.lag && state[cell - scene.lag] % 2 === 1; // a decision may take effect later
-        area.shade((state[cell] >> 1) / shades);
+        const on = decided >= 0 && isLit(scene.areas[index]) && isOn(scene.areas[index].light);
+        area.shade((shade[cell] ?? 0) / shades);
         area.light(on);
         area.count(scene.truth[cell]);
         area.mistake(mistakeOf(scene.truth[cell], on));

@@ -22,12 +22,22 @@
     </div>`;
 
   let player = null;
-  let loads = 0;
 
-  async function unpack(text, Type) {
-    const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return new Type(await new Response(stream).arrayBuffer());
+  const unpacked = new Map(); // the latest arrays, by their text
+  const MOST_UNPACKED = 16;
+
+  async function unpack(text, Type = Uint8Array) {
+    if (!text) return new Type();
+    let array = unpacked.get(text);
+    if (!array) {
+      const letters = atob(text);
+      const bytes = new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));
+      array = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+    }
+    unpacked.delete(text);
+    unpacked.set(text, array);
+    if (unpacked.size > MOST_UNPACKED) unpacked.delete(unpacked.keys().next().value);
+    return new Type(array);
   }
 
   const clock = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 19);
@@ -53,7 +63,9 @@
     }
 
     load(scene, replay, policies) {
-      if (scene !== this.scene || policies.length !== this.stages.length) {
+      const floor = JSON.stringify([scene.areas, scene.doors, scene.sensors, policies.length]);
+      if (floor !== this.floor) {
+        this.floor = floor;
         this.stages = policies.map(() => this.stage(scene));
         this.find(".player-stages").replaceChildren(...this.stages.map(({ figure }) => figure));
       }
@@ -86,7 +98,7 @@
         // Text nodes are edited in place: replacing one makes the whole page's :has() rules run again.
         const policy = this.policies[index];
         const [electricity, discomfort] = [0, scene.steps].map((offset) => replay.currency + amount(policy.cost[offset + step] / 100));
-        plan.show(step, policy.state, replay.shades);
+        plan.show(scene, step, policy, replay.shades);
         if (title.data !== policy.title) title.data = policy.title;
         cost.data = `${replay.expected ? "About " : ""}${electricity} electricity, ${discomfort} discomfort`;
       });
@@ -128,25 +140,21 @@
     }
   }
 
-  let unpacked = { from: null, scene: null };
-
-  async function load(sent, replay) {
-    const turn = ++loads;
-    if (unpacked.from !== sent) {
-      const [truth, firing] = await Promise.all([sent.truth, sent.firing].map((text) => unpack(text, Uint8Array)));
-      unpacked = { from: sent, scene: { ...sent, truth, firing, places: await unpack(sent.places, Int16Array) } };
-    }
-    const { scene } = unpacked;
+  wattloom.painters["occupancy-player"] = async (root, { scene: sent, replay }) => {
+    const scene = { ...sent, truth: await unpack(sent.truth), firing: await unpack(sent.firing), places: await unpack(sent.places, Int16Array) };
     const policies = await Promise.all(
-      replay.policies.map(async ({ title, state, cost }) => ({ title, state: await unpack(state, Uint8Array), cost: await unpack(cost, Float32Array) })),
+      replay.policies.map(async ({ title, shade, lights, cost }) => ({
+        title,
+        shade: await unpack(shade),
+        lights: await unpack(lights),
+        cost: await unpack(cost, Float32Array),
+      })),
     );
-    const root = document.getElementById("occupancy-player");
-    if (turn !== loads || !root || !wattloom.current) return;
+    if (!root.isConnected || !wattloom.current) return;
     if (player?.root !== root) player = new Player(root);
     player.load(scene, replay, policies);
-  }
+  };
 
-  dash_clientside.wattloom.replayLoaded = (scene, replay) => void (scene && scene.day === replay?.day && load(scene, replay));
   wattloom.actions.togglePlay = () => player.toggle();
 
   wattloom.actions.openRoom = ({ dataset: { room } }) => wattloom.follow(`?${new URLSearchParams({ room, tab: "room" })}`);

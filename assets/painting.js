@@ -36,7 +36,7 @@
     if (reply?.reopen) return wattloom.reopen();
     if (reply?.slots) {
       current.version = reply.version;
-      update(current, "job", reply.job, APPLY.properties);
+      update(current, "job", reply.job);
       await Promise.all(reply.slots.map((slot) => show(current, slot)));
       await nextFrame();
     }
@@ -81,23 +81,21 @@
     }
   }
 
-  function update(current, id, json, apply) {
+  function update(current, id, json, kind = "properties") {
     if (current.painted[id] === json || !wattloom.inLayout(id)) return;
     current.painted[id] = json;
-    return apply(id, json);
+    const box = document.getElementById(id);
+    if (kind === "chart") return wattloom.showChart(box, json);
+    if (kind === "table") return wattloom.showTable(box, json);
+    if (id in wattloom.painters) return wattloom.painters[id](box, JSON.parse(json));
+    wattloom.setProps(id, JSON.parse(json));
   }
-
-  const APPLY = {
-    chart: (id, json) => wattloom.showChart(document.getElementById(id), json),
-    table: (id, json) => wattloom.showTable(document.getElementById(id), json),
-    properties: (id, json) => wattloom.setProps(id, JSON.parse(json)),
-  };
 
   function show(current, { slot, kind, updates, error, pending }) {
     const card = document.querySelector(slot.endsWith("-headline") ? "#page" : `[data-slot="${slot}"]`);
     card?.toggleAttribute("data-pending", pending);
     card?.toggleAttribute("data-failed", Boolean(error));
     if (card?.dataset.slot && (error || card.lastElementChild.dataset.error)) card.lastElementChild.dataset.error = error;
-    return Promise.all(Object.entries(updates).map(([id, json]) => update(current, id, json, APPLY[kind])));
+    return Promise.all(Object.entries(updates).map(([id, json]) => update(current, id, json, kind)));
   }
 })();

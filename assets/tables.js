@@ -1,6 +1,7 @@
 // Shows tables in AG Grid, which is fetched only for a page that has one. See components/table.py.
 (() => {
   const NO_VALUE = "–";
+  const RETRY_MS = 3000;
   const OPTIONS = {
     rowHeight: 36,
     rowBuffer: 1,
@@ -14,15 +15,14 @@
   const grids = new Map();
   let library;
 
-  function loadLibrary() {
+  function loadLibrary(onload) {
     const src = `${wattloom.root}assets/vendor/ag-grid/ag-grid-community.min.js`;
-    return (library ??= new Promise((onload, onerror) => {
-      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
-    }).catch(() => (library = null)));
+    const onerror = () => setTimeout(loadLibrary, RETRY_MS, onload);
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   }
 
   async function gridIn(box) {
-    await loadLibrary();
+    await (library ??= new Promise(loadLibrary));
     for (const [old, { api }] of grids) if (!old.isConnected && grids.delete(old)) api.destroy();
     if (!grids.has(box)) {
       const onCellValueChanged = (detail) => box.dispatchEvent(new CustomEvent("wattloom:edit", { detail, bubbles: true }));

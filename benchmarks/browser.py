@@ -12,6 +12,7 @@ from tests.browser import driver
 
 PROBE = Path(__file__).with_name("probe.js")
 SCROLL_TO_TABS = "scrollBy(0, document.querySelector('.page-tabs').getBoundingClientRect().top - 90)"
+READING_MS = 1000  # between a page's opening and its first use
 QUIET_MS = 60  # lets a late redraw be counted
 
 
@@ -70,7 +71,7 @@ def every_control(browser: Browser, address: str) -> Iterator[Timing]:
     the page's first control again.
     """
     page = new_tab(browser)
-    driver.visit(page, address)
+    _open(page, address)
     tabs = page.locator("[role=tab]:visible")
     on_top = _control_names(page, ".control:not(.page-tabs *)")
     yield from _controls(page, on_top, "")
@@ -78,11 +79,16 @@ def every_control(browser: Browser, address: str) -> Iterator[Timing]:
         tab, away = tabs.nth(number), tabs.first
         where = f", tab “{tab.inner_text()}”"
         if not number:
-            driver.visit(page, f"{address}{'&' if '?' in address else '?'}tab={_last_tab(page)}")
+            _open(page, f"{address}{'&' if '?' in address else '?'}tab={_last_tab(page)}")
             away = tabs.last
         yield _timing(page, f"open{where}", [tab.click, away.click] * 2 + [tab.click], counted=2)
         yield from _controls(page, on_top[:1] + _control_names(page, ".page-tabs .control"), where)
     page.context.close()
+
+
+def _open(page: Page, address: str) -> None:
+    driver.visit(page, address)
+    page.wait_for_timeout(READING_MS)
 
 
 def _last_tab(page: Page) -> str:
@@ -130,9 +136,10 @@ def _moves(control: Locator) -> tuple[Move, Move] | None:
             options = control.page.locator(".dash-dropdown-content [role=option]")
             options.first.wait_for()
             if not back:
-                states = [option.get_attribute("aria-selected") for option in options.all()[:20]]
-                chosen[:] = [states.index(state) if state in states else 0 for state in ("false", "true")]
-            options.nth(chosen[back]).click()
+                states = {o.get_attribute("aria-selected"): o.inner_text() for o in options.all()[:20][::-1]}
+                chosen[:] = [states.get(state) for state in ("false", "true")]
+            listed = options.filter(has=control.page.get_by_text(chosen[back] or "", exact=True))
+            (listed if listed.count() else options).first.click()
             if options.count():
                 dropdown.dispatch_event("click")
 

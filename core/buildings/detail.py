@@ -21,6 +21,7 @@ from core.buildings.sites import Site, iter_sites
 from core.buildings.survey import READS, Building, survey
 from core.cache import cached
 from core.errors import InputError
+from core.progress import progress
 from core.store import Dataset
 
 DURATION_POINTS = 201
@@ -124,11 +125,13 @@ def before_and_after(dataset: Dataset, building: str, before: Span, after: Span)
     return compare(quality.screen(found.history)[0], _schedule(found), before, after)
 
 
-@cached(reads=(*READS, settings.STATUSES))
+@cached(reads=(*READS, settings.STATUSES), slow=True)
 def fixes(dataset: Dataset) -> list[Fix]:
     """The year after each finished fix against the year before it, newest first."""
     found = []
-    for building, status in settings.statuses(dataset).items():
+    statuses = settings.statuses(dataset)
+    for done, (building, status) in enumerate(statuses.items()):
+        progress("Comparing before and after", done / len(statuses))
         if status.done_on and building in survey(dataset):
             whole = detail(dataset, building)
             periods = periods_around(*whole.history.extent, status.done_on)

@@ -9,9 +9,10 @@ from core.occupancy.base import Estimate, Model
 from core.occupancy.cost import Bill, bill, with_outages
 from core.occupancy.hmm import DEFAULT_ALPHA
 from core.occupancy.models import DEFAULT_MODEL, MODELS, train
-from core.occupancy.outcomes import Outcome, fully_counted, outcome, policies
+from core.occupancy.outcomes import COMFORTS, Outcome, belief, fully_counted, outcome, policies
 
 __all__ = [
+    "COMFORTS",
     "DEFAULT_ALPHA",
     "DEFAULT_MODEL",
     "MODELS",
@@ -20,6 +21,7 @@ __all__ = [
     "Model",
     "Outcome",
     "analysis",
+    "belief",
     "bill",
     "fully_counted",
     "outcome",

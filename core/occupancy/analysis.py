@@ -1,13 +1,12 @@
 """Cached results for a dataset, shared by the page, the command line and notebooks."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
 
 from core.arrays import Floats
-from core.cache import Arguments, cached
+from core.cache import cached
 from core.floor import Day, Floor, joined, storage
 from core.occupancy.adviser import sensor_savings
 from core.occupancy.base import Estimate, Model
@@ -17,7 +16,7 @@ from core.occupancy.filter import CountFilter
 from core.occupancy.fitting import train_filter
 from core.occupancy.hmm import DEFAULT_ALPHA, Hmm
 from core.occupancy.imagine import imagine_day
-from core.occupancy.models import MODELS, train
+from core.occupancy.models import train
 from core.occupancy.plan import Plan, draw_plan
 from core.occupancy.schedule import by_time_of_day
 from core.progress import progress
@@ -95,24 +94,11 @@ def trained(dataset: Dataset, model: str, alpha: float = DEFAULT_ALPHA, hold_out
     return train(model, survey(dataset).floor, days, alpha, lambda: count_filter(dataset, hold_out))
 
 
-def _estimate(dataset: Dataset, day: str, model: str, alpha: float) -> Estimate:
-    found = trained(dataset, model, alpha).replay(replayed_day(dataset, day))
-    return Estimate(found.occupied.astype(np.float16), found.people)
-
-
 @cached(slow=True)
 def estimate(dataset: Dataset, day: str, model: str, alpha: float = DEFAULT_ALPHA) -> Estimate:
     """What a model makes of one of the dataset's days."""
-    return _estimate(dataset, day, model, alpha)
-
-
-@estimate.sweep
-def _every_model(dataset: Dataset, day: str) -> Iterator[tuple[Arguments, Estimate]]:
-    wanted = [(model, DEFAULT_ALPHA) for model in MODELS]
-    wanted += [("hmm", alpha) for alpha in ALPHAS if alpha != DEFAULT_ALPHA]
-    for done, (model, alpha) in enumerate(wanted):
-        progress(f"Replaying the day: {MODELS[model].lower()}", done / len(wanted))
-        yield {"model": model, "alpha": alpha}, _estimate(dataset, day, model, alpha)
+    found = trained(dataset, model, alpha).replay(replayed_day(dataset, day))
+    return Estimate(found.occupied.astype(np.float16), found.people)
 
 
 def transitions(dataset: Dataset, alpha: float = DEFAULT_ALPHA) -> dict[int, Floats]:

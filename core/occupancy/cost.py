@@ -22,6 +22,10 @@ class Bill:
         """Cents for the whole day."""
         return float(self.electricity.sum() + self.discomfort.sum())
 
+    def for_all_areas(self) -> "Bill":
+        """The same bill, with all areas as one."""
+        return Bill(self.electricity.sum(axis=1, keepdims=True), self.discomfort.sum(axis=1, keepdims=True))
+
     def running(self) -> tuple[Floats, Floats]:
         """Electricity and discomfort so far, at each step."""
         return self.electricity.sum(axis=1).cumsum(), self.discomfort.sum(axis=1).cumsum()

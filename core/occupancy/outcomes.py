@@ -1,32 +1,44 @@
-"""A policy's lights and bill for a day. Quick, so that the comfort slider needs no job."""
+"""A policy's lights and bill for a day. One job works out every policy at every position of its sliders."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.arrays import Floats, Mask
+from core.cache import Arguments, cached
 from core.floor import Day, Floor
-from core.occupancy.analysis import estimate, replayed_day, survey
+from core.occupancy.analysis import ALPHAS, estimate, replayed_day, survey
 from core.occupancy.base import Estimate
 from core.occupancy.cost import Bill, bill, charged_counts
 from core.occupancy.hmm import DEFAULT_ALPHA
 from core.occupancy.models import MODELS
+from core.progress import progress
 from core.store import Dataset
+
+COMFORTS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+WEIGH_COMFORT = ("boosted", "filter")
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`lights` is steps x lit areas. The bill is `expected` where the filter stood in for true counts."""
+    """The bill is for the whole floor. It is `expected` where the filter stood in for true counts."""
 
     model: str
-    estimate: Estimate
-    lights: Mask
     bill: Bill
     expected: bool
+    share_lit: float
+    packed_lights: NDArray[np.uint8]  # lit areas x steps, eight steps to a byte
+
+    @property
+    def lights(self) -> Mask:
+        """Steps x lit areas."""
+        return np.unpackbits(self.packed_lights, axis=1, count=len(self.bill.electricity)).view(bool).T
 
     @property
     def weighs_comfort(self) -> bool:
-        return self.model in ("boosted", "filter")
+        return self.model in WEIGH_COMFORT
 
     def mistakes(self, floor: Floor, day: Day, stand_in: Estimate) -> tuple[Floats, Floats]:
         """Per area, the minutes lit and empty, and dark and occupied; NaN where there is no light."""
@@ -53,8 +65,42 @@ def outcome(
     dataset: Dataset, day: str, model: str, comfort: float = 1, alpha: float = DEFAULT_ALPHA
 ) -> Outcome:
     """`comfort` weighs a dark room in the decision; the bill always follows the floor's own rule."""
+    return _outcome(
+        dataset,
+        day,
+        model,
+        comfort if model in WEIGH_COMFORT else 1,
+        alpha if model == "hmm" else DEFAULT_ALPHA,
+    )
+
+
+def belief(dataset: Dataset, day: str, model: str, alpha: float = DEFAULT_ALPHA) -> Estimate:
+    """The estimate behind an outcome."""
+    return estimate(dataset, day, model, alpha if model == "hmm" else DEFAULT_ALPHA)
+
+
+def _price(dataset: Dataset, day: str, model: str, comfort: float, alpha: float) -> Outcome:
     floor, steps = survey(dataset).floor, replayed_day(dataset, day)
-    found = estimate(dataset, day, model, alpha if model == "hmm" else DEFAULT_ALPHA)
-    lights = found.lights(floor, steps.price, 1 if model == "oracle" else comfort)
+    lights = estimate(dataset, day, model, alpha).lights(floor, steps.price, comfort)
     expected = None if fully_counted(floor, steps) else estimate(dataset, day, "filter").people
-    return Outcome(model, found, lights, bill(floor, steps, lights, expected), expected is not None)
+    charged = bill(floor, steps, lights, expected).for_all_areas()
+    return Outcome(model, charged, expected is not None, float(lights.mean()), np.packbits(lights.T, axis=1))
+
+
+@cached(slow=True)
+def _outcome(dataset: Dataset, day: str, model: str, comfort: float, alpha: float) -> Outcome:
+    return _price(dataset, day, model, comfort, alpha)
+
+
+@_outcome.sweep
+def _every_policy(dataset: Dataset, day: str) -> Iterator[tuple[Arguments, Outcome]]:
+    models = policies(survey(dataset).floor, replayed_day(dataset, day))
+    wanted = [(model, DEFAULT_ALPHA) for model in models]
+    wanted += [("hmm", alpha) for alpha in ALPHAS if alpha != DEFAULT_ALPHA]
+    for done, (model, alpha) in enumerate(wanted):
+        progress(f"Replaying the day: {MODELS[model].lower()}", done / len(wanted))
+        for comfort in COMFORTS if model in WEIGH_COMFORT else [1]:
+            yield (
+                {"model": model, "comfort": comfort, "alpha": alpha},
+                _price(dataset, day, model, comfort, alpha),
+            )

@@ -1,13 +1,15 @@
 """What several pages show of a building: links to it, its waste, and whether a fix worked."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
+from urllib.parse import quote_plus
 
 import numpy as np
 
 from core.buildings.comparison import CONFIDENCE, Comparison
 from dashboard.components.chart import Chart, Trace, leads_to
-from dashboard.components.view import address, addresses
+from dashboard.components.view import address
 from dashboard.components.week import heat, week_grid
 from dashboard.theme import energy, percent
 
@@ -16,11 +18,16 @@ EVIDENCE_TABS = {"base_load": "base", "out_of_hours": "hours", "unusual_days": "
 
 def building_link(dataset: str, building: str, tab: str = "") -> str:
     """With a tab, the page scrolls to it."""
-    return address("building", dataset=dataset, **({"tab": tab} if tab else {}), id=building)
+    return _link_start(dataset, tab) + quote_plus(building)
 
 
 def building_links(dataset: str, buildings: Iterable[str]) -> list[str]:
-    return addresses("building", "id", buildings, dataset=dataset)
+    return [building_link(dataset, building) for building in buildings]
+
+
+@lru_cache
+def _link_start(dataset: str, tab: str) -> str:
+    return address("building", dataset=dataset, **({"tab": tab} if tab else {}), id="")
 
 
 def opens_buildings(dataset: str, buildings: Iterable[object], tab: str = "") -> Trace:

@@ -77,7 +77,7 @@ def row(*cards: Component | None) -> html.Div:
 
 
 def tabs(page: str, selected: str, **contents: tuple[str, Sequence[Component]]) -> html.Div:
-    """`name=(label, cards)` for each tab. Only the open one's slots are drawn. assets/tabs.js switches them."""
+    """`name=(label, cards)` for each tab. Only the open one's slots are drawn. See assets/tabs.js."""
     headers, panels = [], []
     for name, (label, cards) in contents.items():
         tab, panel, is_open = f"{page}-tab-{name}", f"{page}-panel-{name}", name == selected

@@ -123,6 +123,11 @@ def leads_to(link: str, keys: Iterable[object] | None = None) -> Trace:
     return {"meta": {"link": link, "keys": None if keys is None else np.asarray(list(keys), str).tolist()}}
 
 
+def thinned_along(axis: str) -> dict[str, Any]:
+    """A layout whose zoom along an axis sets the view's `zoom`, so that the detail there can be drawn."""
+    return {"meta": {"thinned": axis}}
+
+
 def _suffix(number: int) -> str:
     return str(number + 1) if number else ""
 

@@ -6,7 +6,7 @@ from typing import Any
 Settings = dict[str, Any]
 
 # In ems
-LETTER, TITLE, NUMBERS, COLOUR_BAR, LEGEND = 0.56, 1.9, 4.1, 9.3, 3.8
+LETTER, TITLE, NUMBERS, COLOUR_BAR, LEGEND = 0.6, 1.9, 4.2, 9.3, 3.8
 
 
 def margins(traces: list[Settings], layout: Settings) -> dict[str, int]:
@@ -17,9 +17,9 @@ def margins(traces: list[Settings], layout: Settings) -> dict[str, int]:
     labels = LETTER * letters + 1.4 if letters > 5 and "tickangle" not in up else NUMBERS
     ems = {
         "l": labels + TITLE * _is_titled(up),
-        "r": COLOUR_BAR if any(map(_has_colour_bar, traces)) else 1.9,
+        "r": COLOUR_BAR if any(map(_has_colour_bar, traces)) else 2.5,
         "t": LEGEND if _has_legend(traces, layout) else 1.7,
-        "b": 3 + 1.4 * _is_titled(across) + 1.3 * (_is_titled(across) and "tickformatstops" in across),
+        "b": 3.1 + 1.6 * _is_titled(across) + 1.3 * (_is_titled(across) and "tickformatstops" in across),
     }
     return {side: round(size * layout["font"]["size"]) for side, size in ems.items()}
 

@@ -26,5 +26,7 @@ def _trace(by_type: Settings, trace: Settings) -> Settings:
 
 
 def _merged(defaults: Settings, own: Settings) -> Settings:
-    nested = (name for name in defaults if isinstance(defaults[name], dict) and isinstance(own.get(name), dict))
+    nested = (
+        name for name in defaults if isinstance(defaults[name], dict) and isinstance(own.get(name), dict)
+    )
     return defaults | own | {name: _merged(defaults[name], own[name]) for name in nested}

@@ -27,9 +27,7 @@ def serious_faults(page):
 
 
 def tabs_of(page):
-    return [
-        tab.get_attribute("id").split("-tab-")[1] for tab in page.locator("[role=tab]:visible").all()
-    ]
+    return [tab.get_attribute("id").split("-tab-")[1] for tab in page.locator("[role=tab]:visible").all()]
 
 
 @pytest.mark.parametrize("name", all_pages())

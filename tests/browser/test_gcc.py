@@ -63,7 +63,7 @@ def test_every_tab_draws_and_its_numbers_download(page, demo_server):
     for tab in ("members", *TABS):
         open_tab(page, tab)
         assert not card_errors(page)
-        for card in page.locator(".panel[data-slot]").all():
+        for card in page.locator(".panel[data-slot]:not(.closed *)").all():
             slot = card.get_attribute("data-slot").removeprefix("gcc-")
             response = page.request.get(f"{demo_server}download/gcc/{slot}.csv?{page.url.partition('?')[2]}")
             assert response.status == 200, slot

@@ -9,9 +9,9 @@ from tests.browser.driver import nudge, settle, traces, visit
 
 
 def paints(page):
-    """Collects the page's requests from now on, but for those that fill in cards off screen."""
+    """Collects what the page posts from now on, but for those that fill in cards off screen."""
     seen = []
-    page.on("request", lambda request: '"done"' not in (request.post_data or "") and seen.append(request))
+    page.on("request", lambda sent: sent.post_data and '"done"' not in sent.post_data and seen.append(sent))
     return seen
 
 

@@ -3,7 +3,6 @@ from datetime import date
 
 import numpy as np
 import pytest
-from plotly.io.json import to_json_plotly
 
 from core import store
 from core.buildings import settings
@@ -12,6 +11,7 @@ from core.errors import InputError
 from core.store import Series
 from dashboard import theme
 from dashboard.components.chart import Chart
+from dashboard.components.encoding import to_json
 from dashboard.components.headline import Headline
 from dashboard.components.table import Table
 from dashboard.pages import building, savings
@@ -44,11 +44,11 @@ def refused_slots(page, dataset, **values):
             continue
         if isinstance(drawn, Chart | Table):
             assert not drawn.table().empty
-            drawn = drawn.properties() if isinstance(drawn, Table) else drawn.figure({})["layout"]
+            drawn = drawn.content() if isinstance(drawn, Table) else drawn.figure(theme.template())["layout"]
         shown = (
             repr(drawn.finding) + repr([(t.value, t.note) for t in drawn.tiles])
             if isinstance(drawn, Headline)
-            else to_json_plotly(drawn)
+            else to_json(drawn)
         )
         assert not re.search(r"\b(nan|inf|None)\b", shown), slot
     return refused
@@ -72,7 +72,7 @@ def test_one_building_without_metadata_gives_useful_pages():
         "similar",
     }
     assert refused_slots(savings, dataset) == {"fixes"}
-    assert "Building Data Genome 1" in to_json_plotly(draw(savings, "basis", dataset))
+    assert "Building Data Genome 1" in to_json(draw(savings, "basis", dataset))
     assert draw(savings, "leaders", dataset).layout["yaxis"]["ticktext"] == ["&lt;b&gt;A&amp;B&lt;/b&gt;"]
 
 
@@ -103,7 +103,7 @@ def test_a_building_with_every_day_excluded_can_still_be_restored():
 def test_a_finished_fix_sets_the_comparison_and_is_listed(campus):
     [fixed] = settings.statuses(campus)
     assert not refused_slots(building, campus, id=fixed) - {"unusual"}
-    assert "Avoided" in to_json_plotly(draw(building, "verdict", campus, id=fixed))
+    assert "Avoided" in to_json(draw(building, "verdict", campus, id=fixed))
     assert draw(savings, "fixes", campus).rows["outcome"].item().startswith("Avoided")
     assert draw(building, "after", campus, id=fixed, change="2025-10-01").table()[
         "Date"

@@ -37,7 +37,9 @@ def test_missing_numbers_never_read_nan_or_none():
 
 def test_arrays_are_packed_small_unless_that_would_lose_digits():
     seconds = 1.7e9 + np.arange(40)
-    (trace,) = Chart([{"x": seconds, "y": np.linspace(0, 1, 40)}], {}, pd.DataFrame()).figure({})["data"]
+    (trace,) = Chart([{"x": seconds, "y": np.linspace(0, 1, 40)}], {}, pd.DataFrame()).figure(
+        theme.template()
+    )["data"]
     assert trace["y"]["dtype"] == "f4"
     np.testing.assert_array_equal(np.frombuffer(b64decode(trace["x"]["bdata"]), trace["x"]["dtype"]), seconds)
 

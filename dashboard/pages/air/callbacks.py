@@ -9,6 +9,7 @@ from core import air
 from core.air.grid import HOUR
 from core.errors import InputError
 from dashboard.components.chart import Chart
+from dashboard.components.headline import Headline
 from dashboard.components.page import Slots
 from dashboard.components.states import notice
 from dashboard.components.table import Table
@@ -43,20 +44,37 @@ def replay_label(view: AirView) -> str:
     return f"Now: {findings.moment(view.replay.time_of(view.step))}"
 
 
-slots.fills("cautions")(findings.cautions)
-slots.fills("watch")(watch.watch_list)
-slots.fills("risk")(watch.risk)
-slots.fills("headline")(findings.headline)
+@slots.fills("cautions")
+def cautions(view: AirView) -> list[Component]:
+    return findings.cautions(view)
+
+
+@slots.fills("watch")
+def watch_list(view: AirView) -> Table:
+    return watch.watch_list(view.watches, view.gauge, old=view.shows_old_news)
+
+
+@slots.fills("risk")
+def risk(view: AirView) -> Chart:
+    return watch.risk(view.replay, view.by_risk, view.step)
+
+
+@slots.fills("headline")
+def headline(view: AirView) -> Headline:
+    return findings.headline(view)
 
 
 @slots.fills("timeline", tab="timeline")
 def room_timeline(view: AirView) -> Chart:
     replay = view.replay
     levels = air.levels_of(view.data, view.question.key, view.location, replay.start, replay.latest + 1)
-    return timeline.chart(view, air.timeline(replay, view.location, levels, view.step, view.budget))
+    story = air.timeline(replay, view.location, levels, view.step, view.budget)
+    return timeline.chart(story, timeline.Window(view.location, replay, view.period, view.zoom), view.gauge)
 
 
-slots.fills("outlook", tab="timeline")(findings.outlook)
+@slots.fills("outlook", tab="timeline")
+def outlook(view: AirView) -> Component:
+    return findings.outlook(view.location, view.watch, view.gauge)
 
 
 @slots.fills("reasons", tab="why")
@@ -66,7 +84,7 @@ def reasons(view: AirView) -> Chart:
 
 @slots.fills("because", tab="why")
 def because(view: AirView) -> Component:
-    return notice(findings.because(view, *_explained(view)), "neutral")
+    return notice(findings.because(*_explained(view), view.gauge), "neutral")
 
 
 @slots.fills("importances", tab="why")
@@ -76,7 +94,7 @@ def importances(view: AirView) -> Chart:
 
 @slots.fills("tried", tab="why")
 def tried(view: AirView) -> Component:
-    return notice(findings.tried(view), "neutral")
+    return notice(findings.tried(view.replay.track_at(view.step).forecaster), "neutral")
 
 
 @slots.fills("confusion", tab="trust")
@@ -84,11 +102,29 @@ def confusion(view: AirView) -> Chart:
     return trust.confusion(view.evaluation.outcomes[view.budget])
 
 
-slots.fills("record", tab="trust")(findings.record)
-slots.fills("lead", tab="trust")(trust.lead_times)
-slots.fills("precision", tab="trust")(trust.precision_recall)
-slots.fills("calibration", tab="trust")(trust.calibration)
-slots.fills("scores", tab="trust")(trust.scores)
+@slots.fills("record", tab="trust")
+def record(view: AirView) -> str:
+    return findings.record(view.evaluation, view.budget, view.replay)
+
+
+@slots.fills("lead", tab="trust")
+def lead_times(view: AirView) -> Chart:
+    return trust.lead_times(view.evaluations, view.model, view.budget, view.question)
+
+
+@slots.fills("precision", tab="trust")
+def precision_recall(view: AirView) -> Chart:
+    return trust.precision_recall(view.evaluations, view.model, view.budget)
+
+
+@slots.fills("calibration", tab="trust")
+def calibration(view: AirView) -> Chart:
+    return trust.calibration(view.evaluations, view.model)
+
+
+@slots.fills("scores", tab="trust")
+def scores(view: AirView) -> Table:
+    return trust.scores(view.evaluations, view.budget, view.question)
 
 
 @slots.fills("week", tab="hours")

@@ -5,10 +5,12 @@ import pandas as pd
 from dash.development.base_component import Component
 
 from core import air
+from core.air.training import Forecaster
 from dashboard import theme
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.states import notice
 from dashboard.components.view import address
+from dashboard.pages.air.gauge import Gauge
 from dashboard.pages.air.view import AirView
 
 TOPICS = {
@@ -49,7 +51,7 @@ def headline(view: AirView) -> Headline:
         Tile(
             "With a warning",
             theme.number(warned),
-            "Out of date" if view.out_of_date and not view.now else soonest,
+            "Out of date" if view.shows_old_news else soonest,
         ),
         Tile("Silent sensors", theme.number(stale), "For over an hour"),
         Tile(
@@ -66,12 +68,12 @@ def headline(view: AirView) -> Headline:
         ),
     ]
     when = moment(view.replay.time_of(view.step))
-    opening = "Out of date: as of" if view.out_of_date and not view.now else "As of"
+    opening = "Out of date: as of" if view.shows_old_news else "As of"
     return Headline(f"{opening} {when}, {_situation(view, above, warned, stale)}.", tiles)
 
 
 def _situation(view: AirView, above: int, warned: int, stale: int) -> str:
-    limit, span = f"{view.question.pollutant.name} limit of {view.limit}", view.question.span
+    limit, span = f"{view.question.pollutant.name} limit of {view.gauge.limit}", view.question.span
     if stale == len(view.watches):
         return "every sensor is silent, so there is no forecast"
     if above:
@@ -99,23 +101,19 @@ def cautions(view: AirView) -> list[Component]:
     return [notice(" ".join(said), "warning")] if said else []
 
 
-def outlook(view: AirView) -> Component:
-    if (watch := view.watch) is None:
-        return notice(f"{view.location} had not reported yet.", "neutral")
-    said = f"{watch.location}: {watch.sentence(view.question, view.limit)}."
+def outlook(location: str, watch: air.Watch | None, gauge: Gauge) -> Component:
+    if watch is None:
+        return notice(f"{location} had not reported yet.", "neutral")
+    said = f"{watch.location}: {gauge.sentence(watch)}."
     if watch.peak:
         low, likely, high = watch.peak
         said += f" The chance is {theme.percent(watch.probability)}, "
-        said += f"and the likely peak {view.amount(likely)} ({_plain(view, low)} to {_plain(view, high)})."
+        said += f"and the likely peak {gauge.amount(likely)} ({gauge.number(low)} to {gauge.number(high)})."
     return notice(said, {"above": "bad", "warning": "warning"}.get(watch.state, "neutral"))
 
 
-def _plain(view: AirView, value: float) -> str:
-    return theme.number(view.unit(value), view.digits)
-
-
-def because(view: AirView, watch: air.Watch, reasons: pd.Series) -> str:
-    level, chance = view.amount(watch.level), theme.percent(watch.probability)
+def because(watch: air.Watch, reasons: pd.Series, gauge: Gauge) -> str:
+    level, chance = gauge.amount(watch.level), theme.percent(watch.probability)
     said = f"{watch.location} is at {level}, with a chance of {chance}."
     for verb, chosen in (("Raising", reasons > NOTABLE), ("Lowering", reasons < -NOTABLE)):
         if topics := [TOPICS[topic] for topic in reasons[chosen].index[:3]]:
@@ -123,8 +121,7 @@ def because(view: AirView, watch: air.Watch, reasons: pd.Series) -> str:
     return said
 
 
-def tried(view: AirView) -> str:
-    forecaster = view.replay.track_at(view.step).forecaster
+def tried(forecaster: Forecaster) -> str:
     said = f"“{air.MODELS[forecaster.model]}”, trained on {theme.count(forecaster.events, 'event')}."
     for kept, verdict in ((True, "Kept, because it helped"), (False, "Tried, and did not help")):
         if ideas := [IDEAS[trial.idea] for trial in forecaster.trials if trial.kept == kept]:
@@ -132,11 +129,10 @@ def tried(view: AirView) -> str:
     return said
 
 
-def record(view: AirView) -> str:
-    found = view.evaluation
-    outcome, half = found.outcomes[view.budget], half_horizon(view.question)
-    seconds = found.first, found.last, view.replay.tracks[-1].forecaster.trained_until
-    first, last, trained = (theme.day(pd.Timestamp(s, unit="s", tz=view.replay.timezone)) for s in seconds)
+def record(found: air.Evaluation, budget: float, replay: air.Replay) -> str:
+    outcome, half = found.outcomes[budget], half_horizon(replay.question)
+    seconds = found.first, found.last, replay.tracks[-1].forecaster.trained_until
+    first, last, trained = (theme.day(pd.Timestamp(s, unit="s", tz=replay.timezone)) for s in seconds)
     said = f"From {first} to {last} there was no event to warn of, so the forecast cannot be scored yet."
     if outcome.events:
         said = (
@@ -144,7 +140,7 @@ def record(view: AirView) -> str:
             f"{theme.percent(outcome.warned_by(half))} of {theme.count(outcome.events, 'event')} at least "
             f"{theme.count(half, 'hour')} ahead, with {outcome.false_per_week:.1f} false alarms per room and "
             f"week. Its cut-off, a chance of {theme.percent(outcome.cutoff)}, was set on earlier readings to "
-            f"allow {view.budget:g}."
+            f"allow {budget:g}."
         )
     if not np.isnan(found.band_coverage):
         said += f" The 80% band held {theme.percent(found.band_coverage)} of peaks."

@@ -10,8 +10,8 @@ from core import air
 from core.air.grid import HOUR
 from core.air.labels import LONGEST_HORIZON_HOURS
 from core.pollutants import POLLUTANTS
-from dashboard import theme
 from dashboard.components.view import View
+from dashboard.pages.air.gauge import Gauge
 
 
 class AirView(View):
@@ -66,6 +66,11 @@ class AirView(View):
     def out_of_date(self) -> bool:
         return not self.data.simulated and air.is_out_of_date(self.replay)
 
+    @property
+    def shows_old_news(self) -> bool:
+        """The last forecast must not pass for the present one."""
+        return self.out_of_date and not self.now
+
     @cached_property
     def watches(self) -> list[air.Watch]:
         return air.watch_list(self.replay, self.step, self.budget)
@@ -89,17 +94,5 @@ class AirView(View):
         return next((watch for watch in self.watches if watch.location == self.location), None)
 
     @property
-    def unit(self) -> theme.Unit:
-        pollutant = self.question.pollutant
-        return self.units.temperature if pollutant.key == "temperature" else theme.Unit(pollutant.unit)
-
-    @property
-    def digits(self) -> int:
-        return 0 if self.question.threshold >= 100 else 1
-
-    def amount(self, value: float | None) -> str:
-        return self.unit.text(value, self.digits).replace(".0 ", " ")
-
-    @property
-    def limit(self) -> str:
-        return self.amount(self.question.threshold)
+    def gauge(self) -> Gauge:
+        return Gauge(self.question, self.units)

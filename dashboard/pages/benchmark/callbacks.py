@@ -39,7 +39,7 @@ def typical_days(view: BenchmarkView) -> Chart:
 
 @slots.fills("heatmap")
 def heatmap(view: BenchmarkView) -> Chart:
-    return buildings.heatmap(view.clustering, view.runner_up, view.dataset, view.units)
+    return buildings.heatmap(view.clustering, view.runner_up, view.dataset, view.units, view.zoom)
 
 
 @slots.fills("key")

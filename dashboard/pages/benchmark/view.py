@@ -22,6 +22,7 @@ class BenchmarkView(View):
     climate: tuple[str, ...] = ()
     days: tuple[str, ...] = ()
     runner_up: bool = False
+    zoom: tuple[int, ...] = ()  # the rows between which a thinned heatmap is zoomed
     field: MetadataField = "use"
     other: Algorithm = "gmm"
     other_k: K = shapes.DEFAULT_K

@@ -26,6 +26,7 @@ COLOURS = (
     theme.BAD,
 )
 FEWEST_ROWS, MOST_ROWS = 6, 24
+MOST_DRAWN = 200
 
 
 def readings(values: pd.Series) -> Chart:
@@ -38,7 +39,6 @@ def readings(values: pd.Series) -> Chart:
     layout = {
         "xaxis": date_axis(),
         "yaxis": axis(plain(name.partition(",")[0]), rangemode="tozero"),
-        "margin": {"l": 56, "r": 12, "t": 6, "b": 28},
         "uirevision": f"{name} {times[0]} {values.sum()}",
     }
     return Chart([trace], layout, pd.DataFrame({"time": times, name: values.to_numpy()}))
@@ -47,7 +47,8 @@ def readings(values: pd.Series) -> Chart:
 def coverage(found: Coverage, dataset: str) -> Chart:
     days = found.table[list(STATES[COMPLETE:])]
     order = np.argsort((days[STATES[COMPLETE]] / days.sum(axis=1)).to_numpy(), kind="stable")
-    names, states = found.table["name"].to_numpy()[order], found.states[order]
+    everyone = pd.Index(found.table["name"].to_numpy()[order], name="series")
+    names, states = everyone[:MOST_DRAWN], found.states[order[:MOST_DRAWN]]
     shown = min(max(len(names), FEWEST_ROWS), MOST_ROWS)
     when = "%{x}" if found.days_per_column == 1 else f"the {found.days_per_column} days from %{{x}}"
     dated = pd.to_datetime(found.columns, format="%Y-%m-%d", errors="coerce").notna().all()
@@ -68,13 +69,11 @@ def coverage(found: Coverage, dataset: str) -> Chart:
             "nticks": MOST_ROWS + 1,
             "tickfont": {"size": 11},
         },
-        "margin": {"l": 56, "r": 12, "t": 30, "b": 30},
+        "showlegend": True,
         "uirevision": dataset,
     }
 
     def numbers() -> pd.DataFrame:
-        return pd.DataFrame(
-            np.array(STATES)[states], pd.Index(names, name="series"), found.columns
-        ).reset_index()
+        return pd.DataFrame(np.array(STATES)[found.states[order]], everyone, found.columns).reset_index()
 
     return Chart([heatmap | gaps | steps(COLOURS) | hover(f"%{{y}}, {when}"), *key], layout, numbers)

@@ -1,6 +1,6 @@
 """The workspace's datasets, the public ones on offer, and the grids of buildings and meters."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import pandas as pd
@@ -142,10 +142,20 @@ def public_sets() -> list[Component]:
     return entries
 
 
+@lru_cache(maxsize=4)
+def _sites(dataset: Dataset) -> Sites:
+    return Sites.of(dataset)
+
+
+@lru_cache(maxsize=4)
+def _buildings(dataset: Dataset) -> pd.DataFrame:
+    return _sites(dataset).table()
+
+
 def soundness(dataset: Dataset, found: Coverage) -> Table:
     rows = found.table.assign(link=None)
     if dataset.kind == "meters":
-        buildings = map(Sites.of(dataset).building_of, rows["name"])
+        buildings = map(_sites(dataset).building_of, rows["name"])
         rows["link"] = building_links(dataset.name, buildings)
     counts = [Column(state, state, ",d", width=82) for state in STATES[COMPLETE:]]
     return Table(
@@ -160,7 +170,7 @@ def soundness(dataset: Dataset, found: Coverage) -> Table:
 
 
 def buildings(dataset: Dataset, area: theme.Unit) -> Table:
-    rows = Sites.of(dataset).table()
+    rows = _buildings(dataset)
     links = pd.Series(building_links(dataset.name, rows["id"]), dtype=object)
     rows = rows.assign(
         link=links.where(rows["meters"] != ""), area_m2=area(rows["area_m2"].astype(float)).round(2)
@@ -184,6 +194,6 @@ def buildings(dataset: Dataset, area: theme.Unit) -> Table:
 
 
 def meters(dataset: Dataset) -> Table:
-    sites, names = Sites.of(dataset), dataset.series_names("readings")
+    sites, names = _sites(dataset), dataset.series_names("readings")
     rows = pd.DataFrame({"meter": names, "building": list(map(sites.building_of, names))})
     return Table(rows, [Column("meter", "Meter"), Column("building", "Building", editable=can_edit())])

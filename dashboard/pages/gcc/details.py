@@ -64,7 +64,7 @@ def distances() -> list[Component]:
             "gcc-plane",
             "The series in a plane (principal coordinates)",
             "Each dot is a series, placed so that the distances between dots are as true as two dimensions "
-            "allow.",
+            "allow. Beyond 600 series, an even sample of each cluster is drawn.",
             span=6,
             height=470,
         ),

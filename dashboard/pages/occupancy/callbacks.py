@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input
 from dash.development.base_component import Component
 
-from core.occupancy import analysis
+from core.occupancy import COMFORTS, analysis
 from dashboard import theme
 from dashboard.components.chart import Chart
 from dashboard.components.headline import Headline
@@ -14,14 +13,9 @@ from dashboard.components.states import notice
 from dashboard.components.table import Table
 from dashboard.pages.occupancy import findings, player
 from dashboard.pages.occupancy.figures import costs, floor, room, sensors
-from dashboard.pages.occupancy.view import COMFORTS, OccupancyView
+from dashboard.pages.occupancy.view import OccupancyView
 
 slots = Slots()
-
-
-def register(app: Dash) -> None:
-    stores = [Input(f"occupancy-{name}", "data") for name in ("scene", "policies")]
-    app.clientside_callback(ClientsideFunction("wattloom", "replayLoaded"), *stores)
 
 
 @slots.fills("headline")
@@ -47,18 +41,11 @@ def status(view: OccupancyView) -> list[Component]:
     return findings.status(view.floor, view.steps, view.trained_on, view.model in view.outcomes)
 
 
-@slots.fills("scene")
-def scene(view: OccupancyView) -> dict[str, Any]:
-    return {
-        "data": player.scene(
-            view.floor, analysis.plan(view.data), view.steps, analysis.sensor_checks(view.data)
-        )
-    }
-
-
-@slots.fills("policies")
-def policies(view: OccupancyView) -> dict[str, Any]:
-    return {"data": player.policies(view.floor, view.steps, view.shown) | {"currency": view.currency}}
+@slots.fills("player")
+def replay(view: OccupancyView) -> dict[str, Any]:
+    day = view.steps.name
+    policies = player.policies(view.data, day, view.shown, view.smoothing)
+    return {"scene": player.scene(view.data, day), "replay": policies | {"currency": view.currency}}
 
 
 @slots.fills("running")
@@ -82,7 +69,7 @@ def trade(view: OccupancyView) -> Chart:
 
 @slots.fills("room-day", tab="room")
 def room_day(view: OccupancyView) -> Chart:
-    return room.day(view.floor, view.steps, view.chosen, view.area)
+    return room.day(view.floor, view.steps, view.chosen, view.belief(view.chosen.model), view.area)
 
 
 @slots.fills("transitions", tab="room")
@@ -96,7 +83,7 @@ def use(view: OccupancyView) -> Chart:
 
 
 def _mistakes(view: OccupancyView, which: int, colour: str, what: str) -> Chart:
-    minutes = view.chosen.mistakes(view.floor, view.steps, view.outcomes["filter"].estimate)[which]
+    minutes = view.chosen.mistakes(view.floor, view.steps, view.belief("filter"))[which]
     unit = "expected minutes" if view.chosen.expected else "minutes"
     return floor.shaded(view.floor, analysis.plan(view.data), minutes, colour, f"{unit} {what}")
 

@@ -48,7 +48,7 @@ def headline(
         _saving("Saving on a timeout", bill.total, timeout, chosen.expected, currency),
         Tile(
             "Lights on",
-            theme.percent(chosen.lights.mean()),
+            theme.percent(chosen.share_lit),
             f"Of the time, in {theme.count(len(floor.lit), 'room')}",
         ),
         Tile(

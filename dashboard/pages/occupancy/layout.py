@@ -2,14 +2,14 @@
 
 from typing import get_args
 
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 
-from core.occupancy import MODELS, analysis
+from core.occupancy import COMFORTS, MODELS, analysis
 from dashboard.components import controls, headline
 from dashboard.components.cards import card, chart_card, row, table_card, tabs
 from dashboard.components.elements import icon_button
-from dashboard.pages.occupancy.view import COMFORTS, NO_POLICY, Currency, OccupancyView
+from dashboard.pages.occupancy.view import NO_POLICY, Currency, OccupancyView
 
 
 def layout(view: OccupancyView) -> list[Component]:
@@ -51,15 +51,14 @@ def _controls(view: OccupancyView) -> list[Component]:
 
 
 def _player() -> Component:
-    stores = [dcc.Store(id=f"occupancy-{name}") for name in ("scene", "policies")]
     return card(
         "The day, replayed",
         "A deeper green means that the policy thinks the room likelier to be occupied; a timeout and "
         "always-on estimate nothing. A yellow lamp is on, and numbers are true head counts. Sensors "
         "flash as they fire, and robots move. Click a room to see its whole day.",
-        [html.Div(id="occupancy-player", className="player"), *stores],
+        html.Div(id="occupancy-player", className="player"),
         span=8,
-        slot="occupancy-policies",
+        slot="occupancy-player",
         controls=[html.Div(id="occupancy-status", className="player-status")],
         buttons=[icon_button("image", "Download the picture", "downloadPlan")],
     )
@@ -84,10 +83,12 @@ def _costs(view: OccupancyView) -> list[Component]:
             "occupancy-bills",
             "What each policy costs",
             "Perfect knowledge is the bound: it knows where everyone will be, so no policy costs less. "
-            "Click a currency to change the sign; nothing is converted.",
+            "Click the currency that the floor's prices are given in; nothing is converted.",
             span=6,
             height=320,
-            controls=[controls.segmented("occupancy-currency", "In", view.currency, get_args(Currency))],
+            controls=[
+                controls.segmented("occupancy-currency", "Prices are in", view.currency, get_args(Currency))
+            ],
         ),
         chart_card(
             "occupancy-trade",

@@ -3,26 +3,30 @@
 import zlib
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from core.floor import NOWHERE, NUMERIC_TYPES, Day, Floor
-from core.occupancy import MODELS, Outcome
-from core.occupancy.checks import SensorCheck
-from core.occupancy.plan import Plan
+from core.occupancy import MODELS, Outcome, analysis, belief
+from core.store import Dataset
 
 UNKNOWN = 255
 SHADES = 10
 
 
-def scene(floor: Floor, plan: Plan, day: Day, checks: Sequence[SensorCheck]) -> dict[str, Any]:
+@lru_cache(maxsize=8)
+def scene(dataset: Dataset, name: str) -> dict[str, Any]:
     """The floor and what happened on it, whatever the policy."""
+    floor, day = analysis.survey(dataset).floor, analysis.replayed_day(dataset, name)
+    plan, checks = analysis.plan(dataset), analysis.sensor_checks(dataset)
+    lights = {area: place for place, area in enumerate(floor.lit.tolist())}
     areas = [
-        {"id": area.id, "outline": outline, "centre": centre, "room": room, "lit": bool(area.light)}
-        for area, outline, centre, room in zip(
-            floor.areas, plan.outlines, plan.centres, plan.room, strict=True
+        {"id": area.id, "outline": outline, "centre": centre, "room": room, "light": lights.get(index)}
+        for index, (area, outline, centre, room) in enumerate(
+            zip(floor.areas, plan.outlines, plan.centres, plan.room, strict=True)
         )
     ]
     sensors = [
@@ -30,7 +34,6 @@ def scene(floor: Floor, plan: Plan, day: Day, checks: Sequence[SensorCheck]) -> 
         for sensor, spot, check in zip(floor.sensors, plan.sensors, checks, strict=True)
     ]
     return {
-        "day": day.name,
         "start": int(day.clock[0]),
         "step": floor.step_seconds,
         "steps": len(day),
@@ -46,18 +49,26 @@ def scene(floor: Floor, plan: Plan, day: Day, checks: Sequence[SensorCheck]) -> 
     }
 
 
-def policies(floor: Floor, day: Day, shown: Sequence[Outcome]) -> dict[str, Any]:
-    """Per policy and step: each area's shade (times two, plus one if lit), and the bill so far."""
-    found = []
-    for outcome in shown:
-        state = 2 * np.rint(
-            outcome.estimate.occupied * SHADES * (outcome.model not in ("always-on", "timeout"))
-        )
-        state[:, floor.lit] += outcome.lights
-        running = np.column_stack(outcome.bill.running())
-        title = MODELS[outcome.model]
-        found.append({"title": title, "state": _packed(state, "u1"), "cost": _packed(running.round(), "<f4")})
-    return {"day": day.name, "shades": SHADES, "expected": shown[0].expected, "policies": found}
+def policies(dataset: Dataset, day: str, shown: Sequence[Outcome], alpha: float) -> dict[str, Any]:
+    """Per policy and step: each area's shade, each light as a bit, and the bill so far."""
+    found = [
+        {
+            "title": MODELS[outcome.model],
+            "shade": _shades(dataset, day, outcome.model, alpha),
+            "lights": _packed(outcome.packed_lights.T, "u1"),
+            "cost": _packed(np.column_stack(outcome.bill.running()).round(), "<f4"),
+        }
+        for outcome in shown
+    ]
+    return {"shades": SHADES, "expected": shown[0].expected, "policies": found}
+
+
+@lru_cache(maxsize=32)
+def _shades(dataset: Dataset, day: str, model: str, alpha: float) -> str:
+    """Empty for a policy that estimates nothing."""
+    if model in ("always-on", "timeout"):
+        return ""
+    return _packed(belief(dataset, day, model, alpha).occupied.astype(np.float32) * SHADES + 0.5, "u1")
 
 
 def _last_known(places: np.ndarray) -> np.ndarray:

@@ -7,10 +7,9 @@ from pydantic import Field
 
 from core import occupancy
 from core.floor import Day, Floor
-from core.occupancy import Outcome, analysis
+from core.occupancy import COMFORTS, Estimate, Outcome, analysis
 from dashboard.components.view import View
 
-COMFORTS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 NO_POLICY = "none"
 Currency = Literal["€", "$", "£"]
 
@@ -72,6 +71,9 @@ class OccupancyView(View):
         watched = floor.watch_matrix(range(len(floor.sensors)))[:, floor.lit].any(axis=0)
         area = floor.index.get(self.room)
         return area if area is not None and floor.inside[area] else int(floor.lit[watched.argmax()])
+
+    def belief(self, model: str) -> Estimate:
+        return occupancy.belief(self.data, self.steps.name, model, self.smoothing)
 
     def outcome_at(self, model: str, comfort: float) -> Outcome:
         return occupancy.outcome(self.data, self.steps.name, model, comfort, self.smoothing)

@@ -64,16 +64,17 @@ def rooms_at_risk(view: AirView) -> Chart:
         "text": [states.get(room.state) or theme.percent(room.probability) for room in riskiest],
         "textposition": ["inside" if chance > 0.7 else "outside" for chance in chances],
         "insidetextfont": {"color": theme.DARK.page},
-        "hovertext": [plain(room.sentence(view.question, view.limit)) for room in riskiest],
+        "hovertext": [plain(view.gauge.sentence(room)) for room in riskiest],
     }
-    title = f"Chance of passing {view.limit}"
+    title = f"Chance of passing {view.gauge.limit}"
     layout = {
         "xaxis": axis(title, range=[0, 1], tickformat=".0%", showgrid=True, fixedrange=True),
         "yaxis": row_axis(names, ROWS),
-        "margin": {"r": 20},
     }
     trace = bars | hover("%{hovertext}") | leads_to(address(room=""), names)
-    return Chart([trace], layout, lambda: watch.watch_list(view).table())
+    return Chart(
+        [trace], layout, lambda: watch.watch_list(view.watches, view.gauge, old=view.shows_old_news).table()
+    )
 
 
 def typical_days(view: BenchmarkView) -> Chart:

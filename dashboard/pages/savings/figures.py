@@ -1,6 +1,7 @@
 """The charts and tables of the page: each a pure function of a result."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import pandas as pd
 
@@ -28,7 +29,7 @@ from dashboard.components.chart import (
     row_axis,
 )
 from dashboard.components.table import Column, Table
-from dashboard.components.view import address
+from dashboard.components.view import address, addresses
 
 PART_NAMES = dict(zip(PARTS, ("Base load", "Running when shut", "Unusual days"), strict=True))
 PART_COLOURS = dict(zip(PARTS, (theme.ACCENT, theme.WARNING, theme.category(6)), strict=True))
@@ -95,30 +96,35 @@ def when(ranked: Ranking) -> Chart:
 
 def table(ranked: Ranking, dataset: str) -> Table:
     found = ranked.table
+    ids, large = found["id"].tolist(), found["saving_kwh"].max() >= 1e5
+    energy, carbon = (
+        (theme.Unit("MWh", 1e-3), theme.Unit("t", 1e-3)) if large else map(theme.Unit, ("kWh", "kg"))
+    )
+    amount = ",.1f" if large else ",.0f"
+    evidence_tabs = found["main_part"].map(EVIDENCE_TABS).where(~found["doubtful"], "quality")
     rows = found.assign(
-        link=building_links(dataset, found["id"]),
+        link=building_links(dataset, ids),
         evidence=found["evidence"].where(~found["doubtful"], found["doubts"] + ". " + found["evidence"]),
         mark=found["doubtful"].map({True: theme.WARNING, False: ""}),
-        chart=[
-            building_link(dataset, row.id, "quality" if row.doubtful else EVIDENCE_TABS[row.main_part])
-            for row in found.itertuples()
-        ],
+        chart=list(map(partial(building_link, dataset), ids, evidence_tabs.tolist())),
         state=(found["status"].str.capitalize() + " " + found["done_on"]).str.strip(),
-        next=[_status_link(dataset, row.id, row.status) for row in found.itertuples()],
-        **{name: found[name].round() for name in found if name.endswith(("_kwh", "_money", "_co2"))},
+        next=_status_links(dataset, found),
+        saving_money=found["saving_money"].round(),
+        carbon=carbon(found["saving_kg_co2"].round()).round(3),
+        **{name: energy(found[name].round()).round(3) for name in found if name.endswith("_kwh")},
     )
     columns = [
-        Column("rank", "#", "d", width=52),
-        Column("name", "Building", link="link", width=140, wrap=True),
-        Column("evidence", "Evidence", link="chart", swatch="mark", width=290, wrap=True),
-        Column("state", "Status", link="next", width=92, wrap=True),
-        Column("saving_kwh", "Saving (kWh/yr)", ",.0f", width=94),
-        Column("saving_money", f"Money ({ranked.prices.currency}/yr)", ",.0f", width=84),
-        Column("saving_kg_co2", "CO₂ (kg/yr)", ",.0f", width=88),
-        Column("base_load_kwh", "Base load (kWh)", ",.0f", width=94),
-        Column("base_load_excess_kwh", "Above peers (kWh)", ",.0f", width=94),
-        Column("out_of_hours_kwh", "When shut (kWh)", ",.0f", width=94),
-        Column("unusual_days_kwh", "Unusual days (kWh)", ",.0f", width=94),
+        Column("rank", "#", "d", width=46),
+        Column("name", "Building", link="link", width=132, wrap=True),
+        Column("evidence", "Evidence", link="chart", swatch="mark", width=250, wrap=True),
+        Column("state", "Status", link="next", width=84, wrap=True),
+        Column("saving_kwh", f"Saving ({energy.label}/yr)", amount, width=80),
+        Column("saving_money", f"Money ({ranked.prices.currency}/yr)", ",.0f", width=76),
+        Column("carbon", f"CO₂ ({carbon.label}/yr)", amount, width=68),
+        Column("base_load_kwh", f"Base load ({energy.label})", amount, width=72),
+        Column("base_load_excess_kwh", f"Above peers ({energy.label})", amount, width=72),
+        Column("out_of_hours_kwh", f"When shut ({energy.label})", amount, width=68),
+        Column("unusual_days_kwh", f"Unusual days ({energy.label})", amount, width=72),
     ]
     return Table(rows, columns)
 
@@ -145,17 +151,27 @@ def fixes(done: Sequence[Fix], dataset: str) -> Table:
 
 def use_types(ranked: Ranking) -> Table:
     rows = ranked.by_use()
+    unit = theme.energy_unit(rows["saving_kwh"].fillna(0).max() / 100)
     columns = [
         Column("use", "Use type", link="link", width=220),
         Column("buildings", "Buildings", ",d", width=100),
-        Column("saving_kwh", "Saving (kWh/yr)", ",.0f", width=130),
+        Column("saving", f"Saving ({unit.label}/yr)", ",.0f", width=130),
         Column("saving_share", "Of their use", ".1%", width=100),
         Column("peers", "Peers", width=310, wrap=True),
     ]
-    return Table(rows.assign(link=[address(use=use, tab="list") for use in rows["use"]]), columns)
+    return Table(
+        rows.assign(
+            saving=unit(rows["saving_kwh"]), link=[address(use=use, tab="list") for use in rows["use"]]
+        ),
+        columns,
+    )
 
 
-def _status_link(dataset: str, building: str, status: str) -> str:
-    if status == DONE:
-        return building_link(dataset, building, "compare")
-    return address(building=building) if can_edit() else ""
+def _status_links(dataset: str, found: pd.DataFrame) -> list[str]:
+    """A finished fix leads to its outcome, and any other finding to the form that marks it."""
+    ids = found["id"].tolist()
+    to_form = addresses("", "building", ids) if can_edit() else [""] * len(ids)
+    return [
+        building_link(dataset, building, "compare") if status == DONE else link
+        for building, status, link in zip(ids, found["status"].tolist(), to_form, strict=True)
+    ]

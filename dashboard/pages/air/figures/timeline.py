@@ -1,12 +1,14 @@
 """One room: its readings above, and its forecasts and alarms below."""
 
+from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from core import air
-from core.air.grid import DAY, STEP_SECONDS, WEEK
+from core.air.grid import DAY, STEP_SECONDS, WEEK, Axis
 from core.air.story import hazardous_spans, thinned
 from dashboard import theme
 from dashboard.components.chart import (
@@ -18,9 +20,10 @@ from dashboard.components.chart import (
     hover,
     line,
     plain,
+    thinned_along,
 )
 from dashboard.pages.air.figures.watch import wall_clock
-from dashboard.pages.air.view import AirView
+from dashboard.pages.air.gauge import Gauge
 
 PERIOD_STEPS = {"days": 2 * DAY, "week": WEEK, "month": 30 * DAY}
 MOST_POINTS = 1500
@@ -34,85 +37,104 @@ MARKS = {  # legend, symbol, colour, hover
 }
 
 
-def chart(view: AirView, story: air.Timeline) -> Chart:
-    first = max(story.now - PERIOD_STEPS.get(view.period, story.now), 0)
-    limit = view.unit(view.question.threshold)
-    ends = wall_clock(view.replay, np.array([first, story.now, story.now + view.question.steps]))
-    low, high = _extent(view, story, first)
+@dataclass(frozen=True)
+class Window:
+    """The part of a room's time that is shown. `zoom` is the first and last day to draw in detail."""
+
+    location: str
+    clock: Axis
+    period: str
+    zoom: tuple[date, ...]
+
+
+def chart(story: air.Timeline, window: Window, gauge: Gauge) -> Chart:
+    first = max(story.now - PERIOD_STEPS.get(window.period, story.now), 0)
+    limit = gauge.unit(gauge.question.threshold)
+    ends = wall_clock(window.clock, np.array([first, story.now, story.now + gauge.question.steps]))
+    low, high = _extent(gauge, story, first)
     traces = [
-        _spans(view, story, first, low, high),
-        _series(view, story.level, first, theme.COLD, view.question.pollutant.name, view.unit),
-        line(ends[::2], [limit] * 2, theme.BAD, 1.2, "dash", name=f"Limit, {view.limit}", hoverinfo="skip"),
-        *_ahead(view, story),
-        _series(view, story.probability, first, theme.ACCENT, "Chance", None) | BELOW,
+        _spans(window, gauge, story, first, low, high),
+        _series(window, gauge, story.level, first, theme.COLD, gauge.question.pollutant.name, gauge.unit),
+        line(ends[::2], [limit] * 2, theme.BAD, 1.2, "dash", name=f"Limit, {gauge.limit}", hoverinfo="skip"),
+        *_ahead(window, gauge, story),
+        _series(window, gauge, story.probability, first, theme.ACCENT, "Chance", None) | BELOW,
         line(ends[::2], [story.cutoff] * 2, theme.MUTED, 1, "dot", name="Cut-off", hoverinfo="skip") | BELOW,
-        *(_marks(view, kind, steps[steps >= first]) for kind, steps in story.marks.items()),
+        *(_marks(window, kind, steps[steps >= first]) for kind, steps in story.marks.items()),
     ]
-    title = f"{view.question.pollutant.name} ({view.unit.label})"
+    title = f"{gauge.question.pollutant.name} ({gauge.unit.label})"
     chance = {"range": [0, 1.25], "tickvals": [0, 0.5, 1], "tickformat": ".0%"}
     layout = {
-        "xaxis": date_axis(anchor="y2", **axis(f"Time in {plain(view.location)} ({view.replay.timezone})")),
+        "xaxis": date_axis(
+            anchor="y2", **axis(f"Time in {plain(window.location)} ({window.clock.timezone})")
+        ),
         "yaxis": axis(title, domain=[0.34, 1], range=[low, high], fixedrange=True, tickformat=","),
         "yaxis2": axis("Chance", domain=[0, 0.29], fixedrange=True, **chance),
-        "uirevision": f"{view.dataset} {view.period}",
+        "uirevision": window.period,
+        **thinned_along("xaxis"),
         **_now(ends[1]),
     }
-    return Chart(traces, layout, lambda: _numbers(view, story, first))
+    return Chart(traces, layout, lambda: _numbers(window, gauge, story, first))
 
 
-def _extent(view: AirView, story: air.Timeline, first: int) -> tuple[float, float]:
+def _extent(gauge: Gauge, story: air.Timeline, first: int) -> tuple[float, float]:
     ahead = np.zeros(0) if story.ahead is None else story.ahead.ravel()
-    values = view.unit(np.concatenate([story.level[first:], ahead, [view.question.threshold]]))
+    values = gauge.unit(np.concatenate([story.level[first:], ahead, [gauge.question.threshold]]))
     low, high = np.nanmin(values), np.nanmax(values)
     room = 0.06 * (high - low) or 1
     return float(low - room), float(high + room)
 
 
-def _drawn_steps(view: AirView, values: np.ndarray, first: int) -> np.ndarray:
+def _drawn_steps(window: Window, values: np.ndarray, first: int) -> np.ndarray:
     """The whole period thinned, and the zoomed part of it again in more detail."""
     stretches = [(first, len(values))]
-    if len(view.zoom) == 2:
-        seconds = np.array(view.zoom, "datetime64[s]").astype(np.int64)
-        steps = (seconds - view.replay.start) // STEP_SECONDS + [-DAY, 2 * DAY]  # a margin for any zone
+    if len(window.zoom) == 2:
+        seconds = np.array(window.zoom, "datetime64[s]").astype(np.int64)
+        steps = (seconds - window.clock.start) // STEP_SECONDS + [-DAY, 2 * DAY]  # a margin for any zone
         stretches.append(tuple(steps.clip(first, len(values))))
     return np.unique(np.concatenate([a + thinned(values[a:b], MOST_POINTS) for a, b in stretches]))
 
 
 def _series(
-    view: AirView, values: np.ndarray, first: int, colour: str, name: str, unit: theme.Unit | None
+    window: Window,
+    gauge: Gauge,
+    values: np.ndarray,
+    first: int,
+    colour: str,
+    name: str,
+    unit: theme.Unit | None,
 ) -> Trace:
-    steps = _drawn_steps(view, values, first)
-    shown = f"%{{y:,.{view.digits}f}} {unit.label}" if unit else "%{y:.0%}"
+    steps = _drawn_steps(window, values, first)
+    shown = f"%{{y:,.{gauge.digits}f}} {unit.label}" if unit else "%{y:.0%}"
     y = unit(values[steps]) if unit else values[steps]
     return line(
-        wall_clock(view.replay, steps), y, colour, 1.5, name=name, **hover(f"{name} was {shown} on {WHEN}")
+        wall_clock(window.clock, steps), y, colour, 1.5, name=name, **hover(f"{name} was {shown} on {WHEN}")
     )
 
 
-def _spans(view: AirView, story: air.Timeline, first: int, low: float, high: float) -> Trace:
+def _spans(window: Window, gauge: Gauge, story: air.Timeline, first: int, low: float, high: float) -> Trace:
     """One outline that runs along the floor, and rises over each span."""
-    spans = hazardous_spans(story.level[first:], view.question.threshold) + first - 1
-    x, y = wall_clock(view.replay, spans.ravel()).repeat(2), np.tile([low, high, high, low], len(spans))
+    spans = hazardous_spans(story.level[first:], gauge.question.threshold) + first - 1
+    x, y = wall_clock(window.clock, spans.ravel()).repeat(2), np.tile([low, high, high, low], len(spans))
     filled = {"fill": "toself", "fillcolor": theme.faded(theme.BAD, 0.16), "hoverinfo": "skip"}
     return line(x, y, theme.BAD, 0, name="Above the limit", **filled)
 
 
-def _ahead(view: AirView, story: air.Timeline) -> list[Trace]:
+def _ahead(window: Window, gauge: Gauge, story: air.Timeline) -> list[Trace]:
     if story.ahead is None:
         return []
-    x = wall_clock(view.replay, story.ahead_from + np.arange(story.ahead.shape[1] + 1))
-    low, likely, high = view.unit(np.insert(story.ahead, 0, story.level[story.ahead_from], axis=1))
-    told = hover(f"By {WHEN}, the peak is likely to be %{{y:,.{view.digits}f}} {view.unit.label}")
+    x = wall_clock(window.clock, story.ahead_from + np.arange(story.ahead.shape[1] + 1))
+    low, likely, high = gauge.unit(np.insert(story.ahead, 0, story.level[story.ahead_from], axis=1))
+    told = hover(f"By {WHEN}, the peak is likely to be %{{y:,.{gauge.digits}f}} {gauge.unit.label}")
     return [
         band(x, low, high, theme.COLD, 0.2),
         line(x, likely, theme.COLD, 2, "dot", name="Likely peak", **told),
     ]
 
 
-def _marks(view: AirView, kind: str, steps: np.ndarray) -> Trace:
+def _marks(window: Window, kind: str, steps: np.ndarray) -> Trace:
     name, symbol, colour, meaning = MARKS[kind]
     marker = {"symbol": symbol, "color": colour, "size": 10}
-    points = {"x": wall_clock(view.replay, steps), "y": np.full(len(steps), 1.13), "marker": marker}
+    points = {"x": wall_clock(window.clock, steps), "y": np.full(len(steps), 1.13), "marker": marker}
     return {"mode": "markers", "name": name, **points, **BELOW, **hover(f"{meaning}: {WHEN}")}
 
 
@@ -122,13 +144,13 @@ def _now(x: float) -> dict[str, Any]:
     return {"shapes": [rule | {"line": {"color": theme.MUTED, "width": 1}, "label": label}]}
 
 
-def _numbers(view: AirView, story: air.Timeline, first: int) -> pd.DataFrame:
+def _numbers(window: Window, gauge: Gauge, story: air.Timeline, first: int) -> pd.DataFrame:
     marks = np.full(story.now + 1, "", object)
     for kind, steps in story.marks.items():
         marks[steps] = kind
     columns = {
-        "time": view.replay.times_of(np.arange(story.now + 1)),
-        f"{view.question.key} ({view.unit.label})": view.unit(story.level),
+        "time": window.clock.times_of(np.arange(story.now + 1)),
+        f"{gauge.question.key} ({gauge.unit.label})": gauge.unit(story.level),
         "probability": story.probability,
         "alarm": marks,
     }

@@ -1,5 +1,6 @@
 """Every model's record on the later period."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,22 +13,23 @@ from dashboard.components.chart import Chart, Trace, axis, hover, line
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address
 from dashboard.pages.air.findings import half_horizon
-from dashboard.pages.air.view import AirView
 
 COLOURS = dict(zip(air.MODELS, (theme.ACCENT, *map(theme.category, (6, 1, 3, 4))), strict=True))
 CELLS = (("Rightly quiet", "Wrongly warned"), ("Missed", "Rightly warned"))
 
+Evaluations = Mapping[str, air.Evaluation]  # by model
 
-def lead_times(view: AirView) -> Chart:
-    hours, curves, traces = np.arange(1, view.question.steps + 1) / HOUR, {}, []
-    for model, found in view.evaluations.items():
-        outcome = found.outcomes[view.budget]
+
+def lead_times(evaluations: Evaluations, chosen: str, budget: float, question: air.Question) -> Chart:
+    hours, curves, traces = np.arange(1, question.steps + 1) / HOUR, {}, []
+    for model, found in evaluations.items():
+        outcome = found.outcomes[budget]
         curves[model] = outcome.warned
         told = hover(f"{air.MODELS[model]} warned of %{{y:.0%}} of events at least %{{x}} h ahead")
         name = f"{air.MODELS[model]} ({theme.number(outcome.false_per_week, 1)} false)"
-        traces.append(_curve(view, model, hours, outcome.warned, told | {"name": name}))
-    left = axis("Hours left before the limit is passed", range=[view.question.hours, 0])
-    layout = {"xaxis": left, "yaxis": _share_axis("Events warned of")}
+        traces.append(_curve(model, chosen, hours, outcome.warned, told | {"name": name}))
+    left = axis("Hours left before the limit is passed", range=[question.hours, 0])
+    layout = {"xaxis": left, "yaxis": _share_axis("Events warned of"), "margin": {"t": 82}}
     return Chart(traces, layout, pd.DataFrame({"hours left": hours, **curves}))
 
 
@@ -62,14 +64,14 @@ def confusion(outcome: air.Outcome) -> Chart:
     )
 
 
-def precision_recall(view: AirView) -> Chart:
+def precision_recall(evaluations: Evaluations, chosen: str, budget: float) -> Chart:
     traces, dots = [], []
-    for model, found in view.evaluations.items():
+    for model, found in evaluations.items():
         told = hover(f"{air.MODELS[model]}: %{{y:.0%}} of warnings are right when %{{x:.0%}} are found")
         traces.append(
-            _curve(view, model, found.precision_recall["recall"], found.precision_recall["precision"], told)
+            _curve(model, chosen, found.precision_recall["recall"], found.precision_recall["precision"], told)
         )
-        dots.append((found.outcomes[view.budget].recall, found.outcomes[view.budget].precision))
+        dots.append((found.outcomes[budget].recall, found.outcomes[budget].precision))
     x, y = zip(*dots, strict=True)
     marker = {"color": list(COLOURS.values()), "size": 10}
     told = hover("At this cut-off, %{y:.0%} of warnings are right and %{x:.0%} are found")
@@ -77,26 +79,27 @@ def precision_recall(view: AirView) -> Chart:
     layout = {
         "xaxis": _share_axis("Bad windows found (recall)"),
         "yaxis": _share_axis("Warnings right (precision)"),
+        "margin": {"t": 64},
     }
-    return Chart(traces, layout, lambda: _stacked(view, "precision_recall"))
+    return Chart(traces, layout, lambda: _stacked(evaluations, "precision_recall"))
 
 
-def calibration(view: AirView) -> Chart:
+def calibration(evaluations: Evaluations, chosen: str) -> Chart:
     traces = [line([0, 1], [0, 1], theme.MUTED, 1, "dot", showlegend=False, hoverinfo="skip")]
-    for model, found in view.evaluations.items():
+    for model, found in evaluations.items():
         told = hover(f"{air.MODELS[model]}: a chance of %{{x:.0%}} came true %{{y:.0%}} of the time")
         bins = found.calibration
         traces.append(
-            _curve(view, model, bins["forecast"], bins["observed"], told | {"mode": "lines+markers"})
+            _curve(model, chosen, bins["forecast"], bins["observed"], told | {"mode": "lines+markers"})
         )
-    layout = {"xaxis": _share_axis("Forecast chance"), "yaxis": _share_axis("Came true")}
-    return Chart(traces, layout, lambda: _stacked(view, "calibration"))
+    layout = {"xaxis": _share_axis("Forecast chance"), "yaxis": _share_axis("Came true"), "margin": {"t": 64}}
+    return Chart(traces, layout, lambda: _stacked(evaluations, "calibration"))
 
 
-def scores(view: AirView) -> Table:
-    hours, half, rows = view.question.hours, half_horizon(view.question), []
-    for model, found in view.evaluations.items():
-        outcome = found.outcomes[view.budget]
+def scores(evaluations: Evaluations, budget: float, question: air.Question) -> Table:
+    hours, half, rows = question.hours, half_horizon(question), []
+    for model, found in evaluations.items():
+        outcome = found.outcomes[budget]
         name = air.MODELS[model] + f" (as {air.MODELS[found.model]})" * found.fell_back
         rates = found.average_precision, found.average_precision_all, outcome.false_per_week
         early = outcome.warned_by(hours), outcome.warned_by(half)
@@ -117,13 +120,13 @@ def scores(view: AirView) -> Table:
     )
 
 
-def _curve(view: AirView, model: str, x: Any, y: Any, settings: Trace) -> Trace:
-    return line(x, y, COLOURS[model], 3 if model == view.model else 1.5, name=air.MODELS[model]) | settings
+def _curve(model: str, chosen: str, x: Any, y: Any, settings: Trace) -> Trace:
+    return line(x, y, COLOURS[model], 3 if model == chosen else 1.5, name=air.MODELS[model]) | settings
 
 
 def _share_axis(title: str) -> dict[str, Any]:
     return axis(title, range=[0, 1.02], tickformat=".0%")
 
 
-def _stacked(view: AirView, table: str) -> pd.DataFrame:
-    return pd.concat(getattr(found, table).assign(model=model) for model, found in view.evaluations.items())
+def _stacked(evaluations: Evaluations, table: str) -> pd.DataFrame:
+    return pd.concat(getattr(found, table).assign(model=model) for model, found in evaluations.items())

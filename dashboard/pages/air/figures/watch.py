@@ -1,10 +1,12 @@
 """The watch list, and the risk of each room over the last days."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from core import air
 from core.air.grid import DAY, Axis
 from dashboard import theme
 from dashboard.components.chart import (
@@ -15,7 +17,7 @@ from dashboard.components.chart import (
 )
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address, addresses
-from dashboard.pages.air.view import AirView
+from dashboard.pages.air.gauge import Gauge
 
 COLOURS = {"above": theme.BAD, "warning": theme.WARNING, "stale": theme.MUTED, "clear": theme.GOOD}
 MOST_ROWS = 30
@@ -31,25 +33,22 @@ def room_axis(names: list[str]) -> dict[str, Any]:
     return row_axis(names, tickfont={"size": 11})
 
 
-def watch_list(view: AirView) -> Table:
-    watches = view.watches
+def watch_list(watches: Sequence[air.Watch], gauge: Gauge, *, old: bool) -> Table:
     names = [watch.location for watch in watches]
-    old = view.out_of_date and not view.now  # the last forecast must not pass for the present one
     rows = {
         "room": names,
         "link": addresses("", "room", names, tab="timeline"),
         "colour": [COLOURS["stale" if old else watch.state] for watch in watches],
-        "level": view.unit(np.array([watch.level for watch in watches], float)).round(view.digits),
+        "level": gauge.unit(np.array([watch.level for watch in watches], float)).round(gauge.digits),
         "chance": np.array([watch.probability for watch in watches], float).round(3),
         "crossing": [watch.crossing and f"{watch.crossing:%H:%M}" for watch in watches],
         "sentence": [
-            "Out of date. " * (old and watch.state != "stale") + watch.sentence(view.question, view.limit)
-            for watch in watches
+            "Out of date. " * (old and watch.state != "stale") + gauge.sentence(watch) for watch in watches
         ],
     }
     columns = [
         Column("room", "Room", link="link", width=145),
-        Column("level", f"Level ({view.unit.label})", f",.{view.digits}f", width=76),
+        Column("level", f"Level ({gauge.unit.label})", f",.{gauge.digits}f", width=76),
         Column("chance", "Chance", ".0%", width=80),
         Column("crossing", "From", width=65),
         Column("sentence", "What to expect", swatch="colour", width=330),
@@ -57,13 +56,13 @@ def watch_list(view: AirView) -> Table:
     return Table(pd.DataFrame(rows), columns)
 
 
-def risk(view: AirView) -> Chart:
-    replay, names = view.replay, [watch.location for watch in view.by_risk]
-    steps = np.arange(max(view.step - RISK_STEPS + 1, replay.first), view.step + 1)
+def risk(replay: air.Replay, watches: Sequence[air.Watch], now: int) -> Chart:
+    names = [watch.location for watch in watches]
+    steps = np.arange(max(now - RISK_STEPS + 1, replay.first), now + 1)
     row_of = {name: row for row, name in enumerate(replay.locations)}
-    chance = replay.probability(steps[0], view.step, np.array([row_of[name] for name in names]))
+    chance = replay.probability(steps[0], now, np.array([row_of[name] for name in names]))
     shown = names[:MOST_ROWS]
-    labels = ["(silent) " * (watch.state == "stale") + watch.location for watch in view.by_risk[:MOST_ROWS]]
+    labels = ["(silent) " * (watch.state == "stale") + watch.location for watch in watches[:MOST_ROWS]]
     x, once = np.unique(wall_clock(replay, steps), return_index=True)  # an autumn hour comes twice
     trace = {
         "type": "heatmap",
@@ -77,7 +76,11 @@ def risk(view: AirView) -> Chart:
         **hover("At %{x|%a %H:%M}, the chance for %{y} was %{z:.0%}"),
         **leads_to(address(tab="timeline", room=""), shown),
     }
-    layout = {"xaxis": {"type": "date", "tickformat": "%a<br>%H:%M", "nticks": 5}, "yaxis": room_axis(labels)}
+    layout = {
+        "xaxis": {"type": "date", "tickformat": "%a<br>%H:%M", "nticks": 5},
+        "yaxis": room_axis(labels),
+        "margin": {"b": 52},
+    }
 
     def numbers() -> pd.DataFrame:
         return pd.DataFrame(chance.T, replay.times_of(steps).rename("time"), names).reset_index(

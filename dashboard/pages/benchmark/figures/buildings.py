@@ -1,5 +1,6 @@
 """A row per building: the heatmap with its strips, and the table."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from dashboard.components.buildings import (
     building_links,
     opens_buildings,
 )
-from dashboard.components.chart import Chart, Trace, axis, hover, plain, steps
+from dashboard.components.chart import Chart, Trace, axis, hover, plain, steps, thinned_along
 from dashboard.components.elements import legend
 from dashboard.components.table import Column, Table
 from dashboard.pages.benchmark import fields
@@ -22,12 +23,17 @@ from dashboard.theme import Units
 STRIPS = ("industry", "use", "climate", "area_m2", "eui")
 COLUMNS = 50  # each stands for 2% of a building's days
 STRIP_WIDTH = 4.5  # in points of the share axis
+MOST_ROWS = 1000
 MOST_NAMED = 24  # buildings; beyond it the rows are labelled by group
 
 
-def heatmap(clustering: shapes.Clustering, by_runner_up: bool, dataset: str, units: Units) -> Chart:
-    order = shapes.heatmap_order(clustering, by_runner_up)
-    rows, strips = clustering.buildings.iloc[order], _strips(clustering, units)
+def heatmap(
+    clustering: shapes.Clustering, by_runner_up: bool, dataset: str, units: Units, zoom: Sequence[int] = ()
+) -> Chart:
+    everyone = shapes.heatmap_order(clustering, by_runner_up)
+    shown = _shown(len(everyone), zoom)
+    order, strips = everyone[shown], _strips(clustering, units)
+    rows = clustering.buildings.iloc[order]
     shares = {
         "type": "heatmap",
         "z": _cells(clustering.shares[order], rows),
@@ -57,16 +63,27 @@ def heatmap(clustering: shapes.Clustering, by_runner_up: bool, dataset: str, uni
             showline=False,
         ),
         "yaxis": {
-            "range": [len(rows) - 0.5, -0.5],
+            "range": [shown.stop - 0.5, shown.start - 0.5],
             "showgrid": False,
             "zeroline": False,
-            **_row_labels(rows),
+            **_row_labels(clustering.buildings[["name", "shape"]].iloc[everyone]),
         },
         "annotations": labels,
-        "margin": {"l": 136, "r": 2, "t": 8, "b": 66},
+        "margin": {"r": 2, "t": 8, "b": 66},
     }
     traces = [shares, *([_strip_trace(strips, order)] if strips else []), unseen | about | link]
-    return Chart(traces, layout, lambda: table(clustering, dataset, units, order).table())
+    placed = {"y0": shown.start + (shown.step - 1) / 2, "dy": shown.step}
+    return Chart(
+        [trace | placed for trace in traces],
+        layout | (thinned_along("yaxis") if len(everyone) > MOST_ROWS else {}),
+        lambda: table(clustering, dataset, units, everyone).table(),
+    )
+
+
+def _shown(count: int, zoom: Sequence[int]) -> slice:
+    """Of more rows than any screen has pixels for, an even sample of those in view."""
+    first, last = np.clip(sorted(zoom), 0, count - 1).tolist() if len(zoom) == 2 else (0, count - 1)
+    return slice(first, last + 1, (last - first) // MOST_ROWS + 1)
 
 
 def _cells(shares: np.ndarray, rows: pd.DataFrame) -> np.ndarray:

@@ -62,7 +62,7 @@ def validation_curves(curves: pd.DataFrame) -> Chart:
         **panel_axes("yaxis", [{"fixedrange": True, "nticks": 4, "automargin": False}] * count),
         "annotations": titles,
         "legend": {"y": 1.13},
-        "margin": {"l": 44, "t": 76},
+        "margin": {"l": 44, "t": 88},
     }
     return Chart(traces, layout, curves)
 
@@ -115,7 +115,7 @@ def flows(left: shapes.Clustering, right: shapes.Clustering, comparison: shapes.
         **panel_axes("yaxis", [axes[0], axes[1] | {"overlaying": "y", "side": "right"}]),
         "showlegend": False,
         "hoverdistance": -1,
-        "margin": {"l": 160, "r": 160, "t": 28, "b": 10},
+        "margin": {"l": 160, "r": 160, "t": 30, "b": 10},
     }
     return Chart(traces, layout, numbers)
 

@@ -1,5 +1,7 @@
 """The shapes themselves: one clustering's, and all of them in a grid."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -81,19 +83,10 @@ def _numbers(clustering: shapes.Clustering) -> pd.DataFrame:
 
 def tufte_grid(overview: shapes.Overview) -> Chart:
     """All cells lie on one pair of axes, one unit each: 36 subplots would take seconds to draw."""
-    low, high = overview.y_range
-    traces = []
-    for row, (algorithm, cells) in enumerate(overview.grid.items()):
-        for k, cell in cells.items():
-            x = (k - 0.42 + 0.84 * HOURS / 23).round(3)
-            where = f"{shapes.ALGORITHMS[algorithm].title}, k = {k:g}"
-            for cluster in cell.clusters:
-                y = (row + 0.44 - 0.88 * (cluster.centroid - low) / (high - low)).round(3)
-                sentence = f"{where}: “{cluster.name}”<br>holds {theme.percent(cluster.share)} of days"
-                link = leads_to(address(algorithm=algorithm, k=f"{k:g}"))
-                traces.append(
-                    line(x, y, theme.category(cluster.colour), cluster.line_width, **hover(sentence), **link)
-                )
+    traces = [
+        *_grid_lines(overview),
+        *(_grid_cells(row, *each) for row, each in enumerate(overview.grid.items())),
+    ]
     ks, titles = shapes.K_RANGE, [shapes.ALGORITHMS[name].title for name in overview.grid]
     bare = {"showgrid": False, "showline": False, "zeroline": False, "fixedrange": True, "automargin": False}
     layout = {
@@ -110,6 +103,39 @@ def tufte_grid(overview: shapes.Overview) -> Chart:
         layout,
         lambda: pd.concat(_numbers(cell) for row in overview.grid.values() for cell in row.values()),
     )
+
+
+def _grid_lines(overview: shapes.Overview) -> list[Trace]:
+    """One trace for all the lines of a colour and a width."""
+    low, high = overview.y_range
+    alike: dict[tuple[int, int], list[np.ndarray]] = defaultdict(list)
+    for row, cells in enumerate(overview.grid.values()):
+        for k, cell in cells.items():
+            for cluster in cell.clusters:
+                y = row + 0.44 - 0.88 * (cluster.centroid - low) / (high - low)
+                points = np.column_stack([k - 0.42 + 0.84 * HOURS / 23, y])
+                alike[cluster.colour, round(2 * cluster.line_width)] += [points, np.full((1, 2), np.nan)]
+    return [
+        line(
+            np.vstack(parts)[:, 0],
+            np.vstack(parts)[:, 1],
+            theme.category(colour),
+            halves / 2,
+            hoverinfo="skip",
+        )
+        for (colour, halves), parts in alike.items()
+    ]
+
+
+def _grid_cells(row: int, algorithm: str, cells: Mapping[Any, shapes.Clustering]) -> Trace:
+    """An unseen point in each cell of a row, which carries its hover and its link."""
+    sentences = [
+        f"<b>{shapes.ALGORITHMS[algorithm].title}, k = {k:g}</b>"
+        + "".join(f"<br>“{each.name}” holds {theme.percent(each.share)} of days" for each in cell.clusters)
+        for k, cell in cells.items()
+    ]
+    points = {"x": list(cells), "y": [row] * len(cells), "mode": "markers", "opacity": 0, "text": sentences}
+    return points | hover("%{text}") | leads_to(address(algorithm=algorithm, k=""), (f"{k:g}" for k in cells))
 
 
 def cell_frame(algorithm: str, k: int) -> dict[str, Any]:

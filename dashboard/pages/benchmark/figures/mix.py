@@ -38,7 +38,6 @@ def composition(clustering: shapes.Clustering, field: str, units: Units) -> Char
         "yaxis": {"autorange": "reversed", "fixedrange": True},
         "showlegend": True,
         "legend": {"title": {"text": fields.title(field, units)}},
-        "margin": {"l": 136, "r": 20, "t": 30},
     }
     return Chart(traces, layout, lambda: counts.rename_axis("Dominant shape").reset_index())
 

@@ -91,6 +91,6 @@ def contests(test: shapes.PeerTest) -> Chart:
             "Variation explained, for buildings left out of their group", tickformat=".0%", fixedrange=True
         ),
         "yaxis": {"autorange": "reversed", "fixedrange": True},
-        "margin": {"r": 40, "t": 28},
+        "margin": {"r": 40},
     }
     return Chart(traces, layout, scores)

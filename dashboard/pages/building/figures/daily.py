@@ -79,7 +79,7 @@ def calendar(found: DayClusters) -> Chart:
         "xaxis": date_axis(showline=False),
         "yaxis": WEEKDAY_AXIS,
         "showlegend": True,
-        "margin": {"l": 40, "b": 28},
+        "margin": {"l": 48},
     }
     return Chart([squares, *key], layout, pd.DataFrame({"Date": dates, "Shape": np.array(names)[places]}))
 

@@ -16,6 +16,7 @@ from dashboard.components.chart import (
 from dashboard.pages.gcc.figures import clusters
 
 MOST_ROWS = 192  # a larger picture slows the lag slider, and shows no more structure
+MOST_DOTS = 600
 
 
 def heatmap(result: Clustering) -> Chart:
@@ -40,7 +41,7 @@ def heatmap(result: Clustering) -> Chart:
     strip |= steps(clusters.colours(result)) | hover("%{x}")
     unnamed = {"type": "category", "showticklabels": False, "showgrid": False, "showline": False}
     layout = {
-        "margin": {"l": 32, "r": 12, "t": 6, "b": 32},
+        "margin": {"l": 32, "t": 6, "b": 32},
         "xaxis": axis("Series, in the tree's order", anchor="y2", **unnamed),
         "yaxis": axis("The same series", domain=[0.04, 1], autorange="reversed", **unnamed),
         "yaxis2": {"domain": [0, 0.03], "visible": False, "fixedrange": True},
@@ -50,9 +51,12 @@ def heatmap(result: Clustering) -> Chart:
 
 def plane(result: Clustering, coordinates: Coordinates, selected: int | None) -> Chart:
     x, y = coordinates.points.T
-    traces = []
+    traces, every = [], -(-len(x) // MOST_DOTS)
     for label, title in enumerate(clusters.titles(result)):
-        own, marker = result.labels == label, {"color": clusters.colour(label, selected), "size": 6}
+        own, marker = (
+            np.flatnonzero(result.labels == label)[::every],
+            {"color": clusters.colour(label, selected), "size": 6},
+        )
         dots = {"type": "scatter", "mode": "markers", "x": x[own], "y": y[own], "marker": marker}
         dots |= {"text": plain_all(result.panel.members.names[own]), "showlegend": False}
         traces.append(dots | hover(f"%{{text}} is in {title}") | clusters.selects(label))

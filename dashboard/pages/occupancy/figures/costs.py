@@ -9,7 +9,7 @@ from core.floor import Day
 from core.occupancy import MODELS, Outcome
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, hover, line, panel, panel_axes, panel_title
-from dashboard.pages.occupancy.figures.time import clock_axis, milliseconds, times
+from dashboard.pages.occupancy.figures.time import clock_axis, evenly, milliseconds, times
 from dashboard.pages.occupancy.findings import CENTS
 
 COLOURS = dict(
@@ -25,7 +25,7 @@ def _cost(outcomes: Mapping[str, Outcome]) -> str:
 
 
 def running(day: Day, outcomes: Mapping[str, Outcome], shown: Sequence[str], currency: str) -> Chart:
-    cost, some = _cost(outcomes), np.unique(np.linspace(0, len(day) - 1, POINTS).astype(int))
+    cost, every = _cost(outcomes), len(day) // POINTS + 1
     traces, numbers = [], {}
     for model, outcome in outcomes.items():
         electricity, discomfort = outcome.bill.running()
@@ -36,9 +36,8 @@ def running(day: Day, outcomes: Mapping[str, Outcome], shown: Sequence[str], cur
             style: Trace = {"name": MODELS[model], "legendgroup": model, "showlegend": not k} | panel(0, k)
             style |= hover(f"{MODELS[model]}, {part.lower()} {cost} by %{{x}}: {currency}%{{y:,.2f}}")
             width = 2.8 if model in shown else 1.1
-            traces.append(
-                line(milliseconds(day.clock[some]), so_far[some] / CENTS, COLOURS[model], width, **style)
-            )
+            drawn = np.append(so_far[::every], so_far[-1]) / CENTS
+            traces.append(line(None, drawn, COLOURS[model], width, **style, **evenly(day, every)))
     axes = [
         {
             "domain": domain,
@@ -52,7 +51,8 @@ def running(day: Day, outcomes: Mapping[str, Outcome], shown: Sequence[str], cur
         "xaxis": clock_axis(anchor="y3", range=milliseconds(day.clock[[0, -1]]).tolist(), nticks=6),
         **panel_axes("yaxis", axes),
         "annotations": [panel_title(f"{part} {cost}", panel(0, k)) for k, part in enumerate(PARTS)],
-        "margin": {"l": 52, "t": 74},  # room for three rows of legend
+        "legend": {"x": -0.2},
+        "margin": {"l": 62, "t": 84},  # room for three rows of legend
         "uirevision": day.name,
     }
     return Chart(traces, layout, lambda: pd.DataFrame({"time": times(day), **numbers}))
@@ -123,5 +123,6 @@ def trade_off(
     layout = {
         "xaxis": axis(f"Electricity {cost}", tickprefix=currency, rangemode="tozero"),
         "yaxis": axis(f"Discomfort {cost}", tickprefix=currency, rangemode="tozero"),
+        "margin": {"t": 64},
     }
     return Chart(traces, layout, lambda: _numbers(pd.concat(tables), currency))

@@ -9,6 +9,7 @@ from core.occupancy.plan import Plan
 from dashboard import theme
 from dashboard.components.chart import (
     Chart,
+    Trace,
     axis,
     hover,
     leads_to,
@@ -20,7 +21,7 @@ from dashboard.components.view import address
 from dashboard.pages.occupancy.figures.time import clock_axis, milliseconds
 
 ROOM_LINK = address(tab="room", room="")
-SHADES, DEEPEST = 12, 0.5
+SHADES, OPACITIES = 12, (0.06, 0.55)
 MOST_LABELS = 80
 
 
@@ -28,40 +29,42 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str)
     """Areas shaded by `values`, which are NaN where they do not apply. A trace per shade keeps it quick."""
     known, top = np.flatnonzero(np.isfinite(values)), np.nanmax(values, initial=0) or 1
     shades = np.rint(np.nan_to_num(values.clip(0) / top * SHADES, nan=-1))
-    traces = [line(*_gapped(plan.links), theme.MUTED, 1, hoverinfo="skip")]
+    ids, few = [floor.areas[a].id for a in known], len(known) <= MOST_LABELS
+    # Plotly draws each outline and each marker apart, which a large floor cannot afford.
+    traces = [line(*_gapped(plan.links), theme.MUTED, 1, hoverinfo="skip")] if few else []
+    outlined: Trace = {"mode": "lines" if few else "none", "fill": "toself", "hoverinfo": "skip"}
     for shade in np.unique(shades):
         rings = [
             np.vstack([o, o[:1]])
             for o, its in zip(plan.outlines, shades, strict=True)
             if its == shade and o is not None
         ]
-        fill = theme.UNKNOWN if shade < 0 else theme.faded(colour, DEEPEST * shade / SHADES)
-        traces.append(line(*_gapped(rings), theme.MUTED, 1, fill="toself", fillcolor=fill, hoverinfo="skip"))
-    ids, few = [floor.areas[a].id for a in known], len(known) <= MOST_LABELS
-    scale = {
-        "colorscale": [[0, theme.faded(colour, 0)], [1, theme.faded(colour, DEEPEST)]],
-        "cmin": 0,
-        "cmax": top,
-    }
-    bar = {"title": {"text": unit.capitalize()}}
+        fill = theme.UNKNOWN if shade < 0 else theme.faded(colour, np.interp(shade, [0, SHADES], OPACITIES))
+        traces.append(line(*_gapped(rings), theme.MUTED, 1, fillcolor=fill, **outlined))
     labels = {
-        "x": plan.centres[known, 0],
-        "y": plan.centres[known, 1],
-        "mode": "markers+text" if few else "markers",
+        "mode": "text" if few else "lines",
         "text": [plain(theme.shortened(name, 12)) for name in ids],
         "textfont": {"size": 10},
-        "marker": {"color": values[known], "opacity": 0, "size": 24, "colorbar": bar, **scale},
+        "customdata": values[known],
     }
-    traces.append(
-        labels | hover(f"%{{text}}: %{{marker.color:{theme.digits(top)}}} {unit}") | leads_to(ROOM_LINK, ids)
-    )
+    told = hover(f"%{{text}}: %{{customdata:{theme.digits(top)}}} {unit}") | leads_to(ROOM_LINK, ids)
+    x, y = plan.centres[known].T
+    traces += [line(x, y, theme.CLEAR, 0) | labels | told, _colour_bar(colour, top, unit)]
     layout = {
         "xaxis": {"visible": False},
         "yaxis": {"visible": False, "autorange": "reversed", "scaleanchor": "x"},
         "margin": {"l": 4, "b": 4, "t": 4},
         "showlegend": False,
+        "hoverdistance": 40,
     }
     return Chart(traces, layout, pd.DataFrame({"area": ids, unit: values[known]}))
+
+
+def _colour_bar(colour: str, top: float, unit: str) -> Trace:
+    scale = [[end, theme.faded(colour, opacity)] for end, opacity in enumerate(OPACITIES)]
+    bar = {"title": {"text": unit.capitalize()}}
+    marker = {"color": [0], "colorscale": scale, "cmin": 0, "cmax": top, "colorbar": bar}
+    return {"x": [None], "y": [None], "mode": "markers", "marker": marker}
 
 
 def _gapped(paths: np.ndarray | list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

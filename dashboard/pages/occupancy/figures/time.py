@@ -19,6 +19,12 @@ def clock_axis(**settings: Any) -> dict[str, Any]:
     }
 
 
+def evenly(day: Day, every: int = 1) -> dict[str, Any]:
+    """A trace's x for every so many steps. Plotly reads it far faster than a list of times."""
+    step = int(day.clock[1] - day.clock[0]) if len(day) > 1 else 1
+    return {"x0": str(np.datetime64(int(day.clock[0]), "s")), "dx": 1000 * step * every}
+
+
 def milliseconds(seconds: np.ndarray) -> np.ndarray:
     return seconds * 1000.0
 
