@@ -11,7 +11,7 @@
   let dialogEdit = null;
 
   function edit(request) {
-    document.body.dataset.state = "busy";
+    document.body.dataset.painting = "busy";
     const { upload } = wattloom.current.view;
     wattloom.setProps("data-edit", { data: { upload, fields: fields(), ...request, number: ++number } });
   }
@@ -91,6 +91,11 @@
   document.addEventListener("change", ({ target }) => {
     if (!isOpen() || !target.name || !target.closest("#data-stage") || isNewName(target)) return;
     correct({ [target.name]: target.type === "checkbox" ? target.checked : target.value });
+  });
+
+  document.addEventListener("focusin", ({ target: { list } }) => {
+    if (list?.id !== "data-zones" || list.options.length) return;
+    list.append(...["UTC", ...Intl.supportedValuesOf("timeZone")].map((zone) => new Option("", zone)));
   });
 
   function ask(request, { title, text, verb }) {

@@ -62,7 +62,7 @@ wattloom.floorPlan = (() => {
     const move = ([x, y]) => (mark.style.transform = `translate(${x}px, ${y}px)`);
     if (!roams) move(sensor.at);
     return {
-      fire: watcher((state) => (mark.dataset.state = ["quiet", "firing"][state] ?? "silent")),
+      fire: watcher((state) => (mark.dataset.reading = ["quiet", "firing"][state] ?? "silent")),
       place: watcher((index) => {
         const area = scene.areas[index];
         if (!roams) return;

@@ -95,7 +95,6 @@
       this.step = this.scrubber.value = step;
       this.scrubber.ariaValueText = this.clock.data = clock(scene.start + step * scene.step);
       this.stages.forEach(({ plan, title, cost }, index) => {
-        // Text nodes are edited in place: replacing one makes the whole page's :has() rules run again.
         const policy = this.policies[index];
         const [electricity, discomfort] = [0, scene.steps].map((offset) => replay.currency + amount(policy.cost[offset + step] / 100));
         plan.show(scene, step, policy, replay.shades);

@@ -8,7 +8,8 @@
 
   let timer;
 
-  const enter = (state) => (document.body.dataset.state = state);
+  // No style may select on this attribute, or each change restyles the whole page.
+  const enter = (state) => (document.body.dataset.painting = state);
   const later = (extra, delay) => (timer = setTimeout(() => ask(extra), delay));
   const nextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   const partOf = (slot) => document.getElementById(slot.replace(/-headline$/, "-tiles"));
@@ -20,7 +21,7 @@
   // What lies outside the tabs can wait, unless it is still being painted.
   wattloom.repaintTab = () => {
     const canWait = (slot) => isOffScreen(slot) || !partOf(slot)?.closest(".tab-panel");
-    wattloom.repaint(document.body.dataset.state === "ready" ? { skip: wattloom.current.slots.filter(canWait) } : {});
+    wattloom.repaint(document.body.dataset.painting === "ready" ? { skip: wattloom.current.slots.filter(canWait) } : {});
   };
   wattloom.actions.cancelJob = (button) => wattloom.repaint({ cancel: button.dataset.job });
   wattloom.actions.retryJob = (button) => wattloom.repaint({ retry: button.dataset.job });
@@ -63,6 +64,7 @@
   }
 
   function carryOn(reply) {
+    document.body.classList.toggle("unreachable", !reply);
     if (!reply) {
       enter("unreachable");
       return later({}, RETRY_MS);

@@ -8,7 +8,7 @@
 
   wattloom.reopen = () => {
     wattloom.current = null;
-    document.body.dataset.state = "busy";
+    document.body.dataset.painting = "busy";
     const route = {
       page: pageAt(location),
       query: location.search.slice(1),
@@ -47,7 +47,7 @@
     }
     document.title = opened.label ? `${opened.label} · Wattloom` : "Wattloom";
     wattloom.setProps("job", { children: null });
-    if (!opened.view) return void (document.body.dataset.state = "ready");
+    if (!opened.view) return void (document.body.dataset.painting = "ready");
     if (opened.view.dataset) {
       wattloom.keep("datasets", [...new Set([opened.view.dataset, ...opened.recent])].slice(0, 20));
     }

@@ -40,7 +40,7 @@ def first_plot(browser: Browser, address: str, repeats: int = 3) -> tuple[float,
         page = new_tab(browser)
         page.goto(address)
         page.wait_for_function(
-            "() => probe.first || document.body.dataset.state === 'ready'", timeout=120_000
+            "() => probe.first || document.body.dataset.painting === 'ready'", timeout=120_000
         )
         times.append(page.evaluate("probe.first || probe.last"))
         sent = page.evaluate(

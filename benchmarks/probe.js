@@ -45,7 +45,7 @@ Object.defineProperty(window, "Plotly", {
 new MutationObserver((changes) => {
   if (changes.some(({ target }) => target.closest?.(".ag-root"))) paintedAtNextFrame(false);
   if (!changes.some(({ type, target }) => type === "attributes" && target === document.body)) return;
-  const { state } = document.body.dataset;
+  const state = document.body.dataset.painting;
   if (state === "finishing" || state === "ready") painted();
   if (state === "computing") probe.progress ||= performance.now();
-}).observe(document, { subtree: true, childList: true, attributeFilter: ["data-state"] });
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["data-painting"] });

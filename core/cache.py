@@ -46,9 +46,11 @@ class Cached(Generic[P, R]):
         update_wrapper(self, function)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        bound = self._signature.bind(*args, **kwargs)
-        bound.apply_defaults()
-        return self._result({name: self._narrowed(value) for name, value in bound.arguments.items()})
+        return self._result(self._bound(*args, **kwargs))
+
+    def sweep_for(self, *args: P.args, **kwargs: P.kwargs) -> None:
+        """Compute this result's whole range here and now, unless the result is there already."""
+        _run_as_job(self, self._bound(*args, **kwargs))
 
     def __reduce__(self) -> str:
         return self._function.__qualname__  # pickled by name, like the function it stands for
@@ -61,6 +63,11 @@ class Cached(Generic[P, R]):
         """
         self._sweep = generator
         return generator
+
+    def _bound(self, *args: Any, **kwargs: Any) -> Arguments:
+        bound = self._signature.bind(*args, **kwargs)
+        bound.apply_defaults()
+        return {name: self._narrowed(value) for name, value in bound.arguments.items()}
 
     def _result(self, arguments: Arguments) -> R:
         key = _key(self._function, arguments)

@@ -24,8 +24,14 @@ class Ranking:
     """A row per building, best opportunity first; docs/methods/savings.md lists the columns."""
 
     table: pd.DataFrame
-    when: Floats  # row x part x weekday x hour, in kWh a year
     prices: Prices
+    _grids: Floats  # of all buildings, in their first order
+    _places: Ints  # each row's place in them
+
+    @property
+    def when(self) -> Floats:
+        """Row x part x weekday x hour, in kWh a year."""
+        return self._grids[self._places]
 
     def of_use(self, use: str | None) -> "Ranking":
         """Only the buildings of one use; all of them for None."""
@@ -38,11 +44,11 @@ class Ranking:
 
     def actionable(self) -> "Ranking":
         """The findings that totals count: sound data, and neither done nor legitimate."""
-        return self._rows(np.flatnonzero(~self.table["doubtful"] & ~self.table["settled"]))
+        return self._rows(np.flatnonzero(self._counted))
 
     def totals(self) -> dict[str, float]:
         """Yearly consumption and savings, summed over the actionable buildings."""
-        return self.actionable().table[["annual_kwh", *MEASURES[:3], *PART_COLUMNS]].sum().to_dict()
+        return self.table.loc[self._counted, ["annual_kwh", *MEASURES[:3], *PART_COLUMNS]].sum().to_dict()
 
     def row(self, building: str) -> pd.Series:
         return self.table[self.table["id"] == building].iloc[0]
@@ -67,9 +73,13 @@ class Ranking:
         """The table with one value in every cell."""
         return self.table.assign(flags=self.table["flags"].map(" ".join)).drop(columns=["doubts", "settled"])
 
+    @property
+    def _counted(self) -> pd.Series:
+        return ~self.table["doubtful"] & ~self.table["settled"]
+
     def _rows(self, rows: Ints) -> "Ranking":
         table = self.table.iloc[rows].reset_index(drop=True)
-        return Ranking(table.assign(rank=table.index + 1), self.when[rows], self.prices)
+        return Ranking(table.assign(rank=table.index + 1), self.prices, self._grids, self._places[rows])
 
 
 @cached(reads=(*READS, settings.PRICES, settings.STATUSES))
@@ -84,7 +94,7 @@ def ranking(dataset: Dataset) -> Ranking:
         _row(building, grid, prices, statuses.get(building.site.id, Status()))
         for building, grid in zip(buildings, when, strict=True)
     ]
-    return Ranking(pd.DataFrame(rows), when.astype(np.float32), prices).by("saving_kwh")
+    return Ranking(pd.DataFrame(rows), prices, when.astype(np.float32), np.arange(len(rows))).by("saving_kwh")
 
 
 def saving_by_hour(building: Building, base_load_cut: float) -> Floats:

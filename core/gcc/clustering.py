@@ -14,7 +14,7 @@ from core.gcc.describe import Patterns, cluster_names, patterns
 from core.gcc.panel import Panel, Selection
 from core.gcc.results import EUCLIDEAN, Hierarchy, Lag
 from core.gcc.trees import LINKAGES, square
-from core.gcc.validation import adjusted_rand, renumbered_like, silhouettes
+from core.gcc.validation import adjusted_rand, renumbered_like
 from core.store import Dataset
 
 DEFAULT_CLUSTERS = 5
@@ -27,7 +27,6 @@ class Clustering:
     panel: Panel
     lag: Lag
     linkage: str
-    distances: Floats
     hierarchy: Hierarchy
     labels: Ints
     """Each series' cluster, from 0."""
@@ -52,9 +51,14 @@ class Clustering:
     def names(self) -> tuple[str, ...]:
         return cluster_names(self.panel.members, self.labels, self.noun)
 
-    @cached_property
+    @property
+    def distances(self) -> Floats:
+        """The condensed matrix. It is large, so it is read only when asked for."""
+        return results.distances(self.dataset, self.selection, self.lag)
+
+    @property
     def series_silhouettes(self) -> Floats:
-        widths: Floats = silhouettes(self.distances, self.hierarchy.tree, [self.count])[0]
+        widths: Floats = self.hierarchy.series_silhouettes[self.count - 2].astype(float)
         return widths
 
     def assignments(self) -> pd.DataFrame:
@@ -112,8 +116,6 @@ def cluster(
             f"Choose from 2 to {panel.max_clusters}.",
         )
     chosen = panel.suggested_lag if lag == "auto" else lag
-    # Distances first: on a page, that starts the one job that yields them for every lag.
-    distances = results.distances(dataset, selection, chosen)
     hierarchy = results.hierarchy(dataset, selection, chosen, linkage)
     labels = hierarchy.tree.cut(clusters)
-    return Clustering(dataset, selection, panel, chosen, linkage, distances, hierarchy, labels)
+    return Clustering(dataset, selection, panel, chosen, linkage, hierarchy, labels)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from core.arrays import Floats
 from core.cache import cached
 from core.gcc import trees
@@ -27,6 +29,8 @@ class Hierarchy:
     tree: trees.Tree
     silhouettes: Floats
     """The mean silhouette for 2, 3, 4... clusters."""
+    series_silhouettes: Floats
+    """(cuts, series)"""
 
     @property
     def best_clusters(self) -> int:
@@ -81,11 +85,13 @@ def hierarchy(dataset: Dataset, selection: Selection, lag: Lag, linkage: str) ->
     between = distances(dataset, selection, lag)
     tree = trees.grow_tree(between, linkage)
     cuts = range(2, panel(dataset, selection).max_clusters + 1)
-    return Hierarchy(tree, silhouettes(between, tree, cuts).mean(axis=1))
+    widths = silhouettes(between, tree, cuts)
+    return Hierarchy(tree, widths.mean(axis=1), widths.astype(np.float32))
 
 
 @hierarchy.sweep
 def _hierarchy_at_every_lag(dataset: Dataset, selection: Selection, linkage: str) -> Sweep:
+    distances.sweep_for(dataset, selection, 0)  # all lags at once cost little more than one
     return _every_lag("Growing a tree for every lag", hierarchy, dataset, selection, linkage)
 
 

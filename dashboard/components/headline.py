@@ -42,6 +42,6 @@ def top(page: str, title: str | Component, controls: Sequence[Component]) -> lis
     finding = html.P(id=f"{page}-finding", className="finding", **attributes(aria_live="polite"))
     return [
         html.Header([html.H1(title), finding], className="page-header"),
-        html.Div(list(controls), className="control-bar", hidden=not controls),
+        html.Div(list(controls), id=f"{page}-controls", className="control-bar", hidden=not controls),
         html.Div(id=f"{page}-tiles", className="tiles"),
     ]

@@ -37,7 +37,7 @@ INDEX = """<!DOCTYPE html>
 <link rel="icon" href="data:image/svg+xml,LOGO">
 <style>VARIABLES</style>{%css%}
 </head>
-<body data-root="ROOT/" data-state="busy">
+<body data-root="ROOT/" data-painting="busy">
 {%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer>
 </body>
 </html>"""

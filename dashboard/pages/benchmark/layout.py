@@ -75,7 +75,7 @@ def _heatmap(view: BenchmarkView) -> Component:
         "Each building's days",
         "A row is a building, coloured by the share of its days that follow each shape. A shape is dominant "
         "when it holds over half of at least 30 days. The strips show what kind of building it is. Drag to "
-        "zoom, double-click to zoom out, and click a row to open that building. Beyond 1,000 rows, an even "
+        "zoom, double-click to zoom out, and click a row to open that building. Beyond 800 rows, an even "
         "sample is drawn until you zoom in.",
         span=7,
         height=470,

@@ -4,7 +4,7 @@ import dash_bootstrap_components as dbc
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from core.ingest import clock, limits
+from core.ingest import limits
 from dashboard.components import controls, headline, states
 from dashboard.components.access import can_edit
 from dashboard.components.cards import card, chart_card, table_card, tabs
@@ -25,7 +25,7 @@ def layout(view: DataView) -> list[Component]:
             buildings=("Buildings", _buildings(view)),
         ),
         _dialog(),
-        html.Datalist([html.Option(value=zone) for zone in clock.zones().values()], id="data-zones"),
+        html.Datalist(id="data-zones"),
         dcc.Store(id="data-edit"),
         dcc.Store(id="data-edited"),
     ]

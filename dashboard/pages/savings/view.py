@@ -1,5 +1,6 @@
 """The page's settings, and the results that they point to."""
 
+from functools import cached_property
 from typing import Literal
 
 from core import meters
@@ -16,6 +17,6 @@ class SavingsView(View):
     def uses(self) -> list[str]:
         return sorted(set(meters.buildings(self.data)["use"]))
 
-    @property
+    @cached_property
     def ranking(self) -> Ranking:
         return ranking(self.data).of_use(self.use if self.use in self.uses else None).by(f"saving_{self.by}")

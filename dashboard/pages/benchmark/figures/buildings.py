@@ -23,7 +23,7 @@ from dashboard.theme import Units
 STRIPS = ("industry", "use", "climate", "area_m2", "eui")
 COLUMNS = 50  # each stands for 2% of a building's days
 STRIP_WIDTH = 4.5  # in points of the share axis
-MOST_ROWS = 1000
+MOST_ROWS = 800
 MOST_NAMED = 24  # buildings; beyond it the rows are labelled by group
 
 
