@@ -25,7 +25,8 @@
     if (!width || !height) return;
     const { data, layout } = JSON.parse(figures.get(box));
     const isNew = !plot.on;
-    Plotly.react(plot, { data, layout: { ...layout, width, height }, config: CONFIG });
+    // A new `datarevision` makes Plotly lay the legend out again.
+    Plotly.react(plot, { data, layout: { ...layout, width, height, datarevision: width }, config: CONFIG });
     if (isNew) listen(plot);
   }
 

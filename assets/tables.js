@@ -2,6 +2,7 @@
 (() => {
   const NO_VALUE = "–";
   const RETRY_MS = 3000;
+  const SCROLL_BAR_PX = 16;
   const OPTIONS = {
     rowHeight: 36,
     rowBuffer: 1,
@@ -26,7 +27,8 @@
     for (const [old, { api }] of grids) if (!old.isConnected && grids.delete(old)) api.destroy();
     if (!grids.has(box)) {
       const onCellValueChanged = (detail) => box.dispatchEvent(new CustomEvent("wattloom:edit", { detail, bubbles: true }));
-      grids.set(box, { api: agGrid.createGrid(box, { ...OPTIONS, onCellValueChanged }) });
+      const onGridSizeChanged = ({ api }) => grids.get(box)?.columns.some(({ minor }) => minor) && api.updateGridOptions(fitted(box));
+      grids.set(box, { columns: [], api: agGrid.createGrid(box, { ...OPTIONS, onCellValueChanged, onGridSizeChanged }) });
     }
     return grids.get(box);
   }
@@ -43,10 +45,16 @@
     const { columns, cells } = JSON.parse(table);
     const rowData = (Object.values(cells)[0] ?? []).map((_, position) => ({ position: String(position) }));
     for (const [field, values] of Object.entries(cells)) values.forEach((value, row) => (rowData[row][field] = value));
-    const described = JSON.stringify(columns);
-    grid.api.updateGridOptions(described === grid.columns ? { rowData } : { rowData, columnDefs: columns.map(definition) });
-    grid.columns = described;
+    const before = JSON.stringify(grid.columns);
+    grid.columns = columns;
+    grid.api.updateGridOptions(before === JSON.stringify(columns) ? { rowData } : { rowData, ...fitted(box) });
   };
+
+  function fitted(box) {
+    const { columns } = grids.get(box);
+    const fits = columns.reduce((sum, { width }) => sum + width, 0) <= box.clientWidth - SCROLL_BAR_PX;
+    return { columnDefs: columns.filter(({ minor }) => fits || !minor).map(definition) };
+  }
 
   function definition({ field, title, width, number, link, swatch, wrap, editable }) {
     const column = { field, headerName: title, minWidth: width, flex: width, editable };

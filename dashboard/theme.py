@@ -107,6 +107,7 @@ def template(dark: bool = False, large: bool = False) -> dict[str, Any]:
     surface, size = DARK if dark else LIGHT, 15 if large else 12
     axis = {
         "automargin": True,
+        "layer": "below traces",
         "ticks": "",
         "separatethousands": True,
         "ticklabelstandoff": 5,

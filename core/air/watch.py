@@ -8,12 +8,13 @@ import pandas as pd
 
 from core.air.alarms import DEFAULT_BUDGET
 from core.air.forecasts import Replay
-from core.air.grid import HOUR
+from core.air.grid import DAY, HOUR
 from core.air.labels import Question
 from core.air.track import Track
 
 State = Literal["above", "warning", "stale", "clear"]
 STALE_AFTER = HOUR  # steps without a reading
+GONE_AFTER = 2 * DAY  # a silence that is no longer news, and so is listed last
 OUT_OF_DATE_AFTER = pd.Timedelta(hours=2)
 LIKELY = 0.5
 
@@ -36,7 +37,7 @@ class Watch:
         limit, remedy = limit or question.pollutant.amount(question.threshold), question.pollutant.remedy
         if self.probability is None:
             last = self.last_reading
-            return f"No forecast: silent since {last.day} {last:%b %Y, %H:%M}; check the sensor"
+            return f"Silent since {last.day} {last:%b %Y, %H:%M}; check the sensor"
         if self.state == "above":
             return f"Above {limit} now; {remedy}"
         if self.state == "clear":
@@ -59,7 +60,12 @@ def watch_list(replay: Replay, now: int | None = None, budget: float = DEFAULT_B
     for track in replay.tracks:
         rows = np.flatnonzero(fresh & (heard >= track.first) & (heard < track.last))
         watches += _forecasts(replay, track, rows, heard[rows], now, budget) if len(rows) else []
-    return sorted(watches, key=lambda w: (get_args(State).index(w.state), -(w.probability or 0), w.location))
+
+    def urgency(watch: Watch) -> tuple[int, int, float, str]:
+        overdue = max(now - watch.step - GONE_AFTER, 0)
+        return overdue, get_args(State).index(watch.state), -(watch.probability or 0), watch.location
+
+    return sorted(watches, key=urgency)
 
 
 def is_out_of_date(replay: Replay) -> bool:

@@ -6,15 +6,15 @@ from typing import Any
 Settings = dict[str, Any]
 
 # In ems
-LETTER, TITLE, NUMBERS, COLOUR_BAR, LEGEND = 0.6, 1.9, 4.2, 9.3, 3.8
+LETTER, NARROW_LETTER, TITLE, NUMBERS, COLOUR_BAR, LEGEND = 0.65, 0.33, 1.9, 4.2, 9.3, 3.8
 
 
 def margins(traces: list[Settings], layout: Settings) -> dict[str, int]:
     """Pixels on each side. Too few cost only time, since Plotly still widens them."""
     across, up = layout["xaxis"], layout["yaxis"]
     rows = up.get("ticktext") or [y for trace in traces for y in _names(trace.get("y"))]
-    letters = max((len(re.sub(r"<.*?>|&\w+;", "", str(name))) for name in rows), default=0)
-    labels = LETTER * letters + 1.4 if letters > 5 and "tickangle" not in up else NUMBERS
+    longest = max(map(_width, sorted(map(str, rows), key=len)[-3:]), default=0)
+    labels = max(NUMBERS, longest + 1.3) if "tickangle" not in up else NUMBERS
     ems = {
         "l": labels + TITLE * _is_titled(up),
         "r": COLOUR_BAR if any(map(_has_colour_bar, traces)) else 2.5,
@@ -22,6 +22,11 @@ def margins(traces: list[Settings], layout: Settings) -> dict[str, int]:
         "b": 3.1 + 1.6 * _is_titled(across) + 1.3 * (_is_titled(across) and "tickformatstops" in across),
     }
     return {side: round(size * layout["font"]["size"]) for side, size in ems.items()}
+
+
+def _width(label: str) -> float:
+    text = re.sub(r"<.*?>|&\w+;", "", label)
+    return sum(NARROW_LETTER if letter in "fijlrtI1 .,:'()/" else LETTER for letter in text)
 
 
 def _names(values: Any) -> list[str]:

@@ -18,6 +18,7 @@ class Column:
     width: int = 110  # the least, in pixels; spare room is shared in proportion
     wrap: bool = False
     editable: bool = False
+    minor: bool = False  # left out where the table would otherwise scroll sideways
 
 
 @dataclass(frozen=True)

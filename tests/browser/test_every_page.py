@@ -1,6 +1,7 @@
 """Each tab of each page, against the rules that hold for all of them."""
 
 import re
+from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 from dashboard.pages import all_pages
 from tests.browser.driver import card_errors, open_tab, settle, visit
 
+BLEMISHES = Path(__file__).with_name("blemishes.js").read_text().partition("\n")[2]
 # The tables' code is fetched when the first one is shown, so they come later than the rest.
 CARDS_DRAWN = """() => [...document.querySelectorAll(".panel:has([data-action=downloadNumbers])")]
     .filter((card) => card.checkVisibility() && !card.hasAttribute("data-failed"))
@@ -44,9 +46,33 @@ def test_every_tab_is_whole_accessible_and_imperial_at_1024_pixels(page, demo_se
         assert not re.findall(r".*(?:m²|°C).*", text), tab
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), tab
         assert not serious_faults(page), tab
+        assert not page.evaluate(BLEMISHES), tab
     page.click("[data-action=toggleTheme]")
     settle(page)
     assert not serious_faults(page)
+
+
+def test_charts_follow_the_window_and_keep_their_legends_clear(page, demo_server):
+    visit(page, demo_server + "savings")
+    for width in (1024, 1920):
+        page.set_viewport_size({"width": width, "height": 900})
+        page.wait_for_function(
+            "() => [...document.querySelectorAll('.js-plotly-plot')]"
+            ".every((plot) => plot.layout.width === plot.parentElement.clientWidth)"
+        )
+        assert not page.evaluate(BLEMISHES), width
+
+
+def test_tabs_work_from_the_keyboard_and_a_shorter_one_keeps_the_page_still(page, demo_server):
+    visit(page, demo_server + "benchmark")
+    page.evaluate("scrollTo(0, 700)")
+    page.focus("#benchmark-tab-mix")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    settle(page)
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Every algorithm")
+    assert page.url.endswith("tab=grid")
+    assert page.evaluate("scrollY") == 700
 
 
 def test_a_dropdown_works_from_the_keyboard(page, demo_server):

@@ -57,7 +57,8 @@ def _watch() -> list[Component]:
         table_card(
             "air-watch",
             "Watch list",
-            "Rooms above the limit come first, then those with a warning, then silent sensors. The chance is "
+            "Rooms above the limit come first, then those with a warning, then sensors that have just fallen "
+            "silent; those silent for over two days come last. The chance is "
             "that of any quarter of an hour above the limit within the horizon. A room is warned of when its "
             "chance reaches 50% or the cut-off, which the slider of false alarms sets.",
             span=7,
@@ -65,9 +66,10 @@ def _watch() -> list[Component]:
         ),
         chart_card(
             "air-risk",
-            "Risk over the last two days",
+            "Risk over the last week",
             "Each cell is the chance, as forecast at that moment, that the room would pass the limit within "
-            "the horizon. A blank means that the sensor was silent. Click a row to open that room.",
+            "the horizon. A blank means that the sensor was silent; one that was silent all week is left "
+            "out. Click a row to open that room.",
             span=5,
             height=412,
             footer=legend(RISK_KEY),

@@ -179,16 +179,16 @@ def buildings(dataset: Dataset, area: theme.Unit) -> Table:
     return Table(
         rows,
         [
-            Column("id", "Building", link="link", width=150),
-            editable("name", "Name", width=130),
-            editable("use", "Use", width=150),
-            editable("industry", "Industry"),
-            editable("area_m2", f"Area ({area.label})", ",.0f", width=100),
-            editable("timezone", "Time zone", width=150),
-            editable("climate", "Climate", width=80),
-            editable("country", "Country", width=80),
-            editable("weather", "Weather station", width=100),
-            Column("meters", "Meters", width=150),
+            Column("id", "Building", link="link", width=110),
+            editable("name", "Name", width=110),
+            editable("use", "Use", width=110),
+            editable("industry", "Industry", width=90),
+            editable("area_m2", f"Area ({area.label})", ",.0f", width=80),
+            editable("timezone", "Time zone", width=120),
+            editable("climate", "Climate", width=72),
+            editable("country", "Country", width=72),
+            editable("weather", "Weather station", width=86),
+            Column("meters", "Meters", width=150, minor=True),
         ],
     )
 

@@ -61,13 +61,16 @@ def _controls(view: GccView, places_label: str) -> list[Component]:
     lags, counts = range(0, MAX_LAG + 1, 10), [2, *range(10, SLIDER_CLUSTERS + 1, 10)]
     most = max(SLIDER_CLUSTERS, view.clusters)
     return [
-        controls.slider("gcc-lag", "Days of delay (lag)", view.lag or 0, 0, MAX_LAG, marks=lags, width=230),
+        controls.slider("gcc-lag", "Days of delay (lag)", view.lag or 0, 0, MAX_LAG, marks=lags, width=200),
         controls.slider(
-            "gcc-clusters", "Number of clusters", view.clusters, 2, most, marks=counts, width=250
+            "gcc-clusters", "Number of clusters", view.clusters, 2, most, marks=counts, width=220
         ),
         controls.select("gcc-linkage", "Joining rule (linkage)", view.linkage, linkages, width=130),
         controls.segmented(
-            "gcc-distance", "Compare by (distance)", view.distance, {"gcc": "GCC", "euclidean": "Euclidean"}
+            "gcc-distance",
+            "Compare series (distance)",
+            view.distance,
+            {"gcc": "With delays (GCC)", "euclidean": "Same day"},
         ),
         controls.more("Data", data, "funnel"),
     ]

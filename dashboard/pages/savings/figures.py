@@ -116,13 +116,13 @@ def table(ranked: Ranking, dataset: str) -> Table:
     columns = [
         Column("rank", "#", "d", width=46),
         Column("name", "Building", link="link", width=132, wrap=True),
-        Column("evidence", "Evidence", link="chart", swatch="mark", width=250, wrap=True),
+        Column("evidence", "Evidence", link="chart", swatch="mark", width=220, wrap=True),
         Column("state", "Status", link="next", width=84, wrap=True),
         Column("saving_kwh", f"Saving ({energy.label}/yr)", amount, width=80),
         Column("saving_money", f"Money ({ranked.prices.currency}/yr)", ",.0f", width=76),
-        Column("carbon", f"CO₂ ({carbon.label}/yr)", amount, width=68),
+        Column("carbon", f"CO₂ ({carbon.label}/yr)", amount, width=68, minor=True),
         Column("base_load_kwh", f"Base load ({energy.label})", amount, width=72),
-        Column("base_load_excess_kwh", f"Above peers ({energy.label})", amount, width=72),
+        Column("base_load_excess_kwh", f"Above peers ({energy.label})", amount, width=72, minor=True),
         Column("out_of_hours_kwh", f"When shut ({energy.label})", amount, width=68),
         Column("unusual_days_kwh", f"Unusual days ({energy.label})", amount, width=72),
     ]

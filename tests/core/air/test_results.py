@@ -74,10 +74,7 @@ def test_a_silent_sensor_is_stale_and_never_safe(tmp_path):
         ("B", "clear"),
     ]
     assert (watches[1].level, watches[1].probability) == (None, None)
-    assert (
-        watches[2].sentence(replay.question)
-        == "No forecast: silent since 8 Oct 2024, 00:00; check the sensor"
-    )
+    assert watches[2].sentence(replay.question) == "Silent since 8 Oct 2024, 00:00; check the sensor"
     assert air.is_out_of_date(replay)
 
 

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from core import air
-from core.air.grid import DAY, Axis
+from core.air.grid import WEEK, Axis
+from core.errors import InputError
 from dashboard import theme
 from dashboard.components.chart import (
+    DAY_MS,
     Chart,
     hover,
     leads_to,
@@ -21,7 +23,7 @@ from dashboard.pages.air.gauge import Gauge
 
 COLOURS = {"above": theme.BAD, "warning": theme.WARNING, "stale": theme.MUTED, "clear": theme.GOOD}
 MOST_ROWS = 30
-RISK_STEPS = 2 * DAY
+RISK_STEPS = WEEK
 
 
 def wall_clock(axis: Axis, steps: np.ndarray) -> np.ndarray:
@@ -61,13 +63,16 @@ def risk(replay: air.Replay, watches: Sequence[air.Watch], now: int) -> Chart:
     steps = np.arange(max(now - RISK_STEPS + 1, replay.first), now + 1)
     row_of = {name: row for row, name in enumerate(replay.locations)}
     chance = replay.probability(steps[0], now, np.array([row_of[name] for name in names]))
-    shown = names[:MOST_ROWS]
-    labels = ["(silent) " * (watch.state == "stale") + watch.location for watch in watches[:MOST_ROWS]]
+    drawn = np.flatnonzero(np.isfinite(chance).any(axis=1))[:MOST_ROWS]
+    if not len(drawn):
+        raise InputError("No sensor reported in the week before this moment", "Move “Now” to another time")
+    shown = [names[row] for row in drawn]
+    labels = ["(silent) " * (watches[row].state == "stale") + names[row] for row in drawn]
     x, once = np.unique(wall_clock(replay, steps), return_index=True)  # an autumn hour comes twice
     trace = {
         "type": "heatmap",
-        "x": x,
-        "z": chance[:MOST_ROWS, once],
+        "x": np.datetime_as_string(x.astype("datetime64[ms]"), "m").tolist(),
+        "z": chance[drawn][:, once],
         "zmin": 0,
         "zmax": 1,
         "colorscale": theme.HEAT,
@@ -77,9 +82,8 @@ def risk(replay: air.Replay, watches: Sequence[air.Watch], now: int) -> Chart:
         **leads_to(address(tab="timeline", room=""), shown),
     }
     layout = {
-        "xaxis": {"type": "date", "tickformat": "%a<br>%H:%M", "nticks": 5},
+        "xaxis": {"type": "date", "tickformat": "%a", "dtick": DAY_MS, "ticklabelmode": "period"},
         "yaxis": room_axis(labels),
-        "margin": {"b": 52},
     }
 
     def numbers() -> pd.DataFrame:

@@ -22,7 +22,7 @@ from dashboard.theme import Units
 
 STRIPS = ("industry", "use", "climate", "area_m2", "eui")
 COLUMNS = 50  # each stands for 2% of a building's days
-STRIP_WIDTH = 4.5  # in points of the share axis
+STRIP_WIDTH = 5.5  # in points of the share axis
 MOST_ROWS = 800
 MOST_NAMED = 24  # buildings; beyond it the rows are labelled by group
 
@@ -42,7 +42,7 @@ def heatmap(
         "hoverinfo": "skip",
         **steps([theme.category(cluster.colour) for cluster in clustering.clusters]),
     }
-    centres = [104 + STRIP_WIDTH * place for place in range(len(strips))]
+    centres = [104.5 + STRIP_WIDTH * place for place in range(len(strips))]
     right = centres[-1] + STRIP_WIDTH / 2 if strips else 100
     # One unseen column carries the hover and the link, so that they are sent once per row.
     sentences = _sentences(rows, clustering.shares[order].max(axis=1), units)
@@ -108,7 +108,7 @@ def _strip_trace(strips: dict[str, pd.Series], order: np.ndarray) -> Trace:
     for field, kinds in strips.items():
         columns.append(kinds.cat.codes.to_numpy(np.uint8)[order] + len(palette))
         palette += fields.colours(field, list(kinds.cat.categories))
-    place = {"x0": 104, "dx": STRIP_WIDTH}
+    place = {"x0": 104.5, "dx": STRIP_WIDTH}
     return {"type": "heatmap", "z": np.column_stack(columns), "hoverinfo": "skip", **place, **steps(palette)}
 
 
@@ -168,15 +168,15 @@ def table(
         **{f"share{place}": column.round(4) for place, column in enumerate(clustering.shares.T)},
     )
     columns = [
-        Column("name", "Building", link="link", width=180),
-        Column("use", "Use", width=150),
+        Column("name", "Building", link="link", width=160),
+        Column("use", "Use", width=120),
         Column("area", fields.title("area_m2", units), ",.0f", width=90),
-        Column("eui", fields.title("eui", units), ",.0f"),
-        Column("basis", "EUI from"),
-        Column("days", "Days", ",", width=70),
-        Column("shape", "Dominant shape", swatch="colour", width=170),
-        Column("entropy", "Variety (bits)", ".2f", width=80),
-        *(Column(f"share{place}", name, ".0%", width=96) for place, name in enumerate(clustering.names)),
+        Column("eui", fields.title("eui", units), ",.0f", width=98),
+        Column("basis", "EUI from", minor=True),
+        Column("days", "Days", ",", width=70, minor=True),
+        Column("shape", "Dominant shape", swatch="colour", width=150),
+        Column("entropy", "Variety (bits)", ".2f", width=80, minor=True),
+        *(Column(f"share{place}", name, ".0%", width=84) for place, name in enumerate(clustering.names)),
     ]
     return Table(
         rows.sort_values("eui", ascending=False, kind="stable") if order is None else rows.iloc[order],

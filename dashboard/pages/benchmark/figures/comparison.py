@@ -62,7 +62,7 @@ def validation_curves(curves: pd.DataFrame) -> Chart:
         **panel_axes("yaxis", [{"fixedrange": True, "nticks": 4, "automargin": False}] * count),
         "annotations": titles,
         "legend": {"y": 1.13},
-        "margin": {"l": 44, "t": 88},
+        "margin": {"l": 44, "t": 88, "b": 52},
     }
     return Chart(traces, layout, curves)
 

@@ -23,7 +23,7 @@ def intensity(clustering: shapes.Clustering, by: str, units: Units) -> Chart:
         {
             "type": "box",
             "orientation": "h",
-            "y": [f"{plain(theme.shortened(name, 28))} ({box.buildings:,.0f})"],
+            "y": [f"{plain(theme.shortened(name, 22))} ({box.buildings:,.0f})"],
         }
         | {
             "lowerfence": [box.p10],
@@ -47,6 +47,7 @@ def intensity(clustering: shapes.Clustering, by: str, units: Units) -> Chart:
         "yaxis": {"autorange": "reversed", "showgrid": False, "fixedrange": True},
         "showlegend": False,
         "hovermode": "y",
+        "margin": {"l": 200},  # the same in both, or the scales would differ
     }
     numbers = spread.rename(
         columns=lambda name: name if name == "buildings" else f"{name} ({units.eui.label})"

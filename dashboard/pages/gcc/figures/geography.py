@@ -84,7 +84,7 @@ def _stripes(background: str, stripe: str) -> dict[str, Any]:
     return {
         "shape": "/",
         "size": 9,
-        "solidity": 0.22,
+        "solidity": 0.15,
         "bgcolor": background,
         "fgcolor": stripe,
         "fgopacity": 1,
