@@ -52,8 +52,10 @@
 
   function fitted(box) {
     const { columns } = grids.get(box);
-    const fits = columns.reduce((sum, { width }) => sum + width, 0) <= box.clientWidth - SCROLL_BAR_PX;
-    return { columnDefs: columns.filter(({ minor }) => fits || !minor).map(definition) };
+    const fit = (some) => some.reduce((sum, { width }) => sum + width, 0) <= box.clientWidth - SCROLL_BAR_PX;
+    const kept = fit(columns) ? columns : columns.filter(({ minor }) => !minor);
+    const [first, ...others] = kept.map(definition);
+    return { columnDefs: [{ ...first, pinned: fit(kept) ? null : "left" }, ...others] };
   }
 
   function definition({ field, title, width, number, link, swatch, wrap, editable }) {

@@ -34,7 +34,7 @@ CARDS = {
     ),
     "gcc": ("map", "tree", "make-up", "day", "week", "silhouette-curve", "stability", "linkages"),
     "occupancy": ("bills", "running", "use", "wasted", "dark", "sensors"),
-    "air": ("watch", "risk", "timeline", "reasons", "lead", "week", "totals"),
+    "air": ("watch", "risk", "timeline", "reasons", "lead", "totals", "week"),
 }
 # What qualifies or explains a whole page, and so stands under its tiles.
 REMARKS = {
@@ -44,6 +44,7 @@ REMARKS = {
     "occupancy": ("status",),
     "air": ("cautions",),
 }
+HALF_A_SHEET = 410  # pixels, less a title and its explanation
 PAGES = {
     "meters": ("savings", "benchmark"),
     "regions": ("gcc",),
@@ -123,7 +124,7 @@ def _exhibit(printer: Printer, card: Any, content: Chart | Table) -> Exhibit:
 def _height(chart: Chart, on_screen: int) -> int:
     """Pixels. Lower than on screen, so that more fit a sheet, unless its rows' labels need the room."""
     rows = len(chart.layout.get("yaxis", {}).get("ticktext", ()))
-    return min(on_screen, max(on_screen - 90, 260, 14 * rows + 90))
+    return min(on_screen, max(min(on_screen - 90, HALF_A_SHEET), 260, 14 * rows + 90))
 
 
 def _first(kind: type, node: Any) -> Any:

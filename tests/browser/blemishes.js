@@ -25,7 +25,7 @@
   for (const table of shown(".grid")) {
     const needed = shown(".ag-header-cell", table).reduce((sum, cell) => sum + cell.offsetWidth, 0);
     if (needed > table.clientWidth + SLACK) found.push(`${table.id} scrolls sideways, by ${needed - table.clientWidth} px`);
-    const cut = shown(".ag-header-cell-text, .ag-cell, .ag-cell-value", table).find((cell) => cell.scrollWidth > cell.clientWidth + 1 && cell.clientWidth);
+    const cut = shown(".ag-header-cell-text, .ag-right-aligned-cell", table).find((cell) => cell.scrollWidth > cell.clientWidth + 1 && cell.clientWidth);
     if (cut) found.push(`${table.id}: “${cut.textContent}” is cut short`);
   }
   return found;

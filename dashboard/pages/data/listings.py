@@ -179,10 +179,10 @@ def buildings(dataset: Dataset, area: theme.Unit) -> Table:
     return Table(
         rows,
         [
-            Column("id", "Building", link="link", width=110),
+            Column("id", "Building", link="link", width=130),
             editable("name", "Name", width=110),
-            editable("use", "Use", width=110),
-            editable("industry", "Industry", width=90),
+            editable("use", "Use", width=100),
+            editable("industry", "Industry", width=84),
             editable("area_m2", f"Area ({area.label})", ",.0f", width=80),
             editable("timezone", "Time zone", width=120),
             editable("climate", "Climate", width=72),

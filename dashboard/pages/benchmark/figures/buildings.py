@@ -169,12 +169,12 @@ def table(
     )
     columns = [
         Column("name", "Building", link="link", width=160),
-        Column("use", "Use", width=120),
+        Column("use", "Use", width=110),
         Column("area", fields.title("area_m2", units), ",.0f", width=90),
         Column("eui", fields.title("eui", units), ",.0f", width=98),
         Column("basis", "EUI from", minor=True),
         Column("days", "Days", ",", width=70, minor=True),
-        Column("shape", "Dominant shape", swatch="colour", width=150),
+        Column("shape", "Dominant shape", swatch="colour", width=160),
         Column("entropy", "Variety (bits)", ".2f", width=80, minor=True),
         *(Column(f"share{place}", name, ".0%", width=84) for place, name in enumerate(clustering.names)),
     ]

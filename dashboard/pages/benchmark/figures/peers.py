@@ -23,7 +23,7 @@ def intensity(clustering: shapes.Clustering, by: str, units: Units) -> Chart:
         {
             "type": "box",
             "orientation": "h",
-            "y": [f"{plain(theme.shortened(name, 22))} ({box.buildings:,.0f})"],
+            "y": [f"{plain(theme.shortened(name, 28))} ({box.buildings:,.0f})"],
         }
         | {
             "lowerfence": [box.p10],
@@ -47,7 +47,7 @@ def intensity(clustering: shapes.Clustering, by: str, units: Units) -> Chart:
         "yaxis": {"autorange": "reversed", "showgrid": False, "fixedrange": True},
         "showlegend": False,
         "hovermode": "y",
-        "margin": {"l": 200},  # the same in both, or the scales would differ
+        "margin": {"l": 232},  # the same in both, or the scales would differ
     }
     numbers = spread.rename(
         columns=lambda name: name if name == "buildings" else f"{name} ({units.eui.label})"
@@ -87,11 +87,13 @@ def contests(test: shapes.PeerTest) -> Chart:
         | hover(f"{peers} explain %{{x:.1%}} of the variation")
         for peers, colour in (("Shape groups", theme.ACCENT), ("Use types", theme.MUTED))
     ]
+    explained = scores[["Shape groups", "Use types"]].to_numpy()
+    low, high = min(explained.min(), 0), max(explained.max(), 0.01)
+    span = [low - 0.15 * (high - low) if low else 0, high]  # room for a label left of zero
+    title = "Variation explained, for buildings left out of their group"
     layout = {
-        "xaxis": axis(
-            "Variation explained, for buildings left out of their group", tickformat=".0%", fixedrange=True
-        ),
+        "xaxis": axis(title, tickformat=".0%", fixedrange=True, range=span),
         "yaxis": {"autorange": "reversed", "fixedrange": True},
-        "margin": {"r": 40},
+        "margin": {"r": 48},
     }
     return Chart(traces, layout, scores)

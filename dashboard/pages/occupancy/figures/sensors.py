@@ -25,14 +25,14 @@ from dashboard.pages.occupancy.findings import CENTS
 RANKED = 15
 TONES = {"weak": theme.WARNING, "good": theme.GOOD, "unchecked": theme.MUTED}
 COLUMNS = (
-    Column("sensor", "Sensor", width=130),
+    Column("sensor", "Sensor", width=148),
     Column("place", "Where", link="link", width=70),
     Column("verdict", "Verdict", swatch="colour", width=95),
     Column("hits", "Fired, occupied", ",.0f", width=78),
     Column("false_alarms", "Fired, empty", ",.0f", width=66),
     Column("misses", "Quiet, occupied", ",.0f", width=78),
     Column("quiet", "Quiet, empty", ",.0f", width=66),
-    Column("remark", "Evidence", width=270, wrap=True),
+    Column("remark", "Evidence", width=250, wrap=True),
 )
 
 
