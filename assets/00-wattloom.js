@@ -41,3 +41,9 @@ window.dash_clientside = { ...window.dash_clientside, wattloom: {} };
     if (button) wattloom.actions[button.dataset.action](button);
   });
 })();
+
+// With this rule of Bootstrap's, adding or removing any element restyles everything in the one after it.
+for (const sheet of document.styleSheets) {
+  const place = [...sheet.cssRules].findIndex((rule) => rule.selectorText === "legend + *");
+  if (place >= 0) sheet.deleteRule(place);
+}
