@@ -1,6 +1,6 @@
 // Draws charts, follows their size, and follows the links in them. See components/chart.py.
 (() => {
-  const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
+  const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClickDelay: 300 };
   const figures = new WeakMap(); // as text, since Plotly writes its own state into a figure
 
   const resizing = new ResizeObserver((changes) => {
@@ -31,10 +31,21 @@
   }
 
   function listen(plot) {
-    plot.on("plotly_click", (event) => linkAt(event) && wattloom.follow(linkAt(event)));
+    let zoomed = Boolean(wattloom.current?.view.zoom?.length);
+    let following;
+    plot.on("plotly_click", (event) => {
+      const link = linkAt(event);
+      clearTimeout(following);
+      // It may be the first half of a double-click that zooms out.
+      if (link) following = setTimeout(() => wattloom.follow(link), zoomed ? CONFIG.doubleClickDelay : 0);
+    });
+    plot.on("plotly_doubleclick", () => clearTimeout(following));
     plot.on("plotly_hover", (event) => plot.classList.toggle("over-link", Boolean(linkAt(event))));
     plot.on("plotly_unhover", () => plot.classList.remove("over-link"));
-    plot.on("plotly_relayout", (change) => fetchDetail(plot.layout.meta?.thinned, change));
+    plot.on("plotly_relayout", (change) => {
+      zoomed = Object.keys(change).some((name) => name.endsWith(".range[0]"));
+      fetchDetail(plot.layout.meta?.thinned, change);
+    });
   }
 
   // See `thinned_along`.

@@ -18,6 +18,7 @@
 
   // Change settings from a link or a script.
   wattloom.set = (values) => {
+    if (!wattloom.current) return; // another page is opening
     const { page, view } = wattloom.current;
     for (const [name, given] of Object.entries(values)) {
       const id = `${page}-${name}`;

@@ -1,8 +1,13 @@
 import io
+import re
 
+import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
+from core import store
+from core.store import Series
 from tests.browser.driver import card_errors, choose, nudge, open_tab, settle, traces, visit
 
 
@@ -35,6 +40,49 @@ def test_the_public_buildings_show_the_published_shapes(benchmark):
     assert "252,812" in tiles
     assert "666 flat" in tiles
     assert sorted(shape_names(benchmark)) == ["Evening peak", "Midday peak", "Night peak"]
+
+
+def test_a_large_portfolio_is_sampled_until_it_is_zoomed(page, serve, home):
+    hours = 1_704_067_200 + 3600 * np.arange(48)
+    loads = np.random.default_rng(0).random((1000, 48))
+    with store.edit("large", "meters", "Test") as draft:
+        draft.add_series(
+            "readings", {f"b{n}": Series(hours, np.full(48, 3600), kw) for n, kw in enumerate(loads)}
+        )
+
+    def rows():
+        drawn = traces(page, "benchmark-heatmap")[-1]
+        return {drawn["y0"] + row * drawn["dy"]: name for row, name in enumerate(drawn["meta"]["keys"])}
+
+    visit(page, f"{serve(home)}benchmark")
+    sample = rows()
+    box = page.locator("#benchmark-heatmap .nsewdrag").bounding_box()
+    page.mouse.move(box["x"] + 50, box["y"] + 50)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 50, box["y"] + 150, steps=4)
+    page.mouse.up()
+    page.wait_for_url("**/*zoom=*")
+    zoomed = rows()
+    assert len(sample) == 500
+    assert set(np.diff(list(zoomed))) == {1}
+    assert all(sample[row + 0.5] == name for row, name in zoomed.items() if row % 2 == 0)
+    page.wait_for_timeout(400)  # or the drag would count as the first click
+    page.mouse.dblclick(box["x"] + 50, box["y"] + 50)
+    page.wait_for_url(lambda url: "zoom" not in url)
+    assert rows() == sample
+
+
+def test_a_table_keeps_its_order_and_search_through_a_slider_move(benchmark):
+    open_tab(benchmark, "buildings")
+    table = benchmark.locator("[data-slot=benchmark-buildings]")
+    table.get_by_role("searchbox").fill("UnivDorm_C")
+    table.get_by_role("columnheader", name="Building").click()
+    nudge(benchmark, "benchmark-k")
+    expect(table.get_by_role("columnheader", name="Building")).to_have_attribute("aria-sort", "ascending")
+    names = [table.locator(f"[row-index='{row}'] [col-id=name]").inner_text() for row in range(5)]
+    assert names == sorted(names)
+    assert all(name.startswith("UnivDorm_C") for name in names)
+    assert re.fullmatch(r"\d{1,3}%", table.locator("[row-index='0'] [col-id=share3]").inner_text())
 
 
 def test_sliders_repaint_and_the_address_follows(benchmark):

@@ -104,6 +104,12 @@ def test_one_job_serves_a_sliders_whole_range():
     assert calls() == ["sweep"]
 
 
+def test_a_range_can_be_swept_in_place_and_only_once():
+    power.sweep_for(2, 1)
+    power.sweep_for(2, 3)
+    assert (power(2, 2), calls()) == (4, ["sweep"])
+
+
 def test_a_refusal_in_a_worker_reaches_the_caller():
     with pytest.raises(InputError, match="Negative exponent"):
         poll(power, 2, -1)

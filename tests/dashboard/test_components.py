@@ -1,3 +1,4 @@
+import json
 from base64 import b64decode
 
 import numpy as np
@@ -7,6 +8,8 @@ import pytest
 from core.spreadsheet import to_csv
 from dashboard import theme
 from dashboard.components.chart import Chart, plain
+from dashboard.components.encoding import to_json
+from dashboard.components.table import Column, Table
 
 
 def luminance(colour):
@@ -42,6 +45,23 @@ def test_arrays_are_packed_small_unless_that_would_lose_digits():
     )["data"]
     assert trace["y"]["dtype"] == "f4"
     np.testing.assert_array_equal(np.frombuffer(b64decode(trace["x"]["bdata"]), trace["x"]["dtype"]), seconds)
+
+
+def test_the_template_reaches_every_axis_and_yields_to_a_chart_s_own_settings():
+    layout = {"yaxis2": {"title": {"text": "kW"}, "gridcolor": "red"}, "annotations": [{"text": "a"}]}
+    dots = {"marker": {"color": [1, 2]}}
+    figure = Chart([dots], layout, pd.DataFrame()).figure(theme.template(dark=True, large=True))
+    axis = figure["layout"]["yaxis2"]
+    assert (axis["gridcolor"], axis["linecolor"]) == ("red", theme.DARK.line)
+    assert (axis["title"]["text"], axis["title"]["font"]["size"]) == ("kW", 15)
+    assert figure["layout"]["annotations"] == [{"showarrow": False, "text": "a"}]
+    assert figure["data"] == [dots], "a colour bar that nobody asked for"
+
+
+def test_whatever_is_missing_travels_as_null():
+    frame = pd.DataFrame({"text": ["a", None], "number": [np.inf, np.nan], "count": pd.array([1, None])})
+    sent = json.loads(to_json(Table(frame, [Column(name, name) for name in frame]).content()))
+    assert sent["cells"] == {"text": ["a", None], "number": [None, None], "count": [1, None]}
 
 
 def test_users_text_stays_text():

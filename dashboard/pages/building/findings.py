@@ -14,10 +14,7 @@ from core.buildings.history import Span
 from core.buildings.signature import Signature
 from core.buildings.survey import Building
 from core.meters import UNKNOWN
-from dashboard.components.buildings import (
-    EVIDENCE_TABS,
-    outcome,
-)
+from dashboard.components.buildings import EVIDENCE_TABS, outcome
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.states import notice
 from dashboard.components.view import address

@@ -16,9 +16,7 @@ from core.store import Dataset
 from dashboard import theme
 from dashboard.components import states
 from dashboard.components.access import can_edit
-from dashboard.components.buildings import (
-    building_links,
-)
+from dashboard.components.buildings import building_links
 from dashboard.components.elements import badge
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.table import Column, Table

@@ -5,9 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from dashboard import theme
-from dashboard.components.buildings import (
-    opens_buildings,
-)
+from dashboard.components.buildings import opens_buildings
 from dashboard.components.chart import (
     Chart,
     Trace,

@@ -7,9 +7,7 @@ from dash import Dash, Input, State
 from core.buildings import settings
 from core.errors import InputError
 from dashboard.components import editing
-from dashboard.components.buildings import (
-    building_link,
-)
+from dashboard.components.buildings import building_link
 
 PRICES = ("day", "night", "night_from", "night_until", "currency", "kg_co2_per_kwh", "base_load_cut")
 

@@ -20,14 +20,7 @@ from dashboard.components.buildings import (
     outcome,
     waste_by_hour,
 )
-from dashboard.components.chart import (
-    Chart,
-    axis,
-    hover,
-    plain,
-    plain_all,
-    row_axis,
-)
+from dashboard.components.chart import Chart, axis, hover, plain, plain_all, row_axis
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address, addresses
 

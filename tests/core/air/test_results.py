@@ -70,11 +70,11 @@ def test_a_silent_sensor_is_stale_and_never_safe(tmp_path):
     assert [(w.location, w.state) for w in watches] == [
         ("<b>C&D</b>", "above"),
         ("A", "stale"),
-        ("E", "stale"),
         ("B", "clear"),
+        ("E", "stale"),  # for 13 days, which is no longer news
     ]
     assert (watches[1].level, watches[1].probability) == (None, None)
-    assert watches[2].sentence(replay.question) == "Silent since 8 Oct 2024, 00:00; check the sensor"
+    assert watches[3].sentence(replay.question) == "Silent since 8 Oct 2024, 00:00; check the sensor"
     assert air.is_out_of_date(replay)
 
 

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 import shapely
 
 from core import occupancy, store
@@ -58,6 +59,16 @@ def test_more_weight_on_comfort_buys_less_darkness_with_more_light(suite, week):
     bills = [occupancy.outcome(dataset, "day4", "filter", comfort).bill for comfort in (0.5, 1, 4)]
     assert (np.diff([bill.electricity.sum() for bill in bills]) > 0).all()
     assert (np.diff([bill.discomfort.sum() for bill in bills]) < 0).all()
+
+
+@pytest.mark.parametrize(("model", "comfort"), [("filter", 2), ("filter", 1.3), ("timeout", 4)])
+def test_a_kept_outcome_is_what_pricing_the_lights_gives(suite, week, model, comfort):
+    dataset = stored(suite, week)
+    day = analysis.replayed_day(dataset, "day4")
+    lights = occupancy.belief(dataset, "day4", model).lights(suite, day.price, comfort)
+    kept = occupancy.outcome(dataset, "day4", model, comfort)
+    np.testing.assert_array_equal(kept.lights, lights)
+    np.testing.assert_allclose(kept.bill.running(), occupancy.bill(suite, day, lights).running())
 
 
 def test_without_true_counts_every_result_is_marked_as_estimated(suite, week):

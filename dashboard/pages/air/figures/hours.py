@@ -6,14 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core import air
-from dashboard.components.chart import (
-    DAY_MS,
-    Chart,
-    axis,
-    hover,
-    leads_to,
-    plain,
-)
+from dashboard.components.chart import DAY_MS, Chart, axis, hover, leads_to, plain
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address, addresses
 from dashboard.components.week import heat, week_grid

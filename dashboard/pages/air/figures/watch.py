@@ -10,13 +10,7 @@ from core import air
 from core.air.grid import WEEK, Axis
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.chart import (
-    DAY_MS,
-    Chart,
-    hover,
-    leads_to,
-    row_axis,
-)
+from dashboard.components.chart import DAY_MS, Chart, hover, leads_to, row_axis
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address, addresses
 from dashboard.pages.air.gauge import Gauge

@@ -10,10 +10,7 @@ from dash.development.base_component import Component
 
 from core import meters, shapes
 from dashboard import theme
-from dashboard.components.buildings import (
-    building_links,
-    opens_buildings,
-)
+from dashboard.components.buildings import building_links, opens_buildings
 from dashboard.components.chart import Chart, Trace, axis, hover, plain, steps, thinned_along
 from dashboard.components.elements import legend
 from dashboard.components.table import Column, Table
@@ -82,7 +79,8 @@ def heatmap(
 
 def _shown(count: int, zoom: Sequence[int]) -> slice:
     """Of more rows than any screen has pixels for, an even sample of those in view."""
-    first, last = np.clip(sorted(zoom), 0, count - 1).tolist() if len(zoom) == 2 else (0, count - 1)
+    zoomed = len(zoom) == 2 and count > MOST_ROWS
+    first, last = np.clip(sorted(zoom), 0, count - 1).tolist() if zoomed else (0, count - 1)
     return slice(first, last + 1, (last - first) // MOST_ROWS + 1)
 
 

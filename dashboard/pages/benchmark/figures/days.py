@@ -9,17 +9,7 @@ import pandas as pd
 
 from core import shapes
 from dashboard import theme
-from dashboard.components.chart import (
-    HOUR_NAMES,
-    Chart,
-    Trace,
-    axis,
-    band,
-    hour_axis,
-    hover,
-    leads_to,
-    line,
-)
+from dashboard.components.chart import HOUR_NAMES, Chart, Trace, axis, band, hour_axis, hover, leads_to, line
 from dashboard.components.view import address
 
 HOURS = np.arange(24)

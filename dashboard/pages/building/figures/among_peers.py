@@ -11,20 +11,8 @@ from core.buildings.likeness import Band
 from core.buildings.peers import PERCENTILES, Peers, percentile_of
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.buildings import (
-    building_links,
-)
-from dashboard.components.chart import (
-    HOUR_NAMES,
-    Chart,
-    Trace,
-    axis,
-    band,
-    hour_axis,
-    hover,
-    line,
-    plain,
-)
+from dashboard.components.buildings import building_links
+from dashboard.components.chart import HOUR_NAMES, Chart, Trace, axis, band, hour_axis, hover, line, plain
 from dashboard.components.table import Column, Table
 from dashboard.theme import digits
 

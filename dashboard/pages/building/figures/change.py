@@ -7,15 +7,7 @@ from core.buildings.comparison import Comparison
 from core.buildings.history import WEEKDAYS
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.chart import (
-    HOUR_NAMES,
-    Chart,
-    axis,
-    band,
-    date_axis,
-    hover,
-    line,
-)
+from dashboard.components.chart import HOUR_NAMES, Chart, axis, band, date_axis, hover, line
 from dashboard.pages.building.figures.daily import day_line
 from dashboard.pages.building.figures.hourly import DATE
 from dashboard.theme import digits

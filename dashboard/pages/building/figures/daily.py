@@ -13,17 +13,7 @@ from core.buildings.likeness import DayClusters
 from core.buildings.unusual import UnusualDay
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.chart import (
-    DAY_MS,
-    Chart,
-    Trace,
-    axis,
-    date_axis,
-    hover,
-    legend_entry,
-    line,
-    steps,
-)
+from dashboard.components.chart import DAY_MS, Chart, Trace, axis, date_axis, hover, legend_entry, line, steps
 from dashboard.components.table import Column, Table
 from dashboard.components.week import WEEKDAY_AXIS
 from dashboard.pages.building.figures.hourly import DATE, level

@@ -10,19 +10,8 @@ from core.buildings.history import Floats, History
 from core.buildings.schedule import Schedule
 from core.errors import InputError
 from dashboard import theme
-from dashboard.components.buildings import (
-    waste_by_hour,
-)
-from dashboard.components.chart import (
-    DAY_MS,
-    HOUR_NAMES,
-    Chart,
-    axis,
-    date_axis,
-    hour_axis,
-    hover,
-    line,
-)
+from dashboard.components.buildings import waste_by_hour
+from dashboard.components.chart import DAY_MS, HOUR_NAMES, Chart, axis, date_axis, hour_axis, hover, line
 from dashboard.components.week import week_grid
 from dashboard.theme import digits, figure
 

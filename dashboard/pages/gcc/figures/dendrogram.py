@@ -11,19 +11,8 @@ from core.gcc import EUCLIDEAN, Clustering
 from core.gcc.branches import Branches
 from core.gcc.levels import Members
 from dashboard import theme
-from dashboard.components.buildings import (
-    opens_buildings,
-)
-from dashboard.components.chart import (
-    Chart,
-    Trace,
-    axis,
-    hover,
-    leads_to,
-    line,
-    plain_all,
-    steps,
-)
+from dashboard.components.buildings import opens_buildings
+from dashboard.components.chart import Chart, Trace, axis, hover, leads_to, line, plain_all, steps
 from dashboard.components.elements import swatch
 from dashboard.components.view import address
 from dashboard.pages.gcc.figures import clusters

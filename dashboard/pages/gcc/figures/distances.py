@@ -6,13 +6,7 @@ from core.gcc import EUCLIDEAN, Clustering
 from core.gcc.results import Coordinates
 from core.gcc.trees import square
 from dashboard import theme
-from dashboard.components.chart import (
-    Chart,
-    axis,
-    hover,
-    plain_all,
-    steps,
-)
+from dashboard.components.chart import Chart, axis, hover, plain_all, steps
 from dashboard.pages.gcc.figures import clusters
 
 MOST_ROWS = 192  # a larger picture slows the lag slider, and shows no more structure

@@ -11,14 +11,7 @@ import pandas as pd
 from core.gcc import Clustering
 from core.regions import Outline, RegionMap
 from dashboard import theme
-from dashboard.components.chart import (
-    Chart,
-    Trace,
-    hover,
-    line,
-    plain,
-    plain_all,
-)
+from dashboard.components.chart import Chart, Trace, hover, line, plain, plain_all
 from dashboard.pages.gcc.figures import clusters
 
 MOST_NAMED = 20

@@ -7,15 +7,7 @@ import pandas as pd
 
 from core.gcc import Clustering
 from dashboard import theme
-from dashboard.components.chart import (
-    Chart,
-    Trace,
-    axis,
-    hour_axis,
-    hover,
-    plain_all,
-    steps,
-)
+from dashboard.components.chart import Chart, Trace, axis, hour_axis, hover, plain_all, steps
 from dashboard.pages.gcc.figures import clusters
 
 MOST_BARS = 24

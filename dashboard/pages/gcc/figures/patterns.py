@@ -8,15 +8,7 @@ import pandas as pd
 
 from core.gcc import Clustering
 from dashboard import theme
-from dashboard.components.chart import (
-    DAY_MS,
-    Chart,
-    axis,
-    date_axis,
-    hour_axis,
-    hover,
-    line,
-)
+from dashboard.components.chart import DAY_MS, Chart, axis, date_axis, hour_axis, hover, line
 from dashboard.pages.gcc.figures import clusters
 
 MOST_POINTS = 200

@@ -5,15 +5,7 @@ import pandas as pd
 
 from core.gcc import EUCLIDEAN, Clustering
 from dashboard import theme
-from dashboard.components.chart import (
-    Chart,
-    Trace,
-    axis,
-    hover,
-    leads_to,
-    line,
-    plain_all,
-)
+from dashboard.components.chart import Chart, Trace, axis, hover, leads_to, line, plain_all
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address
 from dashboard.pages.gcc.figures import clusters

@@ -5,9 +5,7 @@ import pandas as pd
 
 from core.gcc import Clustering, Panel
 from dashboard import theme
-from dashboard.components.buildings import (
-    building_link,
-)
+from dashboard.components.buildings import building_link
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address
 from dashboard.pages.gcc.figures import clusters

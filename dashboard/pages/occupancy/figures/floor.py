@@ -7,16 +7,7 @@ from core.floor import Floor
 from core.occupancy.analysis import USE_SECONDS, Use
 from core.occupancy.plan import Plan
 from dashboard import theme
-from dashboard.components.chart import (
-    Chart,
-    Trace,
-    axis,
-    hover,
-    leads_to,
-    line,
-    plain,
-    plain_all,
-)
+from dashboard.components.chart import Chart, Trace, axis, hover, leads_to, line, plain, plain_all
 from dashboard.components.view import address
 from dashboard.pages.occupancy.figures.time import clock_axis, milliseconds
 

@@ -11,13 +11,7 @@ from core.floor import Floor
 from core.occupancy.analysis import Advice
 from core.occupancy.checks import SensorCheck, Verdict
 from dashboard import theme
-from dashboard.components.chart import (
-    Chart,
-    axis,
-    hover,
-    leads_to,
-    plain_all,
-)
+from dashboard.components.chart import Chart, axis, hover, leads_to, plain_all
 from dashboard.components.table import Column, Table
 from dashboard.pages.occupancy.figures.floor import ROOM_LINK
 from dashboard.pages.occupancy.findings import CENTS
