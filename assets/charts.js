@@ -1,6 +1,8 @@
 // Draws charts, follows their size, and follows the links in them. See components/chart.py.
 (() => {
   const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClickDelay: 300 };
+  const NARROWEST_PX = 100;
+  let draws = 0;
   const figures = new WeakMap(); // as text, since Plotly writes its own state into a figure
 
   const resizing = new ResizeObserver((changes) => {
@@ -22,11 +24,11 @@
 
   function draw(box) {
     const { clientWidth: width, clientHeight: height, firstChild: plot } = box;
-    if (!width || !height) return;
+    if (width < NARROWEST_PX || !height) return;
     const { data, layout } = JSON.parse(figures.get(box));
     const isNew = !plot.on;
-    // A new `datarevision` makes Plotly lay the legend out again.
-    Plotly.react(plot, { data, layout: { ...layout, width, height, datarevision: width }, config: CONFIG });
+    // After a mere change of size, Plotly would leave the legend where it was; a new `datarevision` redraws it all.
+    Plotly.react(plot, { data, layout: { ...layout, width, height, datarevision: ++draws }, config: CONFIG });
     if (isNew) listen(plot);
   }
 
@@ -52,7 +54,7 @@
   function fetchDetail(axis, change) {
     if (!Object.keys(change).some((name) => name.startsWith(`${axis}.`))) return;
     const ends = [0, 1].map((end) => change[`${axis}.range[${end}]`]).filter((end) => end !== undefined);
-    const rounded = ends.map((end) => (typeof end === "string" ? end.slice(0, 10) : Math.round(end)));
+    const rounded = ends.map((end) => (typeof end === "string" ? end.slice(0, "2024-01-31 12:00".length) : Math.round(end)));
     wattloom.set({ zoom: rounded.length === 2 ? rounded : [] });
   }
 

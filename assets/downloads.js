@@ -36,9 +36,13 @@
   wattloom.actions.downloadPicture = (button) => {
     const card = cardOf(button);
     const { data, layout, offsetWidth, offsetHeight } = card.querySelector(".js-plotly-plot");
-    const title = { text: card.querySelector("h2").innerHTML, x: 0.01, y: 0.985, yanchor: "top" };
+    const { dataset } = wattloom.current.view;
+    const badge = card.querySelector(".answer .tag") ?? document.querySelector("#picker .tag");
+    const source = Object.assign(document.createElement("i"), { textContent: [dataset, badge?.textContent].filter(Boolean).join(" · ") });
+    const title = { text: `${card.querySelector("h2").innerHTML}  ${source.outerHTML}`, x: 0.01, y: 0.985, yanchor: "top" };
     const margin = { ...layout.margin, t: (layout.margin?.t ?? 0) + 80 };
     const size = { width: offsetWidth, height: offsetHeight + 80, scale: 2 };
-    Plotly.downloadImage({ data, layout: { ...layout, title, margin } }, { ...size, filename: `wattloom-${card.dataset.slot}` });
+    const filename = ["wattloom", dataset, card.dataset.slot].filter(Boolean).join("-");
+    Plotly.downloadImage({ data, layout: { ...layout, title, margin } }, { ...size, filename });
   };
 })();

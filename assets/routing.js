@@ -26,6 +26,7 @@
       wattloom.set(values);
       return void (values.tab && wattloom.revealTabs());
     }
+    history.replaceState({ scroll: scrollY }, ""); // for the Back button
     history.pushState(null, "", link);
     scrollTo(0, 0);
     wattloom.reopen();
@@ -54,7 +55,10 @@
     const { page, view, layout, slots } = opened;
     wattloom.current = { page, view: { ...view }, layout, slots, painted: {} };
     wattloom.repaint();
-    if (new URLSearchParams(opened.query).has("tab")) setTimeout(wattloom.revealTabs, REVEAL_MS);
+    const { scroll } = history.state ?? {};
+    history.replaceState(null, "");
+    if (scroll !== undefined) setTimeout(() => scrollTo({ top: scroll, behavior: "instant" }), REVEAL_MS);
+    else if (new URLSearchParams(opened.query).has("tab")) setTimeout(wattloom.revealTabs, REVEAL_MS);
   };
 
   addEventListener("popstate", () => location.hash || wattloom.reopen());

@@ -9,6 +9,8 @@
     animateRows: false,
     enableCellTextSelection: true,
     enableBrowserTooltips: true,
+    stopEditingWhenCellsLoseFocus: true,
+    localeText: { noMatchingRows: "Nothing matches. Try a shorter search.", noRowsToShow: "There is nothing to list." },
     suppressAnimationFrame: true, // all rows at once, so that a table never shows half filled
     defaultColDef: { wrapHeaderText: true, autoHeaderHeight: true, cellDataType: false },
     getRowId: ({ data }) => data.position, // so that a repaint redraws only the cells that changed
@@ -45,8 +47,10 @@
     const { columns, cells } = JSON.parse(table);
     const rowData = (Object.values(cells)[0] ?? []).map((_, position) => ({ position: String(position) }));
     for (const [field, values] of Object.entries(cells)) values.forEach((value, row) => (rowData[row][field] = value));
+    grid.api.stopEditing(true); // another row may take the place of the one being edited
     const before = JSON.stringify(grid.columns);
     grid.columns = columns;
+    search(box);
     grid.api.updateGridOptions(before === JSON.stringify(columns) ? { rowData } : { rowData, ...fitted(box) });
   };
 
@@ -78,8 +82,12 @@
     return cell;
   }
 
+  function search(box) {
+    const text = box.closest("[data-slot]")?.querySelector(".table-search input")?.value;
+    grids.get(box)?.api.setGridOption("quickFilterText", text);
+  }
+
   document.addEventListener("input", ({ target }) => {
-    const box = target.closest(".table-search")?.closest("[data-slot]").querySelector(".grid");
-    grids.get(box)?.api.setGridOption("quickFilterText", target.value);
+    if (target.closest(".table-search")) search(target.closest("[data-slot]").querySelector(".grid"));
   });
 })();

@@ -24,12 +24,7 @@ def main(scales: list[str]) -> None:
                 address(name, **({"dataset": names[page.kinds[0]]} if page.kinds else names))
                 for name, page in all_pages().items()
             ]
-            rows = time_pages(home, views)
-        print(
-            f"\nThe ten slowest of {len(rows)} interactions:",
-            *(row for _, row in sorted(rows)[:-11:-1]),
-            sep="\n",
-        )
+            time_pages(home, views)
 
 
 if __name__ == "__main__":

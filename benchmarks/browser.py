@@ -21,6 +21,7 @@ class Timing:
     """Milliseconds until all that is on screen is repainted, or until the progress of a job shows."""
 
     control: str
+    kind: str  # "slider", "switch", "tab" or "list"
     first_use: float
     again: float
     off_screen_too: float
@@ -81,7 +82,7 @@ def every_control(browser: Browser, address: str) -> Iterator[Timing]:
         if not number:
             _open(page, f"{address}{'&' if '?' in address else '?'}tab={_last_tab(page)}")
             away = tabs.last
-        yield _timing(page, f"open{where}", [tab.click, away.click] * 2 + [tab.click], counted=2)
+        yield _timing(page, f"open{where}", "tab", [tab.click, away.click] * 2 + [tab.click], counted=2)
         yield from _controls(page, on_top[:1] + _control_names(page, ".page-tabs .control"), where)
     page.context.close()
 
@@ -100,7 +101,9 @@ def _controls(page: Page, names: list[str], where: str) -> Iterator[Timing]:
     for name in names:
         control = page.locator(f"#{name}-control")
         if control.is_visible() and (moves := _moves(control)):
-            yield _timing(page, name + where, [*moves] * 2)
+            kinds = {"slider": "[role=slider]", "list": ".dash-dropdown", "switch": "input"}
+            kind = next(kind for kind, part in kinds.items() if control.locator(part).count())
+            yield _timing(page, name + where, kind, [*moves] * 2)
 
 
 def _control_names(page: Page, selector: str) -> list[str]:
@@ -147,7 +150,7 @@ def _moves(control: Locator) -> tuple[Move, Move] | None:
     return None
 
 
-def _timing(page: Page, name: str, moves: list[Move], counted: int = 1) -> Timing:
+def _timing(page: Page, name: str, kind: str, moves: list[Move], counted: int = 1) -> Timing:
     """Make the moves, and time every `counted`th."""
     probes = []
     for move in moves:
@@ -160,4 +163,6 @@ def _timing(page: Page, name: str, moves: list[Move], counted: int = 1) -> Timin
     probes = [probe for probe in probes[::counted] if probe["last"]] or [dict.fromkeys(probes[0], 0)]
     seen = [(probe["progress"] or probe["onScreen"]) - probe["input"] for probe in probes]
     whole = median((probe["progress"] or probe["last"]) - probe["input"] for probe in probes)
-    return Timing(name, seen[0], median(seen[1:] or seen), whole, any(probe["progress"] for probe in probes))
+    return Timing(
+        name, kind, seen[0], median(seen[1:] or seen), whole, any(probe["progress"] for probe in probes)
+    )

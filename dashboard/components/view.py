@@ -52,6 +52,11 @@ class View(BaseModel):
         return self._data
 
     @property
+    def subject(self) -> str:
+        """What the page is about. A chart's zoom lasts until it changes."""
+        return self.dataset
+
+    @property
     def units(self) -> Units:
         return self._units
 

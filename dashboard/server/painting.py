@@ -132,7 +132,7 @@ def _paint_slots(page: Page, names: list[str], view: View, style: Style) -> dict
 def _content(page: Page, id: str, drawn: Any, view: View, style: Style) -> tuple[Kind, dict[str, Any]]:
     match drawn:
         case Chart():
-            return "chart", {id: drawn.figure(style, revision=view.dataset or page.name)}
+            return "chart", {id: drawn.figure(style, revision=view.subject or page.name)}
         case Table():
             return "table", {id: drawn.content()}
         case Headline():

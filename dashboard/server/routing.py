@@ -3,7 +3,7 @@
 import hashlib
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, set_props
+from dash import ClientsideFunction, Dash, Input, Output, html, set_props
 
 from core import demo, jobs
 from core.errors import InputError, log_unexpected
@@ -75,7 +75,9 @@ def open_page(route: dict[str, Any]) -> Opened:
         view = page.view_of(values, dataset, units_named(route["units"]))
         slots = [f"{page.name}-{name}" for name in page.slots]
         known = {"view": view.model_dump(mode="json"), "layout": layout_digest(page, dataset)}
-        return page.layout(view), picker, route | known | {"label": page.label, "slots": slots}
+        # A new id makes React build it afresh, without the last visit's charts, tables and open tab.
+        content = html.Div(page.layout(view), id=f"visit-{route['visit']}", className="visit")
+        return content, picker, route | known | {"label": page.label, "slots": slots}
     except Exception as error:
         message = str(error) if isinstance(error, InputError) else log_unexpected(error)
         manage = states.link_button("Manage data", address("data"))

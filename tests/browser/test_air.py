@@ -25,7 +25,10 @@ def test_a_managers_morning(page, serve, home, tmp_path):
 
     page.evaluate("""Plotly.relayout(document.querySelector("#air-timeline .js-plotly-plot"),
         {"xaxis.range[0]": "2024-10-14 06:00", "xaxis.range[1]": "2024-10-15 06:00"})""")
-    page.wait_for_url("**/*zoom=2024-10-14&zoom=2024-10-15*")
+    page.wait_for_url("**/*zoom=2024-10-14T06*zoom=2024-10-15T06*")
+    visit(page, page.url)
+    drawn = page.eval_on_selector("#air-timeline .js-plotly-plot", "(plot) => plot.layout.xaxis.range[0]")
+    assert drawn.startswith("2024-10-14")
 
     for tab in ("why", "hours", "trust"):
         open_tab(page, tab)

@@ -84,12 +84,12 @@ def test_from_a_dropped_file_to_its_building_s_chart(data_page):
     sees(page, "9.36 kWh")
 
 
-def edit_cell(page, grid, column, text, row=0):
+def edit_cell(page, grid, column, text, row=0, finish=None):
     page.locator(f"#data-{grid} [row-index='{row}'] [col-id={column}]").dblclick()
     page.keyboard.press("Control+A")
     page.keyboard.type(text)
     with page.expect_response(lambda response: "data-edited" in (response.request.post_data or "")):
-        page.keyboard.press("Enter")
+        finish() if finish else page.keyboard.press("Enter")
     settle(page)
 
 
@@ -104,8 +104,9 @@ def test_looking_after_a_dataset(data_page):
     sees(page, "“Mars” is unknown")
     expect(page.locator("#data-buildings [row-index='0'] [col-id=timezone]")).to_have_text("Europe/Madrid")
     edit_cell(page, "meters", "building", "Aravaca Market", row=1)
+    edit_cell(page, "buildings", "use", "Shop", finish=page.locator("h1").click)
     table = meters.buildings(store.dataset("campus"))
-    assert (len(table), table.at["Aravaca Market", "area_m2"]) == (3, 1500)
+    assert (len(table), *table.loc["Aravaca Market", ["area_m2", "use"]]) == (3, 1500, "Shop")
 
     open_tab(page, "datasets")
     assert not card_errors(page)

@@ -52,6 +52,42 @@ def test_every_tab_is_whole_accessible_and_imperial_at_1024_pixels(page, demo_se
     assert not serious_faults(page)
 
 
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("benchmark", {"algorithm": "bisecting"}),
+        ("building", {"id": "Aravaca Works"}),
+        ("savings", {"use": "Home"}),
+        ("gcc", {"lag": 1}),
+        ("occupancy", {"comfort": 4}),
+        ("air", {"now": -30}),
+    ],
+)
+def test_after_a_change_the_charts_show_what_a_fresh_page_shows(page, demo_server, name, change):
+    """It compares what Plotly worked out for drawing, which can lag behind what it was sent."""
+    computed = """() => [...document.querySelectorAll(".js-plotly-plot")]
+        .map((plot) => JSON.stringify(plot.calcdata, ["x", "y", "z", "s"]))"""
+    visit(page, demo_server + name)
+    before = page.evaluate(computed)
+    page.evaluate("(change) => wattloom.set(change)", change)
+    settle(page)
+    after = page.evaluate(computed)
+    visit(page, page.url)
+    assert before != after == page.evaluate(computed)
+
+
+def test_going_back_restores_the_tab_the_place_and_an_unfiltered_table(page, demo_server):
+    visit(page, demo_server + "benchmark")
+    open_tab(page, "buildings")
+    page.get_by_role("searchbox").fill("Aravaca Works")
+    page.evaluate("scrollTo({top: 650, behavior: 'instant'})")
+    page.get_by_role("link", name="Aravaca Works", exact=True).click()
+    expect(page.locator("h1")).to_have_text("Aravaca Works")
+    page.go_back()
+    page.wait_for_function("() => scrollY === 650")
+    expect(page.locator("#benchmark-buildings [row-index='9'] a")).to_be_attached()
+
+
 def test_charts_follow_the_window_and_keep_their_legends_clear(page, demo_server):
     visit(page, demo_server + "savings")
     for width in (1024, 1920):

@@ -10,6 +10,7 @@ def register(app: Dash) -> None:
     """The scripts are in assets/air.js."""
     for script, *wiring in (
         ("airPollutantChosen", Output("air-threshold", "value"), Input("air-pollutant", "value")),
+        ("airPeriodChosen", Input("air-period", "value")),
         ("airRoomChosen", Input("air-room", "value")),
     ):
         app.clientside_callback(ClientsideFunction("wattloom", script), *wiring, prevent_initial_call=True)

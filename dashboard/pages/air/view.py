@@ -4,7 +4,7 @@ from datetime import date
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, NaiveDatetime
 
 from core import air
 from core.air.grid import HOUR
@@ -23,7 +23,7 @@ class AirView(View):
     now: Annotated[int, Field(le=0)] = 0  # hours from the newest reading
     room: str = ""
     period: Literal["days", "week", "month", "all"] = "week"
-    zoom: tuple[date, ...] = ()  # the first and last day that the timeline is zoomed to
+    zoom: tuple[NaiveDatetime, ...] = ()  # the ends of the timeline, once it is zoomed
     split: date | None = None
 
     @cached_property

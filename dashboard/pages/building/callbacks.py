@@ -48,7 +48,7 @@ def doubts(view: BuildingView) -> Component | None:
 
 @slots.fills("carpet")
 def carpet(view: BuildingView) -> Chart:
-    return hourly.carpet(view.detail.history, view.chosen)
+    return hourly.carpet(view.detail.history)
 
 
 @slots.fills("typical")
@@ -80,7 +80,11 @@ def nights(view: BuildingView) -> Chart:
 def base_rank(view: BuildingView) -> Chart:
     title = "Base load (% of mean load)"
     return among_peers.standing(
-        100 * view.hourly_year.base_ratio, 100 * view.building.peers.base_ratio, title, view.building.peers
+        100 * view.hourly_year.base_ratio,
+        100 * view.building.peers.base_ratio,
+        title,
+        "%",
+        view.building.peers,
     )
 
 
@@ -146,7 +150,11 @@ def weeks(view: BuildingView) -> Chart:
 def eui_rank(view: BuildingView) -> Chart:
     building, eui = view.building, view.units.eui
     return among_peers.standing(
-        eui(building.site.eui), eui(building.eui_peers.eui), f"EUI ({eui.label})", building.eui_peers
+        eui(building.site.eui),
+        eui(building.eui_peers.eui),
+        f"EUI ({eui.label})",
+        f" {eui.label}",
+        building.eui_peers,
     )
 
 
@@ -163,6 +171,13 @@ def flags(view: BuildingView) -> list[Component]:
 @slots.fills("corrections", tab="quality")
 def corrections(view: BuildingView) -> list[Component]:
     return forms.corrections(settings.correction(view.data, view.chosen))
+
+
+@slots.fills("hours-outcome", tab="hours")
+@slots.fills("quality-outcome", tab="quality")
+def no_refusal(view: BuildingView) -> dict[str, Any]:
+    """It changes with the building, and so clears a form's message about the one before."""
+    return {"children": None, "data-building": view.chosen}
 
 
 def _band(view: BuildingView) -> likeness.Band:

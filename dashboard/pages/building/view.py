@@ -35,6 +35,10 @@ class BuildingView(View):
         return self.id if self.id in meters.buildings(self.data).index else ranking(self.data).table["id"][0]
 
     @property
+    def subject(self) -> str:
+        return self.chosen
+
+    @property
     def building(self) -> Building:
         return building_named(self.data, self.chosen)
 

@@ -120,5 +120,5 @@ def advice(view: OccupancyView) -> Component:
 def savings(view: OccupancyView) -> Chart:
     saved = analysis.advice(view.data).savings / findings.CENTS
     return floor.shaded(
-        view.floor, analysis.plan(view.data), saved, theme.ACCENT, f"{view.currency} saved a day"
+        view.floor, analysis.plan(view.data), saved, theme.ACCENT, "saved a day", view.currency
     )

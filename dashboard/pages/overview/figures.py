@@ -62,12 +62,13 @@ def rooms_at_risk(view: AirView) -> Chart:
         "text": [states.get(room.state) or theme.percent(room.probability) for room in riskiest],
         "textposition": ["inside" if chance > 0.7 else "outside" for chance in chances],
         "insidetextfont": {"color": theme.DARK.page},
-        "hovertext": [plain(view.gauge.sentence(room)) for room in riskiest],
+        "hovertext": [plain(f"{room.location}: {view.gauge.sentence(room)}") for room in riskiest],
     }
     title = f"Chance of passing {view.gauge.limit}"
     layout = {
         "xaxis": axis(title, range=[0, 1], tickformat=".0%", showgrid=True, fixedrange=True),
         "yaxis": row_axis(names, ROWS),
+        "hovermode": "y",  # a bar of 0% is too short to point at
     }
     trace = bars | hover("%{hovertext}") | leads_to(address(room=""), names)
     return Chart(

@@ -1,7 +1,7 @@
 """One room: its readings above, and its forecasts and alarms below."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -29,12 +29,12 @@ MARKS = {  # legend, symbol, colour, hover
 
 @dataclass(frozen=True)
 class Window:
-    """The part of a room's time that is shown. `zoom` is the first and last day to draw in detail."""
+    """The part of a room's time that is shown. `zoom` is the two ends of what is drawn in detail."""
 
     location: str
     clock: Axis
     period: str
-    zoom: tuple[date, ...]
+    zoom: tuple[datetime, ...]
 
 
 def chart(story: air.Timeline, window: Window, gauge: Gauge) -> Chart:
@@ -52,10 +52,11 @@ def chart(story: air.Timeline, window: Window, gauge: Gauge) -> Chart:
         *(_marks(window, kind, steps[steps >= first]) for kind, steps in story.marks.items()),
     ]
     title = f"{gauge.question.pollutant.name} ({gauge.unit.label})"
+    zoomed = {"range": sorted(window.zoom)} if len(window.zoom) == 2 else {}
     chance = {"range": [0, 1.25], "tickvals": [0, 0.5, 1], "tickformat": ".0%"}
     layout = {
         "xaxis": date_axis(
-            anchor="y2", **axis(f"Time in {plain(window.location)} ({window.clock.timezone})")
+            anchor="y2", **zoomed, **axis(f"Time in {plain(window.location)} ({window.clock.timezone})")
         ),
         "yaxis": axis(title, domain=[0.34, 1], range=[low, high], fixedrange=True, tickformat=","),
         "yaxis2": axis("Chance", domain=[0, 0.29], fixedrange=True, **chance),
@@ -79,7 +80,7 @@ def _drawn_steps(window: Window, values: np.ndarray, first: int) -> np.ndarray:
     stretches = [(first, len(values))]
     if len(window.zoom) == 2:
         seconds = np.array(window.zoom, "datetime64[s]").astype(np.int64)
-        steps = (seconds - window.clock.start) // STEP_SECONDS + [-DAY, 2 * DAY]  # a margin for any zone
+        steps = (seconds - window.clock.start) // STEP_SECONDS + [-DAY, DAY]  # a margin for any zone
         stretches.append(tuple(steps.clip(first, len(values))))
     return np.unique(np.concatenate([a + thinned(values[a:b], MOST_POINTS) for a, b in stretches]))
 

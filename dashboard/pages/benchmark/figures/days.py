@@ -44,7 +44,7 @@ def typical_days(clustering: shapes.Clustering) -> Chart:
 
 def _day(cluster: shapes.Cluster, level: float) -> list[Trace]:
     colour, (low, median, high) = theme.category(cluster.colour), (level + cluster.quartiles).round(3)
-    scores: Trace = {"name": cluster.name, "text": HOUR_NAMES, "customdata": cluster.centroid.round(2)}
+    scores: Trace = {"name": cluster.name, "text": HOUR_NAMES, "customdata": cluster.centroid.round(1) + 0.0}
     sentence = f"At %{{text}}, “{cluster.name}” days are %{{customdata:+.1f}}<br>"
     sentence += "standard deviations from their average"
     return [

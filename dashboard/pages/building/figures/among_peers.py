@@ -62,7 +62,7 @@ def typical_days(year: Assessment, peers: Band) -> Chart:
     return Chart(traces, layout, pd.DataFrame(numbers))
 
 
-def standing(value: float, percentiles: Floats, title: str, peers: Peers) -> Chart:
+def standing(value: float, percentiles: Floats, title: str, unit: str, peers: Peers) -> Chart:
     """One figure on the curve of its peers."""
     if not isfinite(value):
         raise InputError("This building lacks the figure", "EUI needs a floor area in the buildings table")
@@ -76,12 +76,12 @@ def standing(value: float, percentiles: Floats, title: str, peers: Peers) -> Cha
     )
     curve |= {
         "fillcolor": theme.faded(theme.MUTED, 0.16),
-        **hover(f"%{{x}}% of peers are below %{{y:{size}}}"),
+        **hover(f"%{{x}}% of peers are below %{{y:{size}}}{unit}"),
     }
     mark = {"mode": "markers", "x": [rank], "y": [value], "name": "This building", "cliponaxis": False}
     mark |= {
         "marker": {"color": theme.ACCENT, "size": 14},
-        **hover(f"At %{{y:{size}}}, it is above %{{x:.0f}}% of {plain(peers.description)}"),
+        **hover(f"At %{{y:{size}}}{unit}, it is above %{{x:.0f}}% of {plain(peers.description)}"),
     }
     layout = {
         "xaxis": axis("Percentile among peers", range=[0, 100]),

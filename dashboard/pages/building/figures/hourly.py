@@ -25,7 +25,7 @@ def level(value: float, label: str, colour: str) -> dict[str, Any]:
     return place | {"line": style, "name": f"{label} {figure(value)} kW", "showlegend": True}
 
 
-def carpet(history: History, building: str) -> Chart:
+def carpet(history: History) -> Chart:
     if np.isnan(history.kwh).all():
         raise InputError("No day of this building has readings of a day or less", "Import interval data")
     low, high = np.nanpercentile(history.kwh, [0.5, 99.5])  # a spike must not wash out the rest
@@ -42,7 +42,7 @@ def carpet(history: History, building: str) -> Chart:
     }
     hours = hour_axis(range=[23.5, -0.5], showgrid=False, zeroline=False)
     hours["tickvals"] = [hour - 0.5 for hour in hours["tickvals"]]
-    layout = {"xaxis": date_axis(), "yaxis": hours, "uirevision": building}
+    layout = {"xaxis": date_axis(), "yaxis": hours}
     return Chart(
         [trace],
         layout,

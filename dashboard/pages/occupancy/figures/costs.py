@@ -13,7 +13,7 @@ from dashboard.pages.occupancy.figures.time import clock_axis, evenly, milliseco
 from dashboard.pages.occupancy.findings import CENTS
 
 COLOURS = dict(
-    zip(MODELS, (theme.ACCENT, *map(theme.category, (0, 6, 5)), theme.MUTED, theme.category(3)), strict=True)
+    zip(MODELS, (theme.ACCENT, *map(theme.category, (4, 6, 5)), theme.MUTED, theme.category(3)), strict=True)
 )
 POINTS = 200
 AMOUNTS = ("electricity", "discomfort", "total")
@@ -90,9 +90,7 @@ def bills(outcomes: Mapping[str, Outcome], currency: str) -> Chart:
     ]
     layout = {
         "barmode": "stack",
-        "xaxis": axis(
-            f"The day's {cost}", showgrid=True, tickprefix=currency, range=[0, table.total.max() * 1.18]
-        ),
+        "xaxis": axis(f"The day's {cost}", tickprefix=currency, range=[0, table.total.max() * 1.18]),
         "yaxis": {"autorange": "reversed"},
         "annotations": totals,
     }

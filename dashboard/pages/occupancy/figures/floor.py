@@ -16,7 +16,7 @@ SHADES, OPACITIES = 12, (0.06, 0.55)
 MOST_LABELS = 80
 
 
-def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str) -> Chart:
+def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str, currency: str = "") -> Chart:
     """Areas shaded by `values`, which are NaN where they do not apply. A trace per shade keeps it quick."""
     known, top = np.flatnonzero(np.isfinite(values)), np.nanmax(values, initial=0) or 1
     shades = np.rint(np.nan_to_num(values.clip(0) / top * SHADES, nan=-1))
@@ -32,15 +32,18 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str)
         ]
         fill = theme.UNKNOWN if shade < 0 else theme.faded(colour, np.interp(shade, [0, SHADES], OPACITIES))
         traces.append(line(*_gapped(rings), theme.MUTED, 1, fillcolor=fill, **outlined))
+    title = f"{currency} {unit}".strip()
     labels = {
         "mode": "text" if few else "lines",
         "text": [plain(theme.shortened(name, 12)) for name in ids],
         "textfont": {"size": 10},
         "customdata": values[known],
     }
-    told = hover(f"%{{text}}: %{{customdata:{theme.digits(top)}}} {unit}") | leads_to(ROOM_LINK, ids)
+    told = hover(f"%{{text}}: {currency}%{{customdata:{',.2f' if currency else ',.0f'}}} {unit}") | leads_to(
+        ROOM_LINK, ids
+    )
     x, y = plan.centres[known].T
-    traces += [line(x, y, theme.CLEAR, 0) | labels | told, _colour_bar(colour, top, unit)]
+    traces += [line(x, y, theme.CLEAR, 0) | labels | told, _colour_bar(colour, top, title)]
     layout = {
         "xaxis": {"visible": False},
         "yaxis": {"visible": False, "autorange": "reversed", "scaleanchor": "x"},
@@ -48,7 +51,7 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str)
         "showlegend": False,
         "hoverdistance": 40,
     }
-    return Chart(traces, layout, pd.DataFrame({"area": ids, unit: values[known]}))
+    return Chart(traces, layout, pd.DataFrame({"area": ids, title: values[known]}))
 
 
 def _colour_bar(colour: str, top: float, unit: str) -> Trace:
