@@ -2,7 +2,6 @@
 (() => {
   const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClickDelay: 300 };
   const NARROWEST_PX = 100;
-  let draws = 0;
   const figures = new WeakMap(); // as text, since Plotly writes its own state into a figure
 
   const resizing = new ResizeObserver((changes) => {
@@ -22,14 +21,18 @@
     draw(box);
   };
 
+  const topOf = (plot) => plot.querySelector(".nsewdrag")?.getAttribute("y");
+
   function draw(box) {
     const { clientWidth: width, clientHeight: height, firstChild: plot } = box;
     if (width < NARROWEST_PX || !height) return;
     const { data, layout } = JSON.parse(figures.get(box));
     const isNew = !plot.on;
-    // After a mere change of size, Plotly would leave the legend where it was; a new `datarevision` redraws it all.
-    Plotly.react(plot, { data, layout: { ...layout, width, height, datarevision: ++draws }, config: CONFIG });
+    const before = topOf(plot);
+    Plotly.react(plot, { data, layout: { ...layout, width, height }, config: CONFIG });
     if (isNew) listen(plot);
+    // When the room for a legend changes, Plotly places the legend by the old one.
+    else if (topOf(plot) !== before && plot.querySelector(".legend")) Plotly.redraw(plot);
   }
 
   function listen(plot) {

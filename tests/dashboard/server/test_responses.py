@@ -34,7 +34,7 @@ def test_a_fault_shows_a_reference_that_is_logged_without_data(visit, monkeypatc
 
 def test_static_files_are_compressed_once_and_revalidate(visit, monkeypatch):
     client = visit().client
-    for path in (PLOTLY, "/assets/cards.js", "/assets/vendor/bootstrap/bootstrap.min.css"):
+    for path in (PLOTLY, "/assets/charts.js", "/assets/vendor/bootstrap/bootstrap.min.css"):
         plain, first = client.get(path), client.get(path, headers={"Accept-Encoding": "gzip, br"})
         assert gzip.decompress(first.data) == plain.data
         with monkeypatch.context() as patch:

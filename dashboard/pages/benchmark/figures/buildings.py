@@ -168,7 +168,7 @@ def table(
     columns = [
         Column("name", "Building", link="link", width=160),
         Column("use", "Use", width=110),
-        Column("area", fields.title("area_m2", units), ",.0f", width=90),
+        Column("area", fields.title("area_m2", units), ",.0f", width=90, minor=True),
         Column("eui", fields.title("eui", units), ",.0f", width=98),
         Column("basis", "EUI from", minor=True),
         Column("days", "Days", ",", width=70, minor=True),
