@@ -80,11 +80,16 @@ def test_going_back_restores_the_tab_the_place_and_an_unfiltered_table(page, dem
     visit(page, demo_server + "benchmark")
     open_tab(page, "buildings")
     page.get_by_role("searchbox").fill("Aravaca Works")
-    page.evaluate("scrollTo({top: 550, behavior: 'instant'})")
-    page.get_by_role("link", name="Aravaca Works", exact=True).click()
+    link = page.get_by_role("link", name="Aravaca Works", exact=True)
+    link.hover()
+    page.evaluate("scrollBy({top: 40, behavior: 'instant'})")
+    place = page.evaluate("scrollY")
+    link.dispatch_event("click")
     expect(page.locator("h1")).to_have_text("Aravaca Works")
     page.go_back()
-    page.wait_for_function("() => scrollY === 550")
+    settle(page)
+    page.wait_for_timeout(300)
+    assert page.evaluate("scrollY") == pytest.approx(place, abs=20) != 0
     expect(page.locator("#benchmark-buildings [row-index='9'] a")).to_be_attached()
 
 

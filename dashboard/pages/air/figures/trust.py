@@ -109,7 +109,7 @@ def scores(evaluations: Evaluations, budget: float, question: air.Question) -> T
     columns = [
         Column("model", "Model", link="link", swatch="colour", width=180),
         Column("within", "Average precision", ".3f", width=80),
-        Column("all", "The same, all points", ".3f", width=82),
+        Column("all", "The same, all points", ".3f", width=82, minor=True),
         Column("false", "False alarms a week", ".1f", width=74),
         Column("early", f"Warned {hours} h ahead", ".0%", width=76),
         Column("half", f"Warned {half} h ahead", ".0%", width=76),
