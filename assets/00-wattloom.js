@@ -2,6 +2,7 @@
 window.wattloom = {
   root: document.body.dataset.root,
   actions: {}, // what a click on [data-action=name] does
+  consequences: {}, // by a control's id: what else its move does, and the settings that change with it
   painters: {}, // by id: what shows a slot whose content is not a component's properties
   current: null, // the open page: its name, its view and what has been painted
 

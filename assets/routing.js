@@ -54,6 +54,7 @@
     }
     const { page, view, layout, slots } = opened;
     wattloom.current = { page, view: { ...view }, layout, slots, painted: {} };
+    wattloom.followControls(wattloom.current);
     wattloom.repaint();
     const { scroll } = history.state ?? {};
     history.replaceState(null, "");

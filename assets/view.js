@@ -30,19 +30,28 @@
     Object.keys(values).join() === "tab" ? wattloom.repaintTab() : wattloom.repaint();
   };
 
-  dash_clientside.wattloom.controlMoved = () => {
-    if (!wattloom.current) return;
-    const { page, view } = wattloom.current;
-    const before = JSON.stringify(view);
-    for (const { prop_id, value } of dash_clientside.callback_context.triggered) {
-      const id = prop_id.replace(/\.value$/, "");
-      const name = id.slice(page.length + 1);
-      if (!id.startsWith(`${page}-`) || value === undefined) continue;
-      if (name === "dataset" && value !== view.dataset) {
-        return void wattloom.follow(`${page}?${new URLSearchParams({ dataset: value, tab: view.tab })}`);
+  const valueOf = (id) => (wattloom.inLayout(id) ? dash_component_api.getLayout(id).props.value : undefined);
+
+  // Listens to Dash's store itself: its callbacks run only after the next frame.
+  wattloom.followControls = (current) => {
+    const { page, view } = current;
+    const seen = new Map(Object.keys(view).filter((name) => wattloom.inLayout(`${page}-${name}`)).map((name) => [name, valueOf(`${page}-${name}`)]));
+    const stop = dash_stores[0].subscribe(() => {
+      if (current !== wattloom.current) return stop();
+      for (const [name, before] of seen) {
+        const value = valueOf(`${page}-${name}`);
+        if (value === before || value === undefined) continue;
+        seen.set(name, value);
+        queueMicrotask(() => current === wattloom.current && moved(name, stopsOf(`${page}-${name}`)?.[value] ?? value));
       }
-      change(name, stopsOf(id)?.[value] ?? value);
-    }
-    if (JSON.stringify(view) !== before) wattloom.repaint();
+    });
   };
+
+  function moved(name, value) {
+    const { page, view } = wattloom.current;
+    if (JSON.stringify(value) === JSON.stringify(view[name])) return;
+    if (name === "dataset") return wattloom.follow(`${page}?${new URLSearchParams({ dataset: value, tab: view.tab })}`);
+    change(name, value);
+    wattloom.set(wattloom.consequences[`${page}-${name}`]?.() ?? {});
+  }
 })();

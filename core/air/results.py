@@ -57,6 +57,7 @@ def replay(dataset: Dataset, setup: Setup) -> Replay:
     split, kept = _periods(dataset, grid, setup)
     if split == grid.steps:
         raise InputError("One quarter of an hour of readings is too little to forecast from", "Import more")
+    _context(dataset, setup.question)  # so that the reasons for a forecast are quick to give
     tracks = tuple(
         follow(_trained(_Known(grid, first), *_recipe(setup)), grid, first, last)
         for first, last in ((split, kept), (kept, grid.steps))
@@ -92,7 +93,7 @@ def reasons(dataset: Dataset, setup: Setup, location: str, step: int) -> pd.Seri
     return added.sort_values(key=np.abs, ascending=False)
 
 
-@cached()
+@cached(slow=True)
 def _context(dataset: Dataset, question: Question) -> Context:
     return Context.of(grid_of(dataset, question.key), question)
 

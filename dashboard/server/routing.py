@@ -27,13 +27,6 @@ def register(app: Dash) -> None:
     app.callback(*outputs, Input("route", "data"), prevent_initial_call=True)(open_page)
     app.clientside_callback(ClientsideFunction("wattloom", "opened"), Input("opened", "data"))
     app.callback(Input("add-demos", "n_clicks"), prevent_initial_call=True)(_add_demos)
-    for page in all_pages().values():
-        controls = [
-            Input(f"{page.name}-{name}", "value", allow_optional=True) for name in page.view.model_fields
-        ]
-        app.clientside_callback(
-            ClientsideFunction("wattloom", "controlMoved"), *controls, prevent_initial_call=True
-        )
 
 
 def start_demos() -> None:
