@@ -4,7 +4,7 @@ window.wattloom = {
   actions: {}, // what a click on [data-action=name] does
   consequences: {}, // by a control's id: what else its move does, and the settings that change with it
   painters: {}, // by id: what shows a slot whose content is not a component's properties
-  current: null, // the open page: its name, its view and what has been painted
+  current: null, // the open page: its name, its view and a digest of what each slot shows
 
   setProps: (id, properties) => window.dash_clientside.set_props(id, properties),
   recall: (name, fallback) => JSON.parse(localStorage.getItem(`wattloom-${name}`)) ?? fallback,

@@ -140,7 +140,7 @@
 
   document.addEventListener("wattloom:edit", ({ target, detail: { data, colDef, newValue } }) => {
     // The grid now differs from what was painted, and must be painted again even if the edit is refused.
-    delete wattloom.current.painted[target.id];
+    delete wattloom.current.shown[target.id];
     const cell = { row: data, field: colDef.field, value: newValue ?? null };
     edit({ edit: "cell", ...cell, dataset: byId("data-portfolio").value, units: wattloom.preferences().units });
   });

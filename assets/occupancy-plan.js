@@ -3,6 +3,7 @@ wattloom.floorPlan = (() => {
   const UNKNOWN = 255; // see pages/occupancy/player.py
   const placed = (point) => point?.[0] != null;
   const isLit = (area) => area.light !== null;
+  const letterSize = (area, unit) => Math.min(unit * 1.4, area.room * 0.85);
 
   function svg(parent, tag, attributes = {}, text = "") {
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -33,7 +34,7 @@ wattloom.floorPlan = (() => {
     const shape = svg(layers.areas, "polygon", { points: area.outline.join(" "), class: "area", tabindex: 0, role: "button" });
     Object.assign(shape.dataset, { room: area.id, action: "openRoom" });
     svg(shape, "title", {}, area.id);
-    const size = Math.min(unit * 1.4, area.room * 0.85);
+    const size = letterSize(area, unit);
     const [x, y] = area.centre;
     const spaced = isLit(area) ? size * 0.75 : 0;
     const lamp = isLit(area) && svg(layers.marks, "circle", { cx: x - spaced, cy: y + size * 0.45, r: size * 0.48, class: "lamp" });
@@ -53,7 +54,7 @@ wattloom.floorPlan = (() => {
   function drawSensor(layer, sensor, scene, unit) {
     const roams = sensor.type === "robot";
     if (!roams && !placed(sensor.at)) return null;
-    const r = unit * (roams ? 0.8 : 0.6);
+    const r = unit * (roams ? 0.65 : 0.5);
     const square = { x: -r, y: -r, width: 2 * r, height: 2 * r, rx: r / 3 };
     const triangle = { d: `M0 ${-r * 1.2}L${r * 1.1} ${r * 0.8}H${-r * 1.1}Z` };
     const mark = svg(layer, roams ? "rect" : "path", roams ? square : triangle);
@@ -67,9 +68,15 @@ wattloom.floorPlan = (() => {
         const area = scene.areas[index];
         if (!roams) return;
         mark.style.visibility = area?.outline ? "" : "hidden";
-        if (area?.outline) move([area.centre[0] + area.room * 0.6, area.centre[1] - area.room * 0.5]);
+        if (area?.outline) move(robotSpot(area, unit));
       }),
     };
+  }
+
+  // Clear of the name and the count: beside them in a room, and below them in a corridor.
+  function robotSpot(area, unit) {
+    const [[x, y], size] = [area.centre, letterSize(area, unit)];
+    return isLit(area) ? [x + size + unit * 0.8, y - size * 0.7] : [x, y + size + unit];
   }
 
   function mistakeOf(people, on) {
@@ -81,7 +88,7 @@ wattloom.floorPlan = (() => {
     const { unit, viewBox } = frame(scene);
     const large = scene.areas.length > 120;
     const element = svg(null, "svg", { viewBox, class: large ? "plan large" : "plan", role: "group", "aria-label": "Floor plan" });
-    const layers = Object.fromEntries(["links", "areas", "mistakes", "doors", "marks", "sensors"].map((name) => [name, svg(element, "g")]));
+    const layers = Object.fromEntries(["links", "areas", "mistakes", "doors", "sensors", "marks"].map((name) => [name, svg(element, "g")]));
     for (const ends of scene.links) if (ends.every(placed)) svg(layers.links, "polyline", { points: ends.join(" "), class: "link" });
     for (const area of scene.areas) if (area.outline) svg(layers.links, "polygon", { points: area.outline.join(" "), class: `ground ${isLit(area) ? "" : "unlit"}` });
     for (const [cx, cy] of scene.doors.filter(placed)) svg(layers.doors, "circle", { cx, cy, r: unit * 0.32, class: "door" });

@@ -139,20 +139,31 @@
     }
   }
 
-  wattloom.painters["occupancy-player"] = async (root, { scene: sent, replay }) => {
-    const scene = { ...sent, truth: await unpack(sent.truth), firing: await unpack(sent.firing), places: await unpack(sent.places, Int16Array) };
-    const policies = await Promise.all(
-      replay.policies.map(async ({ title, shade, lights, cost }) => ({
-        title,
-        shade: await unpack(shade),
-        lights: await unpack(lights),
-        cost: await unpack(cost, Float32Array),
-      })),
-    );
-    if (!root.isConnected || !wattloom.current) return;
+  let latest = {};
+
+  async function receive(part, content) {
+    const root = document.getElementById("occupancy-player");
+    latest = { ...(latest.root === root && latest), root, [part]: content };
+    const { scene: sent, replay } = latest;
+    if (!sent || sent.day !== replay?.day) return; // one of the two is still being computed
+    const [truth, firing, places, ...policies] = await Promise.all([
+      unpack(sent.truth),
+      unpack(sent.firing),
+      unpack(sent.places, Int16Array),
+      ...replay.policies.map(unpackPolicy),
+    ]);
+    if (!root.isConnected || !wattloom.current || latest.scene !== sent || latest.replay !== replay) return;
     if (player?.root !== root) player = new Player(root);
-    player.load(scene, replay, policies);
-  };
+    player.load({ ...sent, truth, firing, places }, replay, policies);
+  }
+
+  async function unpackPolicy({ title, ...packed }) {
+    const [shade, lights, cost] = await Promise.all([unpack(packed.shade), unpack(packed.lights), unpack(packed.cost, Float32Array)]);
+    return { title, shade, lights, cost };
+  }
+
+  wattloom.painters["occupancy-scene"] = (box, scene) => receive("scene", scene);
+  wattloom.painters["occupancy-player"] = (box, replay) => receive("replay", replay);
 
   wattloom.actions.togglePlay = () => player.toggle();
 
@@ -164,13 +175,12 @@
     if (!plan) return;
     const copy = plan.cloneNode(true);
     const copies = copy.querySelectorAll("*");
-    const names = "fill fill-opacity stroke stroke-width stroke-dasharray vector-effect display text-anchor dominant-baseline font-family font-weight";
+    const names = "fill fill-opacity stroke stroke-width stroke-dasharray vector-effect paint-order display text-anchor dominant-baseline font-family font-weight";
     plan.querySelectorAll("*").forEach((element, index) => {
       const style = getComputedStyle(element);
       for (const name of names.split(" ")) copies[index].style.setProperty(name, style.getPropertyValue(name));
     });
-    const href = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
-    Object.assign(document.createElement("a"), { href, download: "wattloom-occupancy-plan.svg" }).click();
+    wattloom.save(new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" }), "wattloom-occupancy-plan.svg");
   };
 
   document.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.dataset?.room && wattloom.actions.openRoom(target));

@@ -37,7 +37,7 @@
     if (reply?.reopen) return wattloom.reopen();
     if (reply?.slots) {
       current.version = reply.version;
-      update(current, "job", reply.job);
+      if (current.job !== reply.job) update("job", (current.job = reply.job));
       await Promise.all(reply.slots.map((slot) => show(current, slot)));
       await nextFrame();
     }
@@ -45,8 +45,8 @@
     if (current === wattloom.current) current.queued ? ask(current.queued) : carryOn(reply);
   }
 
-  async function request({ page, view, layout, version, slots }, extra) {
-    const asked = { page, view, layout, version, skip: slots.filter(isOffScreen), ...wattloom.preferences() };
+  async function request({ page, view, layout, version, slots, shown }, extra) {
+    const asked = { page, view, layout, version, shown, skip: slots.filter(isOffScreen), ...wattloom.preferences() };
     const response = await fetch(`${wattloom.root}paint`, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
@@ -83,9 +83,8 @@
     }
   }
 
-  function update(current, id, json, kind = "properties") {
-    if (current.painted[id] === json || !wattloom.inLayout(id)) return;
-    current.painted[id] = json;
+  function update(id, json, kind = "properties") {
+    if (!wattloom.inLayout(id)) return;
     const box = document.getElementById(id);
     if (kind === "chart") return wattloom.showChart(box, json);
     if (kind === "table") return wattloom.showTable(box, json);
@@ -93,11 +92,12 @@
     wattloom.setProps(id, JSON.parse(json));
   }
 
-  function show(current, { slot, kind, updates, error, pending }) {
+  function show(current, { slot, kind, updates, digests, error, pending }) {
     const card = document.querySelector(slot.endsWith("-headline") ? "#page" : `[data-slot="${slot}"]`);
     card?.toggleAttribute("data-pending", pending);
     card?.toggleAttribute("data-failed", Boolean(error));
     if (card?.dataset.slot && (error || card.lastElementChild.dataset.error)) card.lastElementChild.dataset.error = error;
-    return Promise.all(Object.entries(updates).map(([id, json]) => update(current, id, json, kind)));
+    for (const id in updates) current.shown[id] = digests[id];
+    return Promise.all(Object.entries(updates).map(([id, json]) => update(id, json, kind)));
   }
 })();

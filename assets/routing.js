@@ -53,7 +53,7 @@
       wattloom.keep("datasets", [...new Set([opened.view.dataset, ...opened.recent])].slice(0, 20));
     }
     const { page, view, layout, slots } = opened;
-    wattloom.current = { page, view: { ...view }, layout, slots, painted: {} };
+    wattloom.current = { page, view: { ...view }, layout, slots, shown: {} };
     wattloom.followControls(wattloom.current);
     wattloom.repaint();
     const { scroll } = history.state ?? {};

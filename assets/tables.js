@@ -15,6 +15,7 @@
     defaultColDef: { wrapHeaderText: true, autoHeaderHeight: true, cellDataType: false },
     getRowId: ({ data }) => data.position, // so that a repaint redraws only the cells that changed
   };
+  const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
   const grids = new Map();
   let library;
 
@@ -48,22 +49,29 @@
     const rowData = (Object.values(cells)[0] ?? []).map((_, position) => ({ position: String(position) }));
     for (const [field, values] of Object.entries(cells)) values.forEach((value, row) => (rowData[row][field] = value));
     grid.api.stopEditing(true); // another row may take the place of the one being edited
-    const before = JSON.stringify(grid.columns);
+    const before = outline(grid.columns);
     grid.columns = columns;
     search(box);
-    grid.api.updateGridOptions(before === JSON.stringify(columns) ? { rowData } : { rowData, ...fitted(box) });
+    grid.api.updateGridOptions(before === outline(columns) ? { rowData } : { rowData, ...fitted(box) });
   };
+
+  // Setting columns is slow, so a bar looks its parts up as it is drawn.
+  const outline = (columns) => JSON.stringify(columns.map((column) => ({ ...column, parts: column.parts.length > 0 })));
 
   function fitted(box) {
     const { columns } = grids.get(box);
     const fit = (some) => some.reduce((sum, { width }) => sum + width, 0) <= box.clientWidth - SCROLL_BAR_PX;
     const kept = fit(columns) ? columns : columns.filter(({ minor }) => !minor);
-    const [first, ...others] = kept.map(definition);
+    const [first, ...others] = kept.map((column) => definition(column, box));
     return { columnDefs: [{ ...first, pinned: fit(kept) ? null : "left" }, ...others] };
   }
 
-  function definition({ field, title, width, number, link, swatch, wrap, editable }) {
+  function definition({ field, title, width, number, link, swatch, wrap, editable, parts }, box) {
     const column = { field, headerName: title, minWidth: width, flex: width, editable };
+    if (parts.length) {
+      const cellRenderer = ({ data }) => bar(data, grids.get(box).columns.find((each) => each.field === field).parts);
+      return { ...column, equals: () => false, getQuickFilterText: () => "", cellRenderer };
+    }
     if (number) {
       const { format } = new Intl.NumberFormat("en", number);
       const valueFormatter = ({ value }) => (value == null ? NO_VALUE : format(value).replace("-", "−"));
@@ -80,6 +88,14 @@
     if (colour) cell.append(Object.assign(document.createElement("span"), { className: "swatch", style: `background: ${colour}` }));
     cell.append(text ?? NO_VALUE);
     return cell;
+  }
+
+  function bar(row, parts) {
+    const title = parts.map((part) => `${part.title}: ${percent(row[part.field])}`).join("\n");
+    let end = 0;
+    const stops = parts.map(({ field, colour }) => `${colour} 0 ${(end += 100 * row[field])}%`);
+    const style = `background: linear-gradient(to right, ${stops})`;
+    return Object.assign(document.createElement("span"), { className: "share-bar", role: "img", ariaLabel: title, title, style });
   }
 
   function search(box) {

@@ -19,7 +19,10 @@
     if (top > innerHeight / 2) scrollBy({ top: top - CONTROL_BAR_PX, behavior: "smooth" });
   };
 
-  wattloom.actions.openTab = ({ dataset: { tab } }) => wattloom.set({ tab });
+  wattloom.actions.openTab = ({ dataset: { tab }, ariaSelected }) => ariaSelected === "true" || wattloom.set({ tab });
+
+  // As soon as the button goes down: the rest of a click takes as long as a repaint.
+  document.addEventListener("mousedown", ({ button, target }) => !button && target.role === "tab" && wattloom.actions.openTab(target));
 
   document.addEventListener("keydown", ({ key, target }) => {
     const next = { ArrowRight: "nextElementSibling", ArrowLeft: "previousElementSibling" }[key];

@@ -15,6 +15,8 @@ SCROLL_TO_TABS = "scrollBy(0, document.querySelector('.page-tabs').getBoundingCl
 READING_MS = 1000  # between a page's opening and its first use
 QUIET_MS = 60  # lets a late redraw be counted
 
+Move = Callable[[], None]
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -82,7 +84,7 @@ def every_control(browser: Browser, address: str) -> Iterator[Timing]:
         if not number:
             _open(page, f"{address}{'&' if '?' in address else '?'}tab={_last_tab(page)}")
             away = tabs.last
-        yield _timing(page, f"open{where}", "tab", [tab.click, away.click] * 2 + [tab.click], counted=2)
+        yield _timing(page, f"open{where}", "tab", _reopenings(page, tab, away, on_top), counted=3)
         yield from _controls(page, on_top[:1] + _control_names(page, ".page-tabs .control"), where)
     page.context.close()
 
@@ -95,6 +97,13 @@ def _open(page: Page, address: str) -> None:
 def _last_tab(page: Page) -> str:
     """Where to start from, so that the first tab is opened by a click like the others."""
     return page.locator("[role=tab]:visible").last.get_attribute("id").split("-tab-")[1]
+
+
+def _reopenings(page: Page, tab: Locator, away: Locator, on_top: list[str]) -> list[Move]:
+    """Open a tab, and twice more. In between the first control moves, so that the tab has to be redrawn."""
+    moves = _moves(page.locator(f"#{on_top[0]}-control")) if on_top else None
+    there, back = moves or (away.click, away.click)
+    return [tab.click, away.click, there, tab.click, away.click, back, tab.click]
 
 
 def _controls(page: Page, names: list[str], where: str) -> Iterator[Timing]:
@@ -112,9 +121,6 @@ def _control_names(page: Page, selector: str) -> list[str]:
         .map((control) => control.id.replace(/-control$/, ""))
         .filter((id) => id.slice(wattloom.current.page.length + 1) in wattloom.current.view)"""
     return page.eval_on_selector_all(f"#page {selector}", names)
-
-
-Move = Callable[[], None]
 
 
 def _moves(control: Locator) -> tuple[Move, Move] | None:

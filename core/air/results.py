@@ -57,7 +57,7 @@ def replay(dataset: Dataset, setup: Setup) -> Replay:
     split, kept = _periods(dataset, grid, setup)
     if split == grid.steps:
         raise InputError("One quarter of an hour of readings is too little to forecast from", "Import more")
-    _context(dataset, setup.question)  # so that the reasons for a forecast are quick to give
+    _context(dataset, setup.question)  # so that the reasons for an earlier forecast are quick to give
     tracks = tuple(
         follow(_trained(_Known(grid, first), *_recipe(setup)), grid, first, last)
         for first, last in ((split, kept), (kept, grid.steps))
@@ -81,11 +81,16 @@ def evaluations(dataset: Dataset, setup: Setup) -> dict[str, Evaluation]:
 @cached()
 def reasons(dataset: Dataset, setup: Setup, location: str, step: int) -> pd.Series:
     """What each topic adds to the log-odds of one forecast, largest first."""
-    grid, forecaster = grid_of(dataset, setup.question.key), replay(dataset, setup).track_at(step).forecaster
-    row = grid.locations.index(location)
-    context = _context(dataset, setup.question)
-    features = feature_table(grid, context, np.array([row]), np.array([step]), forecaster.families)
-    above = grid.level[row, step] > setup.question.threshold
+    forecasts = replay(dataset, setup)
+    track, row = forecasts.track_at(step), forecasts.locations.index(location)
+    forecaster = track.forecaster
+    if (row, step) in track.newest.index:
+        features, level = track.newest.loc[[(row, step)]], forecasts.level[row, step - forecasts.first]
+    else:
+        grid, context = grid_of(dataset, setup.question.key), _context(dataset, setup.question)
+        features = feature_table(grid, context, np.array([row]), np.array([step]), forecaster.families)
+        level = grid.level[row, step]
+    above = level > setup.question.threshold
     scorer, calibration = (
         (LEVEL, forecaster.when_above) if above else (forecaster.scorer, forecaster.when_within)
     )

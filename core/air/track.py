@@ -20,6 +20,7 @@ class Track:
     first: int  # the grid's step of the first column
     probability: np.ndarray  # location × step; NaN where there was no reading
     cues: np.ndarray  # location × step × CUES: all that the band and the timing need
+    newest: pd.DataFrame  # the features of each location's last forecast, by row and step
 
     @property
     def last(self) -> int:
@@ -38,11 +39,15 @@ def follow(forecaster: Forecaster, grid: Grid, first: int, last: int) -> Track:
     probability = np.full(level.shape, np.nan, np.float32)
     cues = np.full((*level.shape, len(CUES)), np.nan, np.float32)
     rows, columns = np.nonzero(~np.isnan(level))
-    context = Context.of(grid, question)
+    context, newest = Context.of(grid, question), [pd.DataFrame()]
+    is_last = np.diff(rows, append=-1) != 0
     for begin in range(0, len(rows), POINTS_AT_ONCE):
-        row, column = rows[begin : begin + POINTS_AT_ONCE], columns[begin : begin + POINTS_AT_ONCE]
+        batch = slice(begin, begin + POINTS_AT_ONCE)
+        row, column = rows[batch], columns[batch]
         features = feature_table(grid, context, row, first + column, forecaster.families)
         progress("Forecasting", begin / len(rows))
         probability[row, column] = forecaster.probability(features, level[row, column] > question.threshold)
         cues[row, column] = features[list(CUES)]
-    return Track(forecaster, first, probability, cues)
+        newest.append(features[is_last[batch]])
+    points = pd.MultiIndex.from_arrays([rows[is_last], first + columns[is_last]])
+    return Track(forecaster, first, probability, cues, pd.concat(newest).set_axis(points))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 
@@ -41,7 +42,7 @@ class Assessment:
         """What a rise of the base load adds to the year's mean load."""
         return self.rise.kw * self.rise.share_of_days if self.rise else 0.0
 
-    @property
+    @cached_property
     def steady_mean_kw(self) -> float:
         """The mean load without the excess found so far, which would hide a high base load."""
         excess_kwh = float((self.running_when_shut + self.unusual_excess).sum())

@@ -29,19 +29,15 @@ class Branches:
     def outline(self, root: int, stop_at: Container[int] = ()) -> Floats:
         """Return (x, height) of one unbroken line along every branch under `root`.
 
-        It retraces its steps rather than lift the pen: a browser draws one path far faster than hundreds.
+        From each point it goes across, and then up or down, to the next. It retraces its steps rather than
+        lift the pen: a browser draws one path far faster than hundreds.
         """
-        points = []
-        pending: list[int | tuple[float, float]] = [root]
+        visits, pending = [], [(root, root)]  # each point has one node's x and another's height
         while pending:
-            step = pending.pop()
-            if isinstance(step, tuple):
-                points.append(step)
-                continue
-            here = self.x[step], self.height[step]
-            points.append(here)
-            if step >= self.leaves and step not in stop_at:
-                left, right = self.children[step - self.leaves]
-                over_left, over_right = (self.x[left], here[1]), (self.x[right], here[1])
-                pending += [here, over_right, right, over_right, over_left, left, over_left]
-        return np.array(points)
+            visits.append(pending.pop())
+            node, level = visits[-1]
+            if node == level >= self.leaves and node not in stop_at:
+                left, right = self.children[node - self.leaves]
+                pending += [(right, node), (right, right), (left, node), (left, left)]
+        across, up = np.array(visits).T
+        return np.column_stack([np.array(self.x)[across], np.array(self.height)[up]])

@@ -79,11 +79,8 @@ class Clustering:
     @cached_property
     def stability(self) -> Floats:
         """The adjusted Rand index between this cut and the same cut at each lag from 0."""
-        others = (
-            results.hierarchy(self.dataset, self.selection, lag, self.linkage).tree.cut(self.count)
-            for lag in range(self.panel.max_lag + 1)
-        )
-        return np.array([adjusted_rand(self.labels, labels) for labels in others])
+        forest = results.forest(self.dataset, self.selection, self.linkage)
+        return np.array([adjusted_rand(self.labels, tree.cut(self.count)) for tree in forest])
 
     def anchored(self) -> "Clustering":
         """Number the clusters like the default tree's, so that colours outlast a change of lag or linkage."""

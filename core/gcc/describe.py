@@ -8,7 +8,6 @@ import pandas as pd
 from core.arrays import Ints
 from core.gcc.levels import Members, clock
 from core.gcc.panel import Panel
-from core.gcc.transform import zscores
 from core.gcc.validation import overlap
 from core.meters import UNKNOWN
 
@@ -31,10 +30,11 @@ class Patterns:
 def patterns(panel: Panel, labels: Ints) -> Patterns:
     """Average each cluster's standardised levels, as the thesis does."""
     membership = np.eye(labels.max() + 1)[labels]
-    means = zscores(panel.levels) @ (membership / membership.sum(axis=0))
+    weights = membership / membership.sum(axis=0) / panel.level_spreads[:, None]
+    means = panel.levels @ weights - panel.level_means @ weights  # without a standardised copy of the panel
     dates = pd.DatetimeIndex(panel.dates)
     daily = pd.DataFrame(means, index=dates)
-    level = pd.Series(panel.levels.mean(axis=0))
+    level = pd.Series(panel.level_means)
     relative = level / level.abs().groupby(panel.members.places).transform("mean")
     return Patterns(
         year_trend=daily.rolling(YEAR, center=True).mean().dropna(),

@@ -34,6 +34,8 @@ class Panel:
 
     dates: NDArray[np.datetime64]
     levels: Floats
+    level_means: Floats
+    level_spreads: Floats
     scores: Floats
     members: Members
     orders: Ints
@@ -80,9 +82,9 @@ def build_panel(levels: Levels, selection: Selection, *, keep_all: bool) -> Pane
     scores, members = np.ascontiguousarray(scores[:, ~repeats]), levels.members[kept]
     filled = Counter(np.repeat(members.places, (~levels.measured[days, kept]).sum(axis=0)).tolist())
     orders = bic_orders(scores, max_lag)
-    return Panel(
-        levels.dates[days], values[:, kept], scores, members, orders, max_lag, dict(filled), left_out
-    )
+    values = values[:, kept]
+    described = values, values.mean(axis=0), values.std(axis=0)
+    return Panel(levels.dates[days], *described, scores, members, orders, max_lag, dict(filled), left_out)
 
 
 def _within(dates: NDArray[np.datetime64], selection: Selection) -> Mask:

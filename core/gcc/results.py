@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.cache import cached
 from core.gcc import trees
 from core.gcc.levels import READS, read_levels
@@ -20,6 +21,7 @@ from core.progress import progress
 from core.store import Dataset
 
 EUCLIDEAN = None
+MOST_SAMPLED = 192  # a larger picture slows the lag slider, and shows no more structure
 Lag = int | None
 Sweep = Iterator[tuple[dict[str, Lag], Any]]
 
@@ -31,6 +33,10 @@ class Hierarchy:
     """The mean silhouette for 2, 3, 4... clusters."""
     series_silhouettes: Floats
     """(cuts, series)"""
+    sample: Ints
+    """At most `MOST_SAMPLED` series, evenly spaced along the leaves."""
+    sample_distances: NDArray[np.float32]
+    """The square matrix of those, so that a picture need not read the whole."""
 
     @property
     def best_clusters(self) -> int:
@@ -86,13 +92,23 @@ def hierarchy(dataset: Dataset, selection: Selection, lag: Lag, linkage: str) ->
     tree = trees.grow_tree(between, linkage)
     cuts = range(2, panel(dataset, selection).max_clusters + 1)
     widths = silhouettes(between, tree, cuts)
-    return Hierarchy(tree, widths.mean(axis=1), widths.astype(np.float32))
+    sample = tree.order[:: -(-len(tree.order) // MOST_SAMPLED)]
+    sampled = trees.square(between)[np.ix_(sample, sample)].astype(np.float32)
+    return Hierarchy(tree, widths.mean(axis=1), widths.astype(np.float32), sample, sampled)
 
 
 @hierarchy.sweep
 def _hierarchy_at_every_lag(dataset: Dataset, selection: Selection, linkage: str) -> Sweep:
     distances.sweep_for(dataset, selection, 0)  # all lags at once cost little more than one
-    return _every_lag("Growing a tree for every lag", hierarchy, dataset, selection, linkage)
+    yield from _every_lag("Growing a tree for every lag", hierarchy, dataset, selection, linkage)
+    forest(dataset, selection, linkage)
+
+
+@cached(reads=READS)
+def forest(dataset: Dataset, selection: Selection, linkage: str) -> list[trees.Tree]:
+    """Return the tree at each lag from 0."""
+    lags = range(panel(dataset, selection).max_lag + 1)
+    return [hierarchy(dataset, selection, lag, linkage).tree for lag in lags]
 
 
 @cached(reads=READS, slow=True)

@@ -33,7 +33,9 @@ class Tree:
         for new, (first, middle, end) in enumerate(self._undone(clusters), start=1):
             smaller = slice(first, middle) if middle - first < end - middle else slice(middle, end)
             by_leaf[smaller] = new
-        return by_leaf[np.argsort(self.order)]
+        labels = np.empty_like(by_leaf)
+        labels[self.order] = by_leaf
+        return labels
 
     def cut_height(self, clusters: int) -> float:
         """Return the height midway between the last merge kept and the first undone."""

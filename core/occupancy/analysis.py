@@ -101,6 +101,7 @@ def estimate(dataset: Dataset, day: str, model: str, alpha: float = DEFAULT_ALPH
     return Estimate(found.occupied.astype(np.float16), found.people)
 
 
+@cached()
 def transitions(dataset: Dataset, alpha: float = DEFAULT_ALPHA) -> dict[int, Floats]:
     """Per area, the `hmm` model's table of `[before, now]`."""
     model = cast(Hmm, trained(dataset, "hmm", alpha))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Mask
 from core.cache import Arguments, cached
 from core.floor import Day, Floor
-from core.occupancy.analysis import ALPHAS, estimate, replayed_day, survey
+from core.occupancy.analysis import ALPHAS, estimate, replayed_day, survey, transitions
 from core.occupancy.base import Estimate
 from core.occupancy.cost import Bill, bill, charged_counts
 from core.occupancy.hmm import DEFAULT_ALPHA
@@ -30,6 +30,8 @@ class Outcome:
     expected: bool
     share_lit: float
     packed_lights: NDArray[np.uint8]  # lit areas x steps, eight steps to a byte
+    wasted: Floats  # per area, the minutes lit and empty; NaN where there is no light
+    dark: Floats  # likewise, dark and occupied
 
     @property
     def lights(self) -> Mask:
@@ -39,16 +41,6 @@ class Outcome:
     @property
     def weighs_comfort(self) -> bool:
         return self.model in WEIGH_COMFORT
-
-    def mistakes(self, floor: Floor, day: Day, stand_in: Estimate) -> tuple[Floats, Floats]:
-        """Per area, the minutes lit and empty, and dark and occupied; NaN where there is no light."""
-        counts = charged_counts(floor, day.counts)[:-1]
-        occupied = np.where(np.isnan(counts), stand_in.occupied[:-1], counts > 0)[:, floor.lit].astype(float)
-        lights, minutes = self.lights[:-1], np.full((2, len(floor.areas)), np.nan)
-        minutes[:, floor.lit] = (
-            np.sum([lights * (1 - occupied), ~lights * occupied], axis=1) * floor.step_seconds / 60
-        )
-        return minutes[0], minutes[1]
 
 
 def fully_counted(floor: Floor, day: Day) -> bool:
@@ -82,9 +74,21 @@ def belief(dataset: Dataset, day: str, model: str, alpha: float = DEFAULT_ALPHA)
 def _price(dataset: Dataset, day: str, model: str, comfort: float, alpha: float) -> Outcome:
     floor, steps = survey(dataset).floor, replayed_day(dataset, day)
     lights = estimate(dataset, day, model, alpha).lights(floor, steps.price, comfort)
-    expected = None if fully_counted(floor, steps) else estimate(dataset, day, "filter").people
-    charged = bill(floor, steps, lights, expected).for_all_areas()
-    return Outcome(model, charged, expected is not None, float(lights.mean()), np.packbits(lights.T, axis=1))
+    stand_in = None if fully_counted(floor, steps) else estimate(dataset, day, "filter")
+    charged = bill(floor, steps, lights, stand_in.people if stand_in else None).for_all_areas()
+    packed, mistakes = np.packbits(lights.T, axis=1), _mistakes(floor, steps, lights, stand_in)
+    return Outcome(model, charged, stand_in is not None, float(lights.mean()), packed, *mistakes)
+
+
+def _mistakes(floor: Floor, day: Day, lights: Mask, stand_in: Estimate | None) -> tuple[Floats, Floats]:
+    counts = charged_counts(floor, day.counts)[:, floor.lit]
+    guessed = stand_in.occupied[:, floor.lit] if stand_in else 0
+    occupied = np.where(np.isnan(counts), guessed, counts > 0).astype(np.float32)
+    charged = slice(-max(floor.cost.action_lag_steps, 1))
+    wasted, dark = np.full((2, len(floor.areas)), np.nan)
+    for minutes, steps in ((wasted, lights * (1 - occupied)), (dark, ~lights * occupied)):
+        minutes[floor.lit] = steps[charged].sum(axis=0, dtype=float) * floor.step_seconds / 60
+    return wasted, dark
 
 
 @cached(slow=True)
@@ -99,6 +103,8 @@ def _every_policy(dataset: Dataset, day: str) -> Iterator[tuple[Arguments, Outco
     wanted += [("hmm", alpha) for alpha in ALPHAS if alpha != DEFAULT_ALPHA]
     for done, (model, alpha) in enumerate(wanted):
         progress(f"Replaying the day: {MODELS[model].lower()}", done / len(wanted))
+        if model == "hmm":
+            transitions(dataset, alpha)  # while the model, which is slow to load, is at hand
         for comfort in COMFORTS if model in WEIGH_COMFORT else [1]:
             yield (
                 {"model": model, "comfort": comfort, "alpha": alpha},

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
-from urllib.parse import quote_plus
 
 import numpy as np
 
 from core.buildings.comparison import CONFIDENCE, Comparison
 from dashboard.components.chart import Chart, Trace, leads_to
-from dashboard.components.view import address
+from dashboard.components.view import address, addresses, quoted
 from dashboard.components.week import heat, week_grid
 from dashboard.theme import energy, percent
 
@@ -18,11 +17,11 @@ EVIDENCE_TABS = {"base_load": "base", "out_of_hours": "hours", "unusual_days": "
 
 def building_link(dataset: str, building: str, tab: str = "") -> str:
     """With a tab, the page scrolls to it."""
-    return _link_start(dataset, tab) + quote_plus(building)
+    return _link_start(dataset, tab) + quoted(building)
 
 
 def building_links(dataset: str, buildings: Iterable[str]) -> list[str]:
-    return [building_link(dataset, building) for building in buildings]
+    return addresses("building", "id", buildings, dataset=dataset)
 
 
 @lru_cache

@@ -1,9 +1,12 @@
 """Small pieces of HTML."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
 
 from dash import html
+from dash.development.base_component import Component
+
+Tree = TypeVar("Tree", bound=Component)
 
 
 def attributes(**values: Any) -> dict[str, Any]:
@@ -34,3 +37,23 @@ def legend(colours: Mapping[str, str]) -> html.Div:
     return html.Div(
         [html.Span([swatch(colour), name]) for name, colour in colours.items()], className="legend"
     )
+
+
+def walk(node: Any) -> Iterator[Any]:
+    if isinstance(node, list | tuple):
+        for child in node:
+            yield from walk(child)
+    elif isinstance(node, Component):
+        yield node
+        yield from walk(getattr(node, "children", None))
+
+
+def without_click_counts(tree: Tree) -> Tree:
+    """Dash counts each click on, or inside, an element that has an id, and that delays every control.
+
+    A button that edits is `states.button`, which keeps its count.
+    """
+    for part in walk(tree):
+        if "disable_n_clicks" in part.available_properties and hasattr(part, "id"):
+            part.disable_n_clicks = True
+    return tree

@@ -9,6 +9,15 @@ import pandas as pd
 
 
 @dataclass(frozen=True)
+class Part:
+    """A share of a row's whole."""
+
+    field: str
+    title: str
+    colour: str
+
+
+@dataclass(frozen=True)
 class Column:
     field: str
     title: str
@@ -19,6 +28,7 @@ class Column:
     wrap: bool = False
     editable: bool = False
     minor: bool = False  # left out where the table would otherwise scroll sideways
+    parts: Sequence[Part] = ()  # shown as one bar instead of the value, and downloaded as columns
 
 
 @dataclass(frozen=True)
@@ -28,13 +38,17 @@ class Table:
 
     def content(self) -> dict[str, Any]:
         used = {name for column in self.columns for name in (column.field, column.link, column.swatch)}
+        used |= {part.field for column in self.columns for part in column.parts}
         return {
             "columns": [vars(column) | {"number": _intl_options(column.format)} for column in self.columns],
             "cells": {name: self.rows[name] for name in self.rows if name in used},
         }
 
     def table(self) -> pd.DataFrame:
-        return pd.DataFrame({column.title: self.rows[column.field] for column in self.columns})
+        listed: list[Column | Part] = []
+        for column in self.columns:
+            listed.extend(column.parts if column.parts else (column,))
+        return pd.DataFrame({each.title: self.rows[each.field] for each in listed})
 
 
 def _intl_options(format: str | None) -> dict[str, Any] | None:

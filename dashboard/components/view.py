@@ -1,6 +1,7 @@
 """A view: the settings of a page's controls, as the address holds them."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Self, get_origin
 from urllib.parse import parse_qs, quote_plus, urlencode
 
@@ -9,6 +10,8 @@ from pydantic_core import PydanticUseDefault
 
 from core.store import Dataset
 from dashboard.theme import METRIC, Units
+
+quoted = lru_cache(maxsize=2**15)(quote_plus)  # a table has thousands of links, the same at each repaint
 
 
 class View(BaseModel):
@@ -73,4 +76,4 @@ def address(page: str = "", **values: Any) -> str:
 def addresses(page: str, field: str, keys: Iterable[str], **values: Any) -> list[str]:
     """A link for each key, such as each building of a table."""
     start = address(page, **values, **{field: ""})
-    return [start + quote_plus(key) for key in keys]
+    return [start + quoted(key) for key in keys]

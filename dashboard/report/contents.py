@@ -10,12 +10,13 @@ from markupsafe import Markup
 from core.errors import InputError
 from core.store import Dataset
 from dashboard.components.chart import Chart
+from dashboard.components.elements import walk
 from dashboard.components.headline import Headline
 from dashboard.components.page import Page
 from dashboard.components.table import Table
 from dashboard.components.view import View
 from dashboard.pages import all_pages
-from dashboard.report.printer import Printer, walk, without_gestures
+from dashboard.report.printer import Printer, without_gestures
 from dashboard.theme import Units
 
 CARDS = {

@@ -1,12 +1,10 @@
 """Pieces of a page's layout as they read on paper: slots filled, controls left out."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from dash import html
-from dash.development.base_component import Component
 from markupsafe import Markup, escape
 
 from dashboard.components.page import Page
@@ -48,15 +46,6 @@ class Printer:
 
     def text(self, node: Any) -> str:
         return self.markup(node).striptags()
-
-
-def walk(node: Any) -> Iterator[Any]:
-    if isinstance(node, list | tuple):
-        for child in node:
-            yield from walk(child)
-    elif isinstance(node, Component):
-        yield node
-        yield from walk(getattr(node, "children", None))
 
 
 def without_gestures(text: str) -> str:

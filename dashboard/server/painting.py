@@ -5,6 +5,7 @@ more than drawing a chart does. The browser's side is assets/painting.js.
 """
 
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any, Literal
 
 import flask
@@ -39,6 +40,7 @@ class Request(BaseModel):
     version: str | None = None  # of the data that it shows
     skip: set[str] = set()  # slots that are off screen, and can wait
     done: set[str] = set()  # slots that were painted just now
+    shown: dict[str, str] = {}  # by id, the digest of the content that the browser has
     watching: bool = False  # paint only if the data has changed
     theme: str = "light"
     units: str = "metric"
@@ -49,16 +51,21 @@ class Request(BaseModel):
 
 @dataclass
 class Painted:
-    """One slot's outcome. Its content travels as JSON text, so the browser can skip unchanged ones."""
+    """One slot's outcome. Its content travels as JSON text, which the browser keeps for redrawing."""
 
     slot: str
     kind: Kind = "properties"
     updates: dict[str, str] = field(default_factory=dict)
+    digests: dict[str, str] = field(default_factory=dict)
     error: str = ""
     pending: bool = False
 
     def fill(self, kind: Kind, content: dict[str, Any]) -> None:
         self.kind, self.updates = kind, {id: to_json(values) for id, values in content.items()}
+        self.digests = {id: sha256(text.encode()).hexdigest()[:16] for id, text in self.updates.items()}
+
+    def leave_out(self, shown: dict[str, str]) -> None:
+        self.updates = {id: text for id, text in self.updates.items() if self.digests[id] != shown.get(id)}
 
 
 @routes.post("/paint")
@@ -90,6 +97,8 @@ def _reply(page: Page, asked: Request) -> dict[str, Any]:
     wanted = [name for name in in_view if changed or f"{page.name}-{name}" not in asked.skip | asked.done]
     skipped = bool(asked.skip) and wanted != in_view
     painted = _paint_slots(page, wanted, view, theme.template(asked.theme == "dark", asked.presenting))
+    for slot in painted["slots"]:
+        slot.leave_out(asked.shown)
     return painted | {"version": version, "query": page.query_of(view), "skipped": skipped}
 
 

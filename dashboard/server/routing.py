@@ -11,6 +11,7 @@ from core.store import Dataset
 from dashboard import theme
 from dashboard.components import states
 from dashboard.components.access import can_edit
+from dashboard.components.elements import without_click_counts
 from dashboard.components.encoding import to_json
 from dashboard.components.page import Page
 from dashboard.components.view import address
@@ -70,7 +71,7 @@ def open_page(route: dict[str, Any]) -> Opened:
         known = {"view": view.model_dump(mode="json"), "layout": layout_digest(page, dataset)}
         # A new id makes React build it afresh, without the last visit's charts, tables and open tab.
         content = html.Div(page.layout(view), id=f"visit-{route['visit']}", className="visit")
-        return content, picker, route | known | {"label": page.label, "slots": slots}
+        return without_click_counts(content), picker, route | known | {"label": page.label, "slots": slots}
     except Exception as error:
         message = str(error) if isinstance(error, InputError) else log_unexpected(error)
         manage = states.link_button("Manage data", address("data"))

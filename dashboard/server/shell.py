@@ -5,14 +5,14 @@ from dash.development.base_component import Component
 
 from core.store import Dataset
 from dashboard.components.access import account
-from dashboard.components.elements import attributes, badge, icon, icon_button
+from dashboard.components.elements import attributes, badge, icon, icon_button, without_click_counts
 from dashboard.components.page import Page
 from dashboard.components.view import address
 from dashboard.pages import all_pages
 
 
 def layout() -> html.Div:
-    return html.Div(
+    shell = html.Div(
         [
             html.A("Skip to the page", href="#page", className="visually-hidden-focusable skip-link"),
             _navigation(),
@@ -23,6 +23,7 @@ def layout() -> html.Div:
         ],
         className="shell",
     )
+    return without_click_counts(shell)
 
 
 def picker(page: Page, datasets: list[Dataset], chosen: Dataset) -> list[Component]:

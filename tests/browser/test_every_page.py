@@ -134,7 +134,7 @@ def test_the_overview_answers_each_question_and_leads_on(page, demo_server):
     assert not card_errors(page)
     assert page.locator(".answer .tag", has_text="Simulated").count() == 5
     saving = page.inner_text("#overview-savings-answer p")
-    page.get_by_role("link", name="Open Savings").click()
+    page.get_by_role("link", name="Open the Savings page").click()
     settle(page)
     assert page.inner_text("#savings-finding") == saving
 

@@ -142,6 +142,14 @@ def _trust(view: AirView) -> list[Component]:
             span=5,
             height=330,
         ),
+        table_card(
+            "air-scores",
+            "Every model",
+            f"Average precision is the area under the precision and recall curve. {scored} The figure for "
+            "all points stands beside it. The last four columns count quarters of an hour.",
+            height=240,
+            searchable=False,
+        ),
         chart_card(
             "air-precision",
             "Warnings right, events found (precision and recall)",
@@ -155,14 +163,6 @@ def _trust(view: AirView) -> list[Component]:
             "On the diagonal, a chance of 30% came true 30% of the time. Below it, the model overstates.",
             span=6,
             height=320,
-        ),
-        table_card(
-            "air-scores",
-            "Every model",
-            f"Average precision is the area under the precision and recall curve. {scored} The figure for "
-            "all points stands beside it. The last four columns count quarters of an hour.",
-            height=240,
-            searchable=False,
         ),
     ]
 

@@ -11,7 +11,7 @@ from dashboard.components.page import Slots
 from dashboard.components.states import notice
 from dashboard.components.table import Table
 from dashboard.pages.benchmark import findings
-from dashboard.pages.benchmark.figures import buildings, comparison, days, mix, peers
+from dashboard.pages.benchmark.figures import buildings, comparison, days, mix, peers, validation
 from dashboard.pages.benchmark.view import BenchmarkView
 
 slots = Slots()
@@ -73,8 +73,8 @@ def grid_marker(view: BenchmarkView) -> dict[str, Any]:
 
 
 @slots.fills("validation", tab="validation")
-def validation(view: BenchmarkView) -> Chart:
-    return comparison.validation_curves(shapes.overview(view.data, view.selection).curves)
+def validation_curves(view: BenchmarkView) -> Chart:
+    return validation.curves(shapes.overview(view.data, view.selection).curves)
 
 
 @slots.fills("reason", tab="validation")

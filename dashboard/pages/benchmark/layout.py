@@ -205,9 +205,9 @@ def _buildings() -> list[Component]:
         table_card(
             "benchmark-buildings",
             "Buildings",
-            "Variety is the entropy of a building's shares: 0 bits if every day follows one shape, and 1 bit "
-            "if its days are split evenly between two. An EUI from less than a year of readings is "
-            "extrapolated.",
+            "The bar splits a building's days by shape: point at it for the shares, or download them. "
+            "Variety is their entropy: 0 bits if every day follows one shape, and 1 bit if the days are "
+            "split evenly between two. An EUI from less than a year of readings is extrapolated.",
             height=520,
         )
     ]

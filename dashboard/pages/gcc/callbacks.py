@@ -104,14 +104,11 @@ def own_key(view: GccView) -> list[Component]:
     )
 
 
-@slots.fills("year-trend", tab="patterns")
-def year_trend(view: GccView) -> Chart:
-    return patterns.trend(view.clustering, view.clustering.patterns.year_trend, view.selected)
-
-
-@slots.fills("quarter-trend", tab="patterns")
-def quarter_trend(view: GccView) -> Chart:
-    return patterns.trend(view.clustering, view.clustering.patterns.quarter_trend, view.selected)
+@slots.fills("trend", tab="patterns")
+def trend(view: GccView) -> Chart:
+    found = view.clustering.patterns
+    means = found.year_trend if view.span == "year" else found.quarter_trend
+    return patterns.trend(view.clustering, means, view.selected)
 
 
 @slots.fills("week", tab="patterns")

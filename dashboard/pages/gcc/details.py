@@ -9,6 +9,7 @@ from dashboard.components.cards import chart_card, table_card
 GRID = (
     "Each cell is one region at one time of day, coloured by its cluster. Click a cell to select the cluster."
 )
+SPANS = {"quarter": "Three months", "year": "A year"}
 LEVELS = "Each series is scaled to its own mean and spread, and each line averages one cluster's series."
 
 
@@ -37,17 +38,24 @@ def inside(group: str) -> list[Component]:
     ]
 
 
-def patterns() -> list[Component]:
-    cards = {
-        "year-trend": ("One-year trend", f"{LEVELS} A centred mean over 365 days takes out the seasons."),
-        "quarter-trend": ("Three-month trend", f"{LEVELS} A centred mean over 90 days leaves the seasons."),
-        "week": ("Typical week", LEVELS),
-        "day": (
+def patterns(span: str) -> list[Component]:
+    return [
+        chart_card(
+            "gcc-trend",
+            "Trend",
+            f"{LEVELS} A centred mean over 365 days takes out the seasons, and one over 90 days leaves them.",
+            height=300,
+            controls=[controls.segmented("gcc-span", "Averaged over", span, SPANS)],
+        ),
+        chart_card("gcc-week", "Typical week", LEVELS, span=6, height=280),
+        chart_card(
+            "gcc-day",
             "Typical day",
             "Mean load at each time of day that the cluster has, against its regions' mean.",
+            span=6,
+            height=280,
         ),
-    }
-    return [chart_card(f"gcc-{name}", *words, span=6, height=280) for name, words in cards.items()]
+    ]
 
 
 def distances() -> list[Component]:
@@ -64,7 +72,7 @@ def distances() -> list[Component]:
             "gcc-plane",
             "The series in a plane (principal coordinates)",
             "Each dot is a series, placed so that the distances between dots are as true as two dimensions "
-            "allow. Beyond 600 series, an even sample of each cluster is drawn.",
+            "allow. Where dots of a cluster crowd together, one stands for several.",
             span=6,
             height=470,
         ),

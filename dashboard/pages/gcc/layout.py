@@ -34,7 +34,7 @@ def layout(view: GccView) -> list[Component]:
             view.tab,
             members=("Who and when", details.members(group)),
             inside=("Inside a cluster", details.inside(group)),
-            patterns=("Trends", details.patterns()),
+            patterns=("Trends", details.patterns(view.span)),
             distances=("Distances", details.distances()),
             quality=("How many?", details.quality()),
             stability=("Across lags", details.stability()),

@@ -31,6 +31,7 @@ class GccView(View):
     time: Annotated[float, Field(ge=0, lt=24)] = 12
     focus: Annotated[int, Field(ge=0)] = 0  # the selected cluster's number; 0 for none
     series: str = ""
+    span: Literal["quarter", "year"] = "quarter"  # of the trend's moving mean
 
     @cached_property
     def selection(self) -> gcc.Selection:

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash.development.base_component import Component
 
+from core.arrays import Floats
 from core.occupancy import COMFORTS, analysis
 from dashboard import theme
 from dashboard.components.chart import Chart
@@ -41,11 +42,16 @@ def status(view: OccupancyView) -> list[Component]:
     return findings.status(view.floor, view.steps, view.trained_on, view.model in view.outcomes)
 
 
+@slots.fills("scene")
+def scene(view: OccupancyView) -> dict[str, Any]:
+    """It is large, and apart from the policies so that a slider need not send it again."""
+    return player.scene(view.data, view.steps.name)
+
+
 @slots.fills("player")
 def replay(view: OccupancyView) -> dict[str, Any]:
-    day = view.steps.name
-    policies = player.policies(view.data, day, view.shown, view.smoothing)
-    return {"scene": player.scene(view.data, day), "replay": policies | {"currency": view.currency}}
+    policies = player.policies(view.data, view.steps.name, view.shown, view.smoothing)
+    return policies | {"day": view.steps.name, "currency": view.currency}
 
 
 @slots.fills("running")
@@ -82,20 +88,19 @@ def use(view: OccupancyView) -> Chart:
     return floor.use(view.floor, analysis.use(view.data))
 
 
-def _mistakes(view: OccupancyView, which: int, colour: str, what: str) -> Chart:
-    minutes = view.chosen.mistakes(view.floor, view.steps, view.belief("filter"))[which]
+def _mistakes(view: OccupancyView, minutes: Floats, colour: str, what: str) -> Chart:
     unit = "expected minutes" if view.chosen.expected else "minutes"
     return floor.shaded(view.floor, analysis.plan(view.data), minutes, colour, f"{unit} {what}")
 
 
 @slots.fills("wasted", tab="mistakes")
 def wasted(view: OccupancyView) -> Chart:
-    return _mistakes(view, 0, theme.WARNING, "lit and empty")
+    return _mistakes(view, view.chosen.wasted, theme.WARNING, "lit and empty")
 
 
 @slots.fills("dark", tab="mistakes")
 def dark(view: OccupancyView) -> Chart:
-    return _mistakes(view, 1, theme.BAD, "dark and occupied")
+    return _mistakes(view, view.chosen.dark, theme.BAD, "dark and occupied")
 
 
 @slots.fills("sensors", tab="sensors")

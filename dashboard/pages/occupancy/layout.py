@@ -56,7 +56,7 @@ def _player() -> Component:
         "A deeper green means that the policy thinks the room likelier to be occupied; a timeout and "
         "always-on estimate nothing. A yellow lamp is on, and numbers are true head counts. Sensors "
         "flash as they fire, and robots move. Click a room to see its whole day.",
-        html.Div(id="occupancy-player", className="player"),
+        [html.Div(id="occupancy-scene"), html.Div(id="occupancy-player", className="player")],
         span=8,
         slot="occupancy-player",
         controls=[html.Div(id="occupancy-status", className="player-status")],

@@ -34,6 +34,7 @@ def scene(dataset: Dataset, name: str) -> dict[str, Any]:
         for sensor, spot, check in zip(floor.sensors, plan.sensors, checks, strict=True)
     ]
     return {
+        "day": name,
         "start": int(day.clock[0]),
         "step": floor.step_seconds,
         "steps": len(day),

@@ -59,7 +59,7 @@ def chart(topic: Topic, view: OverviewView) -> Chart:
 def answer(topic: Topic, view: OverviewView) -> list[Component]:
     dataset = view.opening(topic.page).data
     source = badge("Simulated", "warning") if dataset.simulated else badge(theme.shortened(dataset.name))
-    link = html.A(f"Open {topic.page.label} →", href=_link(view, topic))
+    link = html.A(f"Open the {topic.page.label} page →", href=_link(view, topic))
     return [html.P(view.headline_of(topic.page).finding), html.Div([link, source])]
 
 

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
@@ -92,10 +94,19 @@ def test_renumbering_keeps_the_groups():
 
 
 @pytest.mark.parametrize("clusters", [2, 9, 59])
-def test_branches_reach_each_cluster_s_own_leaves_at_right_angles(clusters):
+def test_branches_reach_each_cluster_s_own_leaves(clusters):
     tree = grow_tree(DISTANCES, "average")
     branches, bounds = Branches(tree), tree.bounds(clusters)
     for root, first, end in zip(branches.roots(clusters), bounds[:-1], bounds[1:], strict=True):
         points = branches.outline(root)
         assert points[points[:, 1] == 0, 0].tolist() == list(range(first, end))
-        assert (np.diff(points, axis=0) == 0).any(axis=1).all()
+
+
+def test_the_outline_has_the_strokes_of_scipy_s_dendrogram():
+    tree = grow_tree(DISTANCES, "average")
+    branches = Branches(tree)
+    points = branches.outline(branches.top)
+    drawn = {(x, *sorted((low, high))) for (_, low), (x, high) in pairwise(points.tolist()) if low != high}
+    heights = hierarchy.dendrogram(hierarchy.linkage(DISTANCES, "average"), no_plot=True)["dcoord"]
+    uprights = [stroke for a, top, _, b in heights for stroke in ((a, top), (b, top))]
+    assert sorted(stroke[1:] for stroke in drawn) == sorted(uprights)

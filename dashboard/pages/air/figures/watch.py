@@ -38,16 +38,19 @@ def watch_list(watches: Sequence[air.Watch], gauge: Gauge, *, old: bool) -> Tabl
         "level": gauge.unit(np.array([watch.level for watch in watches], float)).round(gauge.digits),
         "chance": np.array([watch.probability for watch in watches], float).round(3),
         "crossing": [watch.crossing and f"{watch.crossing:%H:%M}" for watch in watches],
-        "sentence": [
-            "Out of date. " * (old and watch.state != "stale") + gauge.sentence(watch) for watch in watches
-        ],
+        "sentence": [gauge.sentence(watch) for watch in watches],
     }
     columns = [
         Column("room", "Room", link="link", width=145),
         Column("level", f"Level ({gauge.unit.label})", f",.{gauge.digits}f", width=76),
         Column("chance", "Chance", ".0%", width=80),
         Column("crossing", "From", width=65),
-        Column("sentence", "What to expect", swatch="colour", width=330),
+        Column(
+            "sentence",
+            "What was expected (out of date)" if old else "What to expect",
+            swatch="colour",
+            width=330,
+        ),
     ]
     return Table(pd.DataFrame(rows), columns)
 

@@ -13,7 +13,7 @@ from dashboard import theme
 from dashboard.components.buildings import building_links, opens_buildings
 from dashboard.components.chart import Chart, Trace, axis, hover, plain, steps, thinned_along
 from dashboard.components.elements import legend
-from dashboard.components.table import Column, Table
+from dashboard.components.table import Column, Part, Table
 from dashboard.pages.benchmark import fields
 from dashboard.theme import Units
 
@@ -46,6 +46,7 @@ def heatmap(
     unseen = {"type": "heatmap", "z": np.zeros((len(rows), 1), np.uint8), "x": [0, right], "opacity": 0}
     about = {"showscale": False, "text": [[sentence] for sentence in sentences], **hover("%{text}")}
     link = opens_buildings(dataset, rows.index)
+    groups = clustering.buildings[["name", "shape"]].iloc[everyone]
     labels = [
         {"text": fields.FIELDS[field], "x": x, "y": 0, "yref": "paper", "yanchor": "top", "textangle": -90}
         for field, x in zip(strips, centres, strict=True)
@@ -63,9 +64,10 @@ def heatmap(
             "range": [shown.stop - 0.5, shown.start - 0.5],
             "showgrid": False,
             "zeroline": False,
-            **_row_labels(clustering.buildings[["name", "shape"]].iloc[everyone]),
+            **_row_labels(groups),
         },
         "annotations": labels,
+        "shapes": _dividers(groups["shape"], right),
         "margin": {"r": 2, "t": 8, "b": 66},
     }
     traces = [shares, *([_strip_trace(strips, order)] if strips else []), unseen | about | link]
@@ -127,6 +129,13 @@ def _sentences(rows: pd.DataFrame, largest: np.ndarray, units: Units) -> list[st
     return list(map(sentence, name, shape, largest.tolist(), *facts))
 
 
+def _dividers(groups: pd.Series, right: float) -> list[dict[str, Any]]:
+    """A line between one group of rows and the next."""
+    ends = groups.groupby(groups, sort=False).size().cumsum()[:-1] - 0.5
+    path = "".join(f"M0,{end}H{right}" for end in ends)
+    return [{"type": "path", "path": path, "line": {"color": theme.LIGHT.card, "width": 1.5}}] if path else []
+
+
 def _row_labels(rows: pd.DataFrame) -> dict[str, Any]:
     if len(rows) <= MOST_NAMED:
         return {
@@ -163,8 +172,10 @@ def table(
         basis=found["extrapolated"]
         .map({True: "Extrapolated", False: "Full year"})
         .where(found["eui"].notna()),
+        largest=clustering.shares.max(axis=1).round(4),
         **{f"share{place}": column.round(4) for place, column in enumerate(clustering.shares.T)},
     )
+    parts = [Part(f"share{place}", name, str(colours[place])) for place, name in enumerate(clustering.names)]
     columns = [
         Column("name", "Building", link="link", width=160),
         Column("use", "Use", width=110),
@@ -174,7 +185,7 @@ def table(
         Column("days", "Days", ",", width=70, minor=True),
         Column("shape", "Dominant shape", swatch="colour", width=160),
         Column("entropy", "Variety (bits)", ".2f", width=80, minor=True),
-        *(Column(f"share{place}", name, ".0%", width=84) for place, name in enumerate(clustering.names)),
+        Column("largest", "Its days, by shape", width=190, parts=parts),
     ]
     return Table(
         rows.sort_values("eui", ascending=False, kind="stable") if order is None else rows.iloc[order],

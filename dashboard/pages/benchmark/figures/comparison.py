@@ -1,4 +1,4 @@
-"""Clusterings against one another: validation curves, and the flow of days between two."""
+"""The flow of days from one clustering to another."""
 
 import numpy as np
 import pandas as pd
@@ -8,63 +8,13 @@ from dashboard import theme
 from dashboard.components.chart import (
     Chart,
     Trace,
-    axis,
     hover,
-    leads_to,
     line,
     panel,
     panel_axes,
-    panel_title,
 )
-from dashboard.components.view import address
 
-COLUMNS = 4
 GAPS = 0.25  # between the flow diagram's bars, in all, against the bars' own height
-# Algorithms differ by line and marker, because colours mean shapes on this page.
-STYLES = {
-    "kmeans": (theme.ACCENT, "solid", "circle"),
-    "bisecting": (theme.ACCENT, "dot", "square-open"),
-    "gmm": (theme.MUTED, "solid", "diamond"),
-    "ward": (theme.MUTED, "dot", "triangle-up-open"),
-}
-
-
-def validation_curves(curves: pd.DataFrame) -> Chart:
-    traces, titles = [], []
-    by_algorithm = dict(list(curves.groupby("algorithm", sort=False)))
-    for place, (name, measure) in enumerate(shapes.MEASURES.items()):
-        on = panel(place, place)
-        better = "higher" if measure.higher_is_better else "lower"
-        titles.append(panel_title(f"<b>{measure.title}</b><br>{better} is better", on))
-        for algorithm, scores in by_algorithm.items():
-            colour, dash, symbol = STYLES[algorithm]
-            title, ks = shapes.ALGORITHMS[algorithm].title, scores["k"].astype(int)
-            traces.append(
-                line(ks, scores[name].astype(float), colour, 1.5, dash, name=title, legendgroup=algorithm)
-                | {"mode": "lines+markers", "marker": {"symbol": symbol}, "showlegend": not place, **on}
-                | hover(f"{title} scores %{{y:,.3~r}} at k = %{{x}}")
-                | leads_to(address(algorithm=algorithm, k=""), ks)
-            )
-    count = len(shapes.MEASURES)
-    across = [
-        axis("Shapes (k)" if place >= count - COLUMNS else "", dtick=2, fixedrange=True, automargin=False)
-        for place in range(count)
-    ]
-    layout = {
-        "grid": {
-            "rows": count // COLUMNS,
-            "columns": COLUMNS,
-            "pattern": "independent",
-            "xgap": 0.24,
-            "ygap": 0.4,
-        },
-        **panel_axes("xaxis", across),
-        **panel_axes("yaxis", [{"fixedrange": True, "nticks": 4, "automargin": False}] * count),
-        "annotations": titles,
-        "legend": {"y": 1.13},
-        "margin": {"l": 44, "t": 88, "b": 52},
-    }
-    return Chart(traces, layout, curves)
 
 
 def flows(left: shapes.Clustering, right: shapes.Clustering, comparison: shapes.Comparison) -> Chart:

@@ -76,7 +76,7 @@ def key(members: Members, *kinds: Leaves, shown: np.ndarray | slice = slice(None
 
 def _branch(points: np.ndarray, colour: str, **settings: Any) -> Trace:
     trace = line(points[:, 0], points[:, 1], colour, width=1.25, **settings)
-    trace["line"]["simplify"] = False  # it would cut off the branches that the line retraces
+    trace["line"] |= {"shape": "hv", "simplify": False}  # simplifying would cut off what the line retraces
     return trace
 
 

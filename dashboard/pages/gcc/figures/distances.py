@@ -4,22 +4,17 @@ import numpy as np
 
 from core.gcc import EUCLIDEAN, Clustering
 from core.gcc.results import Coordinates
-from core.gcc.trees import square
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, hover, plain_all, steps
+from dashboard.components.chart import Chart, axis, hover, line, plain_all, steps
 from dashboard.pages.gcc.figures import clusters
 
-MOST_ROWS = 192  # a larger picture slows the lag slider, and shows no more structure
-MOST_DOTS = 600
+MOST_DOTS = 500
 
 
 def heatmap(result: Clustering) -> Chart:
-    order = result.hierarchy.tree.order
-    order = order[:: -(-len(order) // MOST_ROWS)]
-    scale, whole = (
-        (result.distances.max() or 1, "the largest") if result.lag is EUCLIDEAN else (1, "unrelated")
-    )
-    percent = np.rint(square(result.distances)[np.ix_(order, order)] * (100 / scale)).astype(np.uint8)
+    order, between = result.hierarchy.sample, result.hierarchy.sample_distances
+    scale, whole = (between.max() or 1, "the largest drawn") if result.lag is EUCLIDEAN else (1, "unrelated")
+    percent = np.rint(between * (100 / scale)).astype(np.uint8)
     names = plain_all(result.panel.members.names[order])
     matrix = {
         "type": "heatmap",
@@ -33,7 +28,7 @@ def heatmap(result: Clustering) -> Chart:
     }
     strip = {"type": "heatmap", "x": names, "z": result.labels[None, order], "yaxis": "y2"}
     strip |= steps(clusters.colours(result)) | hover("%{x}")
-    unnamed = {"type": "category", "showticklabels": False, "showgrid": False, "showline": False}
+    unnamed = {"type": "category", "tickvals": [], "showgrid": False, "showline": False}
     layout = {
         "margin": {"l": 32, "t": 6, "b": 32},
         "xaxis": axis("Series, in the tree's order", anchor="y2", **unnamed),
@@ -45,18 +40,37 @@ def heatmap(result: Clustering) -> Chart:
 
 def plane(result: Clustering, coordinates: Coordinates, selected: int | None) -> Chart:
     x, y = coordinates.points.T
-    traces, every = [], -(-len(x) // MOST_DOTS)
+    traces, drawn = [], _uncovered(coordinates.points, result.labels)
     for label, title in enumerate(clusters.titles(result)):
-        own, marker = (
-            np.flatnonzero(result.labels == label)[::every],
-            {"color": clusters.colour(label, selected), "size": 6},
-        )
-        dots = {"type": "scatter", "mode": "markers", "x": x[own], "y": y[own], "marker": marker}
-        dots |= {"text": plain_all(result.panel.members.names[own]), "showlegend": False}
-        traces.append(dots | hover(f"%{{text}} is in {title}") | clusters.selects(label))
+        own = np.flatnonzero(result.labels == label)
+        dotted, colour = own[drawn[own]], clusters.colour(label, selected)
+        # Plotly draws each dot apart, but a line at once: an unseen one gives every series its hover.
+        unseen = line(x[own], y[own], colour, 0, text=plain_all(result.panel.members.names[own]))
+        traces += [
+            {
+                "mode": "markers",
+                "x": x[dotted],
+                "y": y[dotted],
+                "marker": {"color": colour},
+                "hoverinfo": "skip",
+            },
+            unseen | hover(f"%{{text}} is in {title}") | clusters.selects(label),
+        ]
     first, second = (theme.percent(share) for share in coordinates.shares)
     layout = {
         "xaxis": axis(f"First coordinate ({first} of the variation)"),
         "yaxis": axis(f"Second coordinate ({second})"),
+        "showlegend": False,
     }
     return Chart(traces, layout, lambda: result.assignments().assign(first=x, second=y))
+
+
+def _uncovered(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Which dots to draw: one of each cluster in each cell of the finest grid that leaves few enough."""
+    spread = (points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-12)
+    for cells in (100, 80, 64, 50, 40, 32):
+        column, row = (spread * cells).astype(int).T
+        _, kept = np.unique((labels * (cells + 1) + row) * (cells + 1) + column, return_index=True)
+        if len(kept) <= MOST_DOTS:
+            break
+    return np.isin(np.arange(len(points)), kept)

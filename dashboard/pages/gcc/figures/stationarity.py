@@ -13,6 +13,7 @@ from dashboard.components.chart import Chart, axis, band, hover, line
 
 STAGES = {"Before": theme.MUTED, "After": theme.ACCENT}
 SMALLEST_P = 1e-30
+MOST_POINTS = 300
 
 
 def autocorrelation(before: Correlogram, after: Correlogram, which: Literal["acf", "pacf"]) -> Chart:
@@ -30,15 +31,16 @@ def autocorrelation(before: Correlogram, after: Correlogram, which: Literal["acf
 
 def dickey_fuller(panel: Panel, tests: Stationarity) -> Chart:
     values = {"Before": tests.before, "After": tests.after}
-    share = np.arange(1, len(tests.before) + 1) / len(tests.before)
+    ranks = np.unique(np.linspace(0, len(tests.before) - 1, MOST_POINTS).round().astype(int))
+    share = (ranks + 1) / len(tests.before)
     traces = [
-        line(np.sort(values[stage]).clip(SMALLEST_P), share, colour, name=f"{stage} differencing")
+        line(np.sort(values[stage])[ranks].clip(SMALLEST_P), share, colour, name=f"{stage} differencing")
         | hover(f"{stage} differencing, %{{y:.0%}} of series have p up to %{{x:.1e}}")
         for stage, colour in STAGES.items()
     ]
     threshold = {"type": "line", "yref": "paper", "x0": SIGNIFICANT, "x1": SIGNIFICANT, "y0": 0, "y1": 1}
     layout = {
-        "xaxis": axis("Dickey-Fuller p-value", type="log", exponentformat="power"),
+        "xaxis": axis("Dickey-Fuller p-value", type="log", exponentformat="power", nticks=7),
         "yaxis": axis("Share of series", tickformat=".0%"),
         "shapes": [threshold | {"line": {"color": theme.WARNING, "width": 1.5, "dash": "dash"}}],
     }
