@@ -78,7 +78,7 @@
       later({ skip: [], done: reply.slots.filter((slot) => !slot.pending).map((slot) => slot.slot) }, PAUSE_MS);
     } else {
       enter("ready");
-      wattloom.prepareTables();
+      wattloom.warmUp();
       later({ watching: true }, WATCH_MS);
     }
   }

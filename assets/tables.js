@@ -36,12 +36,11 @@
     return grids.get(box);
   }
 
-  // An empty grid takes longer to make than to fill, so it is made while the page is idle.
-  wattloom.prepareTables = () =>
-    requestIdleCallback(() => {
-      const box = [...document.querySelectorAll(".grid")].find((each) => !grids.has(each));
-      if (box) gridIn(box).then(wattloom.prepareTables);
-    });
+  // An empty grid takes longer to make than to fill, so it is a chore for assets/warm-up.js.
+  wattloom.unmadeTable = () => {
+    const box = [...document.querySelectorAll(".grid")].find((each) => !grids.has(each));
+    return box && (() => gridIn(box));
+  };
 
   wattloom.showTable = async (box, table) => {
     const grid = await gridIn(box);

@@ -15,7 +15,7 @@ from core.shapes.arrays import Counts
 from core.shapes.fitting import Study
 from core.shapes.peers import PeerTest, peer_tests
 from core.shapes.profiles import read_profiles, z_score
-from core.shapes.results import NONE, Clustering, Clusterings
+from core.shapes.results import NONE, Cluster, Clustering, Clusterings
 from core.shapes.selection import EVERYTHING, Selection
 from core.store import Dataset
 
@@ -26,7 +26,7 @@ DEFAULT_K = 3
 class Overview:
     """Every algorithm at every k, for the Tufte grid and the validation curves."""
 
-    grid: dict[str, dict[float, Clustering]]  # by algorithm, then by k
+    grid: dict[str, dict[float, tuple[Cluster, ...]]]  # by algorithm, then by k
     y_range: tuple[float, float]  # of all centroids
     curves: pd.DataFrame  # `algorithm`, `k`, and a column for each of MEASURES
 
@@ -46,6 +46,7 @@ def every_algorithm(dataset: Dataset, selection: Selection) -> Iterator[tuple[di
     study = Study(read_profiles(dataset, selection))
     for algorithm in ALGORITHMS:
         yield {"algorithm": algorithm}, study.clusterings(algorithm)
+    overview(dataset, selection)
 
 
 def clustering(
@@ -76,6 +77,7 @@ def clustering(
     return found.by_setting[k or min(DEFAULT_K, largest)]
 
 
+@cached(reads=meters.READS)
 def overview(dataset: Dataset, selection: Selection = EVERYTHING) -> Overview:
     grid = {algorithm: clusterings(dataset, selection, algorithm).by_setting for algorithm in K_ALGORITHMS}
     cells = [cell for row in grid.values() for cell in row.values()]
@@ -83,7 +85,8 @@ def overview(dataset: Dataset, selection: Selection = EVERYTHING) -> Overview:
     curves = pd.DataFrame(
         [{"algorithm": cell.algorithm, "k": cell.setting, **cell.metrics} for cell in cells]
     )
-    return Overview(grid, (float(centroids.min()), float(centroids.max())), curves)
+    shown = {name: {k: cell.clusters for k, cell in row.items()} for name, row in grid.items()}
+    return Overview(shown, (float(centroids.min()), float(centroids.max())), curves)
 
 
 def peer_test(dataset: Dataset, selection: Selection = EVERYTHING, k: int = DEFAULT_K) -> PeerTest:

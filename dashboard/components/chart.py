@@ -139,7 +139,7 @@ def _packed(value: Any) -> Any:
     if not isinstance(value, np.ndarray | pd.Series | pd.Index):
         return value
     array = np.asarray(value)
-    if array.dtype.kind == "M":
+    if array.dtype.kind == "M":  # as text: Plotly would shift a number to the browser's time zone
         return np.datetime_as_string(array, "s").tolist()
     if array.dtype.kind not in "iuf" or array.size < SMALLEST_PACKED or array.ndim > 2:
         return array.tolist()

@@ -14,12 +14,14 @@ def margins(traces: list[Settings], layout: Settings) -> dict[str, int]:
     across, up = layout["xaxis"], layout["yaxis"]
     rows = up.get("ticktext") or [y for trace in traces for y in _names(trace.get("y"))]
     longest = max(map(_width, sorted(map(str, rows), key=len)[-3:]), default=0)
-    labels = max(NUMBERS, longest + 1.3) if "tickangle" not in up else NUMBERS
+    numbers = NUMBERS + _width(up.get("tickprefix", ""))
+    labels = max(numbers, longest + 1.7) if "tickangle" not in up else NUMBERS
+    two_lines = _is_titled(across) and "tickformatstops" in across
     ems = {
         "l": labels + TITLE * _is_titled(up),
-        "r": COLOUR_BAR if any(map(_has_colour_bar, traces)) else 2.5,
+        "r": COLOUR_BAR if any(map(_has_colour_bar, traces)) else 3,
         "t": LEGEND if _has_legend(traces, layout) else 1.7,
-        "b": 3.1 + 1.6 * _is_titled(across) + 1.3 * (_is_titled(across) and "tickformatstops" in across),
+        "b": 3.1 + 1.6 * _is_titled(across) + 1.3 * two_lines + 0.5 * bool(across.get("ticks")),
     }
     return {side: round(size * layout["font"]["size"]) for side, size in ems.items()}
 

@@ -18,7 +18,8 @@ def browser(unavailable):
 def page(browser):
     """A tab that fails its test on a script error, or on any request that would leave the machine."""
     faults = []
-    context = browser.new_context(viewport={"width": 1440, "height": 900})
+    # Far from UTC and from every dataset's zone, so that a time shown on the browser's clock stands out.
+    context = browser.new_context(viewport={"width": 1440, "height": 900}, timezone_id="Asia/Kolkata")
     context.on("request", lambda request: _is_local(request.url) or faults.append(request.url))
     page = context.new_page()
     page.on("pageerror", lambda error: faults.append(str(error)))

@@ -22,6 +22,8 @@ def test_a_managers_morning(page, serve, home, tmp_path):
     nudge(page, "air-now", "ArrowLeft")
     expect(page.locator("#air-now-label")).to_have_text("Now: Wed 16 Oct 2024, 05:00")
     assert traces(page, "air-timeline") != before
+    last_drawn = "(plot) => new Date(plot.calcdata[1].at(-1).x).toISOString()"
+    assert page.eval_on_selector("#air-timeline .js-plotly-plot", last_drawn).startswith("2024-10-16T05:00")
 
     page.evaluate("""Plotly.relayout(document.querySelector("#air-timeline .js-plotly-plot"),
         {"xaxis.range[0]": "2024-10-14 06:00", "xaxis.range[1]": "2024-10-15 06:00"})""")

@@ -109,7 +109,10 @@ def test_looking_after_a_dataset(data_page):
     assert (len(table), *table.loc["Aravaca Market", ["area_m2", "use"]]) == (3, 1500, "Shop")
 
     open_tab(page, "datasets")
+    page.get_by_role("link", name="Coverage").click()
+    expect(page.locator("#data-soundness")).to_contain_text("Aravaca")
     assert not card_errors(page)
+    open_tab(page, "datasets")
     press(page, "Rename")
     page.locator("#data-new-name").fill("estate")
     page.keyboard.press("Enter")

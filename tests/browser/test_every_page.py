@@ -16,6 +16,11 @@ CARDS_DRAWN = """() => [...document.querySelectorAll(".panel:has([data-action=do
     .filter((card) => card.checkVisibility() && !card.hasAttribute("data-failed"))
     .map((card) => card.querySelector(".main-svg, .ag-header-cell"))
     .every((content) => content?.checkVisibility({ visibilityProperty: true }))"""
+# Plotly would show them on the browser's clock.
+TIMES_AS_NUMBERS = """() => [...document.querySelectorAll(".js-plotly-plot")]
+    .filter((plot) => plot._fullLayout.xaxis?.type === "date")
+    .filter((plot) => plot._fullData.some((trace) => typeof trace.x?.[0] === "number"))
+    .map((plot) => plot.parentElement.id)"""
 
 
 def serious_faults(page):
@@ -47,6 +52,7 @@ def test_every_tab_is_whole_accessible_and_imperial_at_1024_pixels(page, demo_se
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), tab
         assert not serious_faults(page), tab
         assert not page.evaluate(BLEMISHES), tab
+        assert not page.evaluate(TIMES_AS_NUMBERS), tab
     page.click("[data-action=toggleTheme]")
     settle(page)
     assert not serious_faults(page)

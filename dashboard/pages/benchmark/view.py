@@ -1,5 +1,6 @@
 """The page's settings, and the results that they point to."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -27,7 +28,7 @@ class BenchmarkView(View):
     other: Algorithm = "gmm"
     other_k: K = shapes.DEFAULT_K
 
-    @property
+    @cached_property
     def selection(self) -> shapes.Selection:
         """The filters, without any value that this dataset does not have."""
         offered = shapes.choices(self.data)
@@ -39,12 +40,12 @@ class BenchmarkView(View):
             tuple(set(self.days) & set(offered.day_types)),
         )
 
-    @property
+    @cached_property
     def clustering(self) -> shapes.Clustering:
         radius = self.radius if self.radius in shapes.RADII else None
         return shapes.clustering(self.data, self.selection, self.algorithm, self.k, radius)
 
-    @property
+    @cached_property
     def other_clustering(self) -> shapes.Clustering:
         return shapes.clustering(self.data, self.selection, self.other, self.other_k)
 

@@ -1,6 +1,7 @@
 """The page's settings, and the results that they point to."""
 
 from datetime import date
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -29,7 +30,7 @@ class BuildingView(View):
     after_from: Day = None
     after_to: Day = None
 
-    @property
+    @cached_property
     def chosen(self) -> str:
         """The building asked for or, if the dataset has none such, its best opportunity."""
         return self.id if self.id in meters.buildings(self.data).index else ranking(self.data).table["id"][0]
@@ -38,11 +39,11 @@ class BuildingView(View):
     def subject(self) -> str:
         return self.chosen
 
-    @property
+    @cached_property
     def building(self) -> Building:
         return building_named(self.data, self.chosen)
 
-    @property
+    @cached_property
     def detail(self) -> Detail:
         return detail(self.data, self.chosen)
 
@@ -63,7 +64,7 @@ class BuildingView(View):
             raise InputError("This needs readings of an hour or less", "Import interval data")
         return self.year
 
-    @property
+    @cached_property
     def periods(self) -> tuple[Span, Span]:
         """Around the date given, or that of a finished fix; any date set by hand takes its place."""
         status = settings.statuses(self.data).get(self.chosen, settings.Status())
@@ -73,6 +74,6 @@ class BuildingView(View):
             (self.after_from or after[0], self.after_to or after[1]),
         )
 
-    @property
+    @cached_property
     def comparison(self) -> Comparison:
         return before_and_after(self.data, self.chosen, *self.periods)

@@ -103,17 +103,17 @@ def undo(view: DataView) -> Any:
     return listings.undo()
 
 
-@slots.fills("checked", tab="datasets")
+@slots.fills("checked", tab="coverage")
 def inspected(view: DataView) -> dict[str, Any]:
     return _picker(store.datasets(), view.inspected)
 
 
-@slots.fills("coverage", tab="datasets")
+@slots.fills("coverage", tab="coverage")
 def coverage_chart(view: DataView) -> Chart:
     return figures.coverage(coverage(view.inspected), view.inspected.name)
 
 
-@slots.fills("soundness", tab="datasets")
+@slots.fills("soundness", tab="coverage")
 def soundness(view: DataView) -> Table:
     return listings.soundness(view.inspected, coverage(view.inspected))
 

@@ -10,7 +10,6 @@ from dashboard.components.chart import (
     axis,
     date_axis,
     hover,
-    legend_entry,
     line,
     plain,
     plain_all,
@@ -25,6 +24,7 @@ COLOURS = (
     theme.MUTED,
     theme.BAD,
 )
+COVERAGE_KEY = dict(zip(STATES[1:], COLOURS[1:], strict=True))
 FEWEST_ROWS, MOST_ROWS = 6, 24
 MOST_DRAWN = 200
 
@@ -59,7 +59,6 @@ def coverage(found: Coverage, dataset: str) -> Chart:
         "z": states,
     }
     gaps = {"ygap": 1 if len(names) <= 100 else 0, "xgap": 1 if len(found.columns) <= 70 else 0}
-    key = [legend_entry(state, colour) for state, colour in zip(STATES[1:], COLOURS[1:], strict=True)]
     layout = {
         "xaxis": date_axis(hoverformat="%-d %b %Y") if dated else {"type": "category"},
         "yaxis": {
@@ -69,11 +68,10 @@ def coverage(found: Coverage, dataset: str) -> Chart:
             "nticks": MOST_ROWS + 1,
             "tickfont": {"size": 11},
         },
-        "showlegend": True,
         "uirevision": dataset,
     }
 
     def numbers() -> pd.DataFrame:
         return pd.DataFrame(np.array(STATES)[found.states[order]], everyone, found.columns).reset_index()
 
-    return Chart([heatmap | gaps | steps(COLOURS) | hover(f"%{{y}}, {when}"), *key], layout, numbers)
+    return Chart([heatmap | gaps | steps(COLOURS) | hover(f"%{{y}}, {when}")], layout, numbers)

@@ -8,7 +8,8 @@ from core.ingest import limits
 from dashboard.components import controls, headline, states
 from dashboard.components.access import can_edit
 from dashboard.components.cards import card, chart_card, table_card, tabs
-from dashboard.components.elements import attributes, icon
+from dashboard.components.elements import attributes, icon, legend
+from dashboard.pages.data.figures import COVERAGE_KEY
 from dashboard.pages.data.forms import action
 from dashboard.pages.data.view import KINDS, DataView
 
@@ -21,7 +22,8 @@ def layout(view: DataView) -> list[Component]:
             "data",
             view.tab,
             files=("Import", _importing()),
-            datasets=("Datasets", _datasets(view)),
+            datasets=("Datasets", _datasets()),
+            coverage=("Coverage", _coverage(view)),
             buildings=("Buildings", _buildings(view)),
         ),
         _dialog(),
@@ -118,9 +120,14 @@ def _picker(field: str, value: str) -> Component:
     return controls.labelled(f"data-{field}", "Dataset", control, 170)
 
 
-def _datasets(view: DataView) -> list[Component]:
+def _datasets() -> list[Component]:
     return [
         card("Datasets", "", html.Div(id="data-list"), slot="data-list", controls=[html.Div(id="data-undo")]),
+    ]
+
+
+def _coverage(view: DataView) -> list[Component]:
+    return [
         chart_card(
             "data-coverage",
             "Coverage",
@@ -129,6 +136,7 @@ def _datasets(view: DataView) -> list[Component]:
             "several days it shows the worst. Drag to zoom, and double-click to see up to 200 rows.",
             height=440,
             controls=[_picker("checked", view.checked)],
+            footer=legend(COVERAGE_KEY),
         ),
         table_card(
             "data-soundness", "Days by series", "How many of each series' days are in each state.", height=320

@@ -93,7 +93,7 @@ def _dataset_row(dataset: Dataset) -> html.Tr:
         " ",
         badge("Simulated", "warning") if dataset.simulated else None,
     ]
-    tools: list[Component] = [states.link_button("Coverage", address(checked=name))]
+    tools: list[Component] = [states.link_button("Coverage", address(tab="coverage", checked=name))]
     if can_edit():
         export = html.A(
             "Export",

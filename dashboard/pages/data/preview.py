@@ -80,7 +80,7 @@ def _next_steps(settings: Settings, outcome: Outcome) -> list[Component]:
         }
     else:
         links = {"See the buildings": address(tab="buildings", portfolio=name)}
-    links["Check the coverage"] = address(tab="datasets", checked=name)
+    links["Check the coverage"] = address(tab="coverage", checked=name)
     buttons = [
         states.link_button(label, link, primary=not n) for n, (label, link) in enumerate(links.items())
     ]

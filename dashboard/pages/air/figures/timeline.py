@@ -62,7 +62,7 @@ def chart(story: air.Timeline, window: Window, gauge: Gauge) -> Chart:
         "yaxis2": axis("Chance", domain=[0, 0.29], fixedrange=True, **chance),
         "uirevision": window.period,
         **thinned_along("xaxis"),
-        **_now(ends[1]),
+        **_now(str(ends[1])),
     }
     return Chart(traces, layout, lambda: _numbers(window, gauge, story, first))
 
@@ -129,7 +129,7 @@ def _marks(window: Window, kind: str, steps: np.ndarray) -> Trace:
     return {"mode": "markers", "name": name, **points, **BELOW, **hover(f"{meaning}: {WHEN}")}
 
 
-def _now(x: float) -> dict[str, Any]:
+def _now(x: str) -> dict[str, Any]:
     rule = {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
     label = {"text": "Now", "textposition": "end", "textangle": 0, "xanchor": "center", "yanchor": "bottom"}
     return {"shapes": [rule | {"line": {"color": theme.MUTED, "width": 1}, "label": label}]}

@@ -21,8 +21,8 @@ RISK_STEPS = WEEK
 
 
 def wall_clock(axis: Axis, steps: np.ndarray) -> np.ndarray:
-    """Local times as Plotly's milliseconds, which travel far smaller than text."""
-    return axis.times_of(steps).tz_localize(None).to_numpy().astype("datetime64[ms]").astype(np.float64)
+    """Times as the site's clock shows them."""
+    return axis.times_of(steps).tz_localize(None).to_numpy().astype("datetime64[m]")
 
 
 def room_axis(names: list[str]) -> dict[str, Any]:
@@ -68,7 +68,7 @@ def risk(replay: air.Replay, watches: Sequence[air.Watch], now: int) -> Chart:
     x, once = np.unique(wall_clock(replay, steps), return_index=True)  # an autumn hour comes twice
     trace = {
         "type": "heatmap",
-        "x": np.datetime_as_string(x.astype("datetime64[ms]"), "m").tolist(),
+        "x": x,
         "z": chance[drawn][:, once],
         "zmin": 0,
         "zmax": 1,

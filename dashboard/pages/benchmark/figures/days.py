@@ -15,6 +15,8 @@ from dashboard.components.view import address
 HOURS = np.arange(24)
 GRID_LEFT, GRID_TOP = 124, 26  # pixels for the row and column labels
 
+Clusters = tuple[shapes.Cluster, ...]
+
 
 def typical_days(clustering: shapes.Clustering) -> Chart:
     """One shape above another, on one time axis. They share a y axis too, each lowered by a step."""
@@ -39,7 +41,11 @@ def typical_days(clustering: shapes.Clustering) -> Chart:
         "showlegend": False,
         "margin": {"l": 52, "r": 128, "t": 4},
     }
-    return Chart([*traces, {"yaxis": "y2"}], layout, lambda: _numbers(clustering))
+    return Chart(
+        [*traces, {"yaxis": "y2"}],
+        layout,
+        lambda: _numbers(clustering.algorithm, clustering.setting, clusters),
+    )
 
 
 def _day(cluster: shapes.Cluster, level: float) -> list[Trace]:
@@ -60,15 +66,15 @@ def _label(cluster: shapes.Cluster) -> str:
     return f"<b>{name}</b><br>{qualifier} · {share}" if qualifier else f"<b>{name}</b><br>{share} of days"
 
 
-def _numbers(clustering: shapes.Clustering) -> pd.DataFrame:
+def _numbers(algorithm: str, setting: float, clusters: Clusters) -> pd.DataFrame:
     def hours(cluster: shapes.Cluster) -> pd.DataFrame:
-        about = {"Algorithm": clustering.algorithm, "Setting": clustering.setting, "Shape": cluster.name}
+        about = {"Algorithm": algorithm, "Setting": setting, "Shape": cluster.name}
         spread = dict(zip(("Lower quartile", "Median", "Upper quartile"), cluster.quartiles, strict=True))
         return pd.DataFrame(
             {**about, "Share of days": cluster.share, "Hour": HOURS, "Mean": cluster.centroid, **spread}
         )
 
-    return pd.concat(map(hours, clustering.clusters))
+    return pd.concat(map(hours, clusters))
 
 
 def tufte_grid(overview: shapes.Overview) -> Chart:
@@ -91,37 +97,39 @@ def tufte_grid(overview: shapes.Overview) -> Chart:
     return Chart(
         traces,
         layout,
-        lambda: pd.concat(_numbers(cell) for row in overview.grid.values() for cell in row.values()),
+        lambda: pd.concat(
+            _numbers(name, *cell) for name, row in overview.grid.items() for cell in row.items()
+        ),
     )
 
 
 def _grid_lines(overview: shapes.Overview) -> list[Trace]:
-    """One trace for all the lines of a colour and a width."""
+    """One trace for all the lines of a colour and a width, in whole pixels."""
     low, high = overview.y_range
     alike: dict[tuple[int, int], list[np.ndarray]] = defaultdict(list)
     for row, cells in enumerate(overview.grid.values()):
         for k, cell in cells.items():
-            for cluster in cell.clusters:
+            for cluster in cell:
                 y = row + 0.44 - 0.88 * (cluster.centroid - low) / (high - low)
                 points = np.column_stack([k - 0.42 + 0.84 * HOURS / 23, y])
-                alike[cluster.colour, round(2 * cluster.line_width)] += [points, np.full((1, 2), np.nan)]
+                alike[cluster.colour, round(cluster.line_width)] += [points, np.full((1, 2), np.nan)]
     return [
         line(
             np.vstack(parts)[:, 0],
             np.vstack(parts)[:, 1],
             theme.category(colour),
-            halves / 2,
+            width,
             hoverinfo="skip",
         )
-        for (colour, halves), parts in alike.items()
+        for (colour, width), parts in alike.items()
     ]
 
 
-def _grid_cells(row: int, algorithm: str, cells: Mapping[Any, shapes.Clustering]) -> Trace:
+def _grid_cells(row: int, algorithm: str, cells: Mapping[float, Clusters]) -> Trace:
     """An unseen point in each cell of a row, which carries its hover and its link."""
     sentences = [
         f"<b>{shapes.ALGORITHMS[algorithm].title}, k = {k:g}</b>"
-        + "".join(f"<br>“{each.name}” holds {theme.percent(each.share)} of days" for each in cell.clusters)
+        + "".join(f"<br>“{each.name}” holds {theme.percent(each.share)} of days" for each in cell)
         for k, cell in cells.items()
     ]
     points = {"x": list(cells), "y": [row] * len(cells), "mode": "markers", "opacity": 0, "text": sentences}

@@ -51,7 +51,7 @@ def curves(scores: pd.DataFrame) -> Chart:
         "xaxis": axis("Shapes (k)", range=[0, COLUMNS], fixedrange=True, showline=False, zeroline=False)
         | ticks,
         "yaxis": {"range": [panels[-1].row + 0.96, 0], "visible": False, "fixedrange": True},
-        "margin": {"l": 0, "r": 0, "t": 32},
+        "margin": {"l": 0, "r": 0, "t": 36},
     }
     return Chart([*_scales(panels), _titles(panels), *traces], layout, scores)
 

@@ -30,8 +30,7 @@ def day_line(
     offsets = (dates - dates[0]).astype(int)
     every_day = np.full(offsets[-1] + 1, np.nan)
     every_day[offsets] = values
-    calendar = (dates[0] + np.arange(len(every_day))).astype(str).tolist()
-    return line(calendar, every_day, colour, width, name=name, **hover(sentence))
+    return line(None, every_day, colour, width, name=name, x0=str(dates[0]), dx=DAY_MS, **hover(sentence))
 
 
 def calendar(found: DayClusters) -> Chart:

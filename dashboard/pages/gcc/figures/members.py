@@ -54,7 +54,7 @@ def _cells(result: Clustering) -> tuple[list[str], np.ndarray, np.ndarray]:
 def _grid(result: Clustering) -> Trace:
     regions, hours, labels = _cells(result)
     times = [[theme.clock(hour) for hour in hours[:-1]]] * len(regions)
-    cells = {"x": hours, "y": regions, "text": times, "ygap": 2}
+    cells = {"x": hours, "y": regions, "text": times, "ygap": _gap(regions)}
     return _heatmap(labels, "%{y} at %{text} is in cluster %{customdata}") | cells
 
 
@@ -79,7 +79,16 @@ def _by_group(result: Clustering) -> Trace:
 
 
 def _bars(names: list[str], stacks: np.ndarray) -> Trace:
-    return _heatmap(stacks, "Cluster %{customdata}'s part of %{y}") | {"x0": 0.5, "y": names, "ygap": 2}
+    return _heatmap(stacks, "Cluster %{customdata}'s part of %{y}") | {
+        "x0": 0.5,
+        "y": names,
+        "ygap": _gap(names),
+    }
+
+
+def _gap(rows: list[str]) -> int:
+    """Thin rows have no room for one, and are far quicker to draw without."""
+    return 2 if len(rows) <= MOST_BARS else 0
 
 
 def _heatmap(labels: np.ndarray, sentence: str) -> Trace:

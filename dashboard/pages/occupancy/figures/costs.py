@@ -9,7 +9,7 @@ from core.floor import Day
 from core.occupancy import MODELS, Outcome
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, hover, line, panel, panel_axes, panel_title
-from dashboard.pages.occupancy.figures.time import clock_axis, evenly, milliseconds, times
+from dashboard.pages.occupancy.figures.time import clock_axis, evenly, times, whole_day
 from dashboard.pages.occupancy.findings import CENTS
 
 COLOURS = dict(
@@ -48,11 +48,11 @@ def running(day: Day, outcomes: Mapping[str, Outcome], shown: Sequence[str], cur
         for part, domain in PARTS.items()
     ]
     layout = {
-        "xaxis": clock_axis(anchor="y3", range=milliseconds(day.clock[[0, -1]]).tolist(), nticks=6),
+        "xaxis": clock_axis(anchor="y3", range=whole_day(day), nticks=6),
         **panel_axes("yaxis", axes),
         "annotations": [panel_title(f"{part} {cost}", panel(0, k)) for k, part in enumerate(PARTS)],
         "legend": {"x": -0.2},
-        "margin": {"l": 62, "t": 84},  # room for three rows of legend
+        "margin": {"l": 72, "t": 84},  # room for three rows of legend
         "uirevision": day.name,
     }
     return Chart(traces, layout, lambda: pd.DataFrame({"time": times(day), **numbers}))

@@ -9,7 +9,7 @@ from core.occupancy.plan import Plan
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, hover, leads_to, line, plain, plain_all
 from dashboard.components.view import address
-from dashboard.pages.occupancy.figures.time import clock_axis, milliseconds
+from dashboard.pages.occupancy.figures.time import clock_axis, moments
 
 ROOM_LINK = address(tab="room", room="")
 SHADES, OPACITIES = 12, (0.06, 0.55)
@@ -79,7 +79,7 @@ def use(floor: Floor, found: Use) -> Chart:
     trace = {
         "type": "heatmap",
         "z": found.share[areas],
-        "x": milliseconds(np.append(starts, starts[-1] + USE_SECONDS)),
+        "x": moments(np.append(starts, starts[-1] + USE_SECONDS)),
         "y": plain_all(ids),
         "zmin": 0,
         "zmax": 1,

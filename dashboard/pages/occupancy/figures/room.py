@@ -7,7 +7,7 @@ from core.floor import NUMERIC_TYPES, Day, Floor
 from core.occupancy import Estimate, Outcome
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, hover, line, panel, panel_axes, plain
-from dashboard.pages.occupancy.figures.time import clock_axis, evenly, milliseconds, times
+from dashboard.pages.occupancy.figures.time import clock_axis, evenly, moments, times, whole_day
 
 STATES = ["Empty", "Occupied"]
 UNITS = {"co2": "ppm", "sound": "dB", "wifi": "Wi-Fi", "numeric": "Value"}
@@ -43,7 +43,7 @@ def day(floor: Floor, steps: Day, outcome: Outcome, estimate: Estimate, area: in
             axis(UNITS.get(kind, kind.split("_")[0].capitalize()), nticks=3, showticklabels=kind != "motion")
         ] * own
     layout = {
-        "xaxis": clock_axis(anchor=f"y{len(axes)}", range=milliseconds(steps.clock[[0, -1]]).tolist()),
+        "xaxis": clock_axis(anchor=f"y{len(axes)}", range=whole_day(steps)),
         **panel_axes("yaxis", _stacked(axes)),
         "uirevision": f"{steps.name} {area}",
     }
@@ -56,7 +56,7 @@ def _filled(steps: Day, y: np.ndarray, colour: str, name: str, **settings: objec
     kept = np.append(np.flatnonzero(np.diff(np.nan_to_num(y, nan=-1), prepend=-2)), len(y) - 1)
     shape = {"line": {"width": 0, "shape": "hv"}, "fill": "tozeroy", "fillcolor": theme.faded(colour, 0.4)}
     return {
-        "x": milliseconds(steps.clock[kept]),
+        "x": moments(steps.clock[kept]),
         "y": y[kept],
         "mode": "lines",
         "name": name,
@@ -83,7 +83,7 @@ def _reading(steps: Day, values: np.ndarray, name: str, kind: str, row: int) -> 
     if kind == "robot":
         seen = np.isfinite(values)
         dots = {"mode": "markers", "marker": {"color": colour, "size": 5}}
-        return {"x": milliseconds(steps.clock[seen]), "y": values[seen], **dots, **style}
+        return {"x": moments(steps.clock[seen]), "y": values[seen], **dots, **style}
     if kind in (*NUMERIC_TYPES, "camera"):
         return line(None, values, colour, 1.2, **style, **evenly(steps))
     firing = {"line": {"width": 0, "shape": "hv"}, "fill": "tozeroy", "fillcolor": colour, "mode": "lines"}

@@ -9,7 +9,7 @@ from core.floor import Day
 
 
 def clock_axis(**settings: Any) -> dict[str, Any]:
-    """For times given by `milliseconds`."""
+    """For times given by `moments`."""
     return {
         "type": "date",
         "tickformat": "%H:%M",
@@ -25,8 +25,13 @@ def evenly(day: Day, every: int = 1) -> dict[str, Any]:
     return {"x0": str(np.datetime64(int(day.clock[0]), "s")), "dx": 1000 * step * every}
 
 
-def milliseconds(seconds: np.ndarray) -> np.ndarray:
-    return seconds * 1000.0
+def moments(seconds: np.ndarray) -> np.ndarray:
+    return seconds.astype(np.int64).astype("datetime64[s]")
+
+
+def whole_day(day: Day) -> list[str]:
+    """An axis's range."""
+    return [str(end) for end in moments(day.clock[[0, -1]])]
 
 
 def times(day: Day) -> pd.Index:
