@@ -1,6 +1,7 @@
 // Draws charts, follows their size, and follows the links in them. See components/chart.py.
 (() => {
   const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClickDelay: 300 };
+  const GESTURES = matchMedia("(pointer: coarse)").matches ? { dragmode: false } : {}; // a swipe must scroll the page
   const NARROWEST_PX = 100;
   const figures = new WeakMap(); // as text, since Plotly writes its own state into a figure
 
@@ -29,7 +30,7 @@
     const { data, layout } = JSON.parse(figures.get(box));
     const isNew = !plot.on;
     const before = topOf(plot);
-    Plotly.react(plot, { data, layout: { ...layout, width, height }, config: CONFIG });
+    Plotly.react(plot, { data, layout: { ...layout, ...GESTURES, width, height }, config: CONFIG });
     if (isNew) listen(plot);
     // When the room for a legend changes, Plotly places the legend by the old one.
     else if (topOf(plot) !== before && plot.querySelector(".legend")) Plotly.redraw(plot);

@@ -1,8 +1,8 @@
-// A chart as a PNG that stands alone: with its title, its dataset, and the key that its card shows beside it.
+// A chart as a PNG that stands alone: with its title, its key, and the settings that it was drawn for.
 (() => {
   const FONT = "assets/vendor/inter/inter-latin-wght-normal.woff2";
   const SCALE = 2;
-  const [PADDING, TITLE, LINE, SWATCH] = [16, 48, 20, 10]; // pixels
+  const [PADDING, TITLE, LINE, SWATCH] = [16, 36, 20, 10]; // pixels
 
   const dataAddress = (blob) =>
     new Promise((resolve) => Object.assign(new FileReader(), { onload: ({ target }) => resolve(target.result) }).readAsDataURL(blob));
@@ -19,24 +19,50 @@
     return image;
   }
 
-  // Each entry's place, in lines. A heading starts a new one.
-  function keyOf(card, pen, width) {
+  // The page and its settings, which a picture cannot do without once it has left them.
+  function sourceOf(card) {
+    const badge = card.querySelector(".answer .tag") ?? document.querySelector("#picker .tag");
+    const controls = [...document.querySelectorAll(".control-bar > .control"), ...card.querySelectorAll(".card-controls .control")];
+    const settings = controls.filter((control) => control.checkVisibility()).map(settingOf);
+    return [document.querySelector("h1").textContent, wattloom.current.view.dataset, badge?.textContent, ...settings].filter(Boolean);
+  }
+
+  function settingOf(control) {
+    const name = control.querySelector("label").textContent;
+    const [thumb, box] = [control.querySelector("[role=slider]"), control.querySelector("select, .form-control")];
+    if (thumb) return name.includes(":") ? name : `${name}: ${thumb.ariaValueText ?? thumb.ariaValueNow}`;
+    if (control.querySelector("[type=checkbox]")) return control.querySelector(":checked") && name;
+    const value = box ? box.value || box.placeholder : control.querySelector(".dash-dropdown-value, :checked + label")?.textContent;
+    return value && `${name}: ${value}`;
+  }
+
+  // What the colours mean, where the chart's own legend does not say.
+  function keyOf(card, plot) {
+    const shown = [...card.querySelectorAll(".more-panel b, .legend > span"), ...document.querySelectorAll(".gcc-key a")];
+    const bars = plot.querySelector(".legend") ? [] : plot.data.filter(({ type, name }) => type === "bar" && name);
+    return [
+      ...shown.map((entry) => ({ text: entry.textContent, colour: entry.querySelector(".swatch")?.style.background, heads: entry.matches("b") })),
+      ...bars.map(({ name, marker }) => ({ text: name, colour: marker.color })),
+    ];
+  }
+
+  // Gives each entry its x and its line.
+  function flowed(entries, pen, width) {
     let [x, line] = [Infinity, -1];
-    return [...card.querySelectorAll(".more-panel b, .legend > span")].map((entry) => {
-      const colour = entry.querySelector(".swatch")?.style.background;
-      const length = pen.measureText(entry.textContent).width + (colour ? 1.5 * SWATCH : 0);
-      if (entry.matches("b") || x + length > width) [x, line] = [0, line + 1];
+    return entries.map((entry) => {
+      const length = pen.measureText(entry.text).width + (entry.colour ? 1.5 * SWATCH : 0);
+      if (entry.heads || x + length > width) [x, line] = [0, line + 1];
       const place = { x, line };
       x += length + PADDING;
-      return { text: entry.textContent, colour, ...place };
+      return { ...entry, ...place };
     });
   }
 
-  function sheetOf(card, image, source) {
+  function sheetOf(card, image, notes) {
     const pen = document.createElement("canvas").getContext("2d");
     const { backgroundColor, color, fontFamily } = getComputedStyle(card);
     const small = (pen.font = `12px ${fontFamily}`);
-    const key = keyOf(card, pen, image.width);
+    const key = flowed(notes, pen, image.width);
     const keyTop = TITLE + image.height;
     const [width, height] = [image.width + 2 * PADDING, keyTop + LINE * ((key.at(-1)?.line ?? -1) + 1) + PADDING];
     Object.assign(pen.canvas, { width: SCALE * width, height: SCALE * height });
@@ -46,7 +72,6 @@
     pen.drawImage(image, 0, TITLE, image.width, image.height);
     const write = (text, x, y, font = small) => Object.assign(pen, { font, fillStyle: color }).fillText(text, x, y, image.width - x);
     write(card.querySelector("h2").textContent, 0, 24, `600 15px ${fontFamily}`);
-    write(source, 0, 41);
     for (const { text, colour, x, line } of key) {
       const y = keyTop + LINE * (line + 1);
       if (colour) Object.assign(pen, { fillStyle: colour }).fillRect(x, y - SWATCH, SWATCH, SWATCH);
@@ -60,8 +85,8 @@
     const plot = card.querySelector(".js-plotly-plot");
     if (!plot) return;
     const { dataset } = wattloom.current.view;
-    const badge = card.querySelector(".answer .tag") ?? document.querySelector("#picker .tag");
-    const sheet = sheetOf(card, await imageOf(plot), [dataset, badge?.textContent].filter(Boolean).join(" · "));
+    const notes = [...keyOf(card, plot), ...sourceOf(card).map((text, place) => ({ text, heads: !place }))];
+    const sheet = sheetOf(card, await imageOf(plot), notes);
     sheet.toBlob((blob) => wattloom.save(blob, `${["wattloom", dataset, card.dataset.slot].filter(Boolean).join("-")}.png`));
   };
 })();

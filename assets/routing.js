@@ -19,15 +19,20 @@
     wattloom.setProps("route", { data: route });
   };
 
+  function leaveFor(address) {
+    history.replaceState({ scroll: scrollY }, ""); // for the Back button
+    history.pushState(null, "", address);
+  }
+
   // A link that starts with "?" changes those settings on the open page, and keeps the others.
   wattloom.follow = (link) => {
     if (link.startsWith("?")) {
       const values = Object.fromEntries(new URLSearchParams(link));
+      if (values.tab && values.tab !== wattloom.current?.view.tab) leaveFor(location.href);
       wattloom.set(values);
       return void (values.tab && wattloom.revealTabs());
     }
-    history.replaceState({ scroll: scrollY }, ""); // for the Back button
-    history.pushState(null, "", link);
+    leaveFor(link);
     scrollTo(0, 0);
     wattloom.reopen();
   };

@@ -2,8 +2,8 @@
 // scraps, unseen, while the reader takes in the page.
 (() => {
   const days = ["2024-01-01", "2024-01-02", "2024-01-03"];
-  const titled = { title: { text: "Title", standoff: 8 }, automargin: true };
-  const layout = { width: 400, height: 300, xaxis: titled, yaxis: titled, showlegend: true, legend: { orientation: "h" } };
+  const titled = () => ({ title: { text: "Title", standoff: 8 }, automargin: true });
+  const layout = { width: 400, height: 300, xaxis: titled(), yaxis: titled(), showlegend: true, legend: { orientation: "h" } };
   const marks = { annotations: [{ text: "<b>A</b><br>note", showarrow: false }], shapes: [{ type: "line" }] };
   const SCRAPS = [
     [{ type: "heatmap", x: days, y: ["a", "b"], z: [[1, 2, 3], [4, 5, 6]], ygap: 1 }],

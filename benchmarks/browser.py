@@ -11,6 +11,7 @@ from playwright.sync_api import Browser, Locator, Page
 from tests.browser import driver
 
 PROBE = Path(__file__).with_name("probe.js")
+BARE_DASH = [sys.executable, "-m", "benchmarks.bare_dash"]
 SCROLL_TO_TABS = "scrollBy(0, document.querySelector('.page-tabs').getBoundingClientRect().top - 90)"
 READING_MS = 1000  # between a page's opening and its first use
 QUIET_MS = 60  # lets a late redraw be counted
@@ -53,9 +54,13 @@ def first_plot(browser: Browser, address: str, repeats: int = 3) -> tuple[float,
     return median(times), sent / 1e6
 
 
-def bare_dash(browser: Browser) -> tuple[float, float]:
-    """The bare app's first plot and its repaint, in milliseconds."""
-    with driver.running([sys.executable, "-m", "benchmarks.bare_dash"]) as address:
+def bare_first_plot(browser: Browser) -> float:
+    with driver.running(BARE_DASH) as address:
+        return first_plot(browser, address)[0]
+
+
+def bare_repaint(browser: Browser) -> float:
+    with driver.running(BARE_DASH) as address:
         page = new_tab(browser)
         page.goto(address)
         page.wait_for_function("() => probe.first")
@@ -66,7 +71,7 @@ def bare_dash(browser: Browser) -> tuple[float, float]:
             page.wait_for_function("() => probe.last")
             times.append(page.evaluate("probe.last - probe.input"))
         page.context.close()
-        return first_plot(browser, address)[0], median(times)
+        return median(times)
 
 
 def every_control(browser: Browser, address: str) -> Iterator[Timing]:

@@ -65,7 +65,7 @@ def train(grid: Grid, question: Question, model: str = DEFAULT_MODEL, search: in
     sample, check = draw(grid, question, check_from, families)
     early = sample[sample.points.step < check_from - question.steps]
     if model in BASELINES or not (_teaches(early) and _teaches(check)):
-        fitted = _baseline(model if model in BASELINES else selection.best_baseline(check))
+        fitted = _baseline(model if model in BASELINES else selection.best_baseline(check), sample)
     elif model == "vote":
         fitted = _Fitted(model, Vote.fit(early), Vote.fit(sample), families)
     else:
@@ -104,8 +104,10 @@ def _teaches(sample: Sample) -> bool:
     return bool(label.any() and not label.all())
 
 
-def _baseline(name: str) -> _Fitted:
-    return _Fitted(name, Baseline(BASELINES[name]), Baseline(BASELINES[name]))
+def _baseline(name: str, sample: Sample) -> _Fitted:
+    scores = Baseline(BASELINES[name]).score(sample.features[~sample.points.above])
+    rule = Baseline(BASELINES[name], float(scores.mean()) if len(scores) else 0)
+    return _Fitted(name, rule, rule)
 
 
 def _blend(

@@ -8,6 +8,7 @@ from core.arrays import Floats
 from core.floor import Floor
 
 BOX = np.array([[-0.38, -0.36], [0.38, -0.36], [0.38, 0.36], [-0.38, 0.36]])
+PROBES_ACROSS = 56
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Plan:
     Attributes:
         centres: Per area, the point farthest inside it, and `room` is its distance from the walls.
         links: Doors x 2 ends, for doors that join areas drawn apart.
+        probes: Points spread over the areas, as (x, y, area). The nearest says where a pointer is.
     """
 
     outlines: tuple[Floats | None, ...]
@@ -25,6 +27,7 @@ class Plan:
     doors: Floats
     links: Floats
     sensors: Floats
+    probes: Floats
 
 
 def draw_plan(floor: Floor) -> Plan:
@@ -49,7 +52,9 @@ def draw_plan(floor: Floor) -> Plan:
     sensors = _sensor_spots(
         floor, inner, dict(zip(map(frozenset, ends.tolist()), doors, strict=True)), missing
     )
-    return Plan(tuple(outlines), centres, room, doors, centres[ends[apart]], sensors)
+    return Plan(
+        tuple(outlines), centres, room, doors, centres[ends[apart]], sensors, _probes(outlines, centres)
+    )
 
 
 def _schematic(floor: Floor, areas: list[int]) -> Floats:
@@ -84,6 +89,21 @@ def _innermost(outline: Floats) -> list[float]:
     middle = shape.centroid
     central = shape.contains(middle) and shape.boundary.distance(middle) > 0.85 * circle.length
     return [*(middle if central else circle).coords[0], circle.length]
+
+
+def _probes(outlines: list[Floats | None], centres: Floats) -> Floats:
+    """Each area's centre, and the points of a grid that lie inside it."""
+    import shapely
+
+    drawn = {area: outline for area, outline in enumerate(outlines) if outline is not None}
+    corners = np.vstack([*drawn.values()] or [np.zeros(2)])
+    across = np.linspace(corners.min(axis=0), corners.max(axis=0), PROBES_ACROSS)
+    grid = np.reshape(np.meshgrid(*across.T), (2, -1)).T
+    probes = [np.empty((0, 3))]
+    for area, outline in drawn.items():
+        inside = np.vstack([centres[area], grid[shapely.contains_xy(shapely.Polygon(outline), grid)]])
+        probes.append(np.column_stack([inside, np.full(len(inside), area)]))
+    return np.vstack(probes)
 
 
 def _sensor_spots(

@@ -82,7 +82,9 @@ def test_a_table_keeps_its_order_and_search_through_a_slider_move(benchmark):
     names = [table.locator(f"[row-index='{row}'] [col-id=name]").inner_text() for row in range(5)]
     assert names == sorted(names)
     assert all(name.startswith("UnivDorm_C") for name in names)
-    assert re.fullmatch(r"\d{1,3}%", table.locator("[row-index='0'] [col-id=share3]").inner_text())
+    shares = re.findall(r": (\d+)%", table.locator("[row-index='0'] .share-bar").get_attribute("title"))
+    assert len(shares) == 4
+    assert 98 <= sum(map(int, shares)) <= 102
 
 
 def test_sliders_repaint_and_the_address_follows(benchmark):

@@ -91,3 +91,9 @@ def test_an_editor_sets_tariffs_marks_a_fix_and_corrects_buildings(page, campus)
     press(page, "Undo")
     expect(page.locator("#building-corrections")).not_to_contain_text("Excluded")
     assert settings.correction(store.dataset("campus"), late) == settings.Correction()
+
+    # What was typed for one building must not be saved for the next.
+    page.fill("#building-exclusion-from", "2025-03-01")
+    other = next(name for name in store.dataset("campus").series_names("readings") if name != late)
+    page.evaluate("(id) => wattloom.set({id})", other)
+    expect(page.locator("#building-exclusion-from")).to_have_value("")

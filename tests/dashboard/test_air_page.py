@@ -37,11 +37,9 @@ def test_the_timeline_ends_at_now_keeps_a_spike_and_gains_detail_when_zoomed(tmp
     whole = draw("timeline", dataset, **view).traces[1]
     assert len(whole["y"]) < 1600
     assert whole["y"].max() == 4321
-    assert np.datetime64(int(whole["x"][-1]), "ms") == table.index[-DAY].tz_localize(None)
+    assert whole["x"][-1] == table.index[-DAY].tz_localize(None)
     zoomed = draw("timeline", dataset, zoom=["2024-10-10", "2024-10-10"], **view).traces[1]
-    assert (
-        zoomed["x"].astype("datetime64[ms]").astype("datetime64[D]") == np.datetime64("2024-10-10")
-    ).sum() == DAY
+    assert (zoomed["x"].astype("datetime64[D]") == np.datetime64("2024-10-10")).sum() == DAY
 
 
 def test_names_stay_text_and_silence_is_named(tmp_path):

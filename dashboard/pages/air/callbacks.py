@@ -22,9 +22,7 @@ slots = Slots()
 
 @slots.fills("threshold")
 def usual_limit(view: AirView) -> dict[str, Any]:
-    pollutant = view.question.pollutant
-    low, high = pollutant.possible
-    return {"placeholder": f"{pollutant.limit:g}", "min": low, "max": high}
+    return {"placeholder": f"{view.question.pollutant.limit:g}", "invalid": view.refuses_threshold}
 
 
 @slots.fills("threshold-label")

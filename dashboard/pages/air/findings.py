@@ -89,6 +89,9 @@ def _situation(view: AirView, above: int, warned: int, stale: int) -> str:
 
 def cautions(view: AirView) -> list[Component]:
     replay, said = view.replay, []
+    if view.refuses_threshold:
+        said.append(f"{view.threshold:,g} cannot be a limit for {view.question.pollutant.name}.")
+        said.append(f"The usual one, {view.gauge.limit}, is used.")
     if view.out_of_date:
         newest = moment(replay.time_of(replay.latest))
         said.append(f"Stale: no reading since {newest}, so this says nothing about the air now.")
@@ -114,7 +117,7 @@ def outlook(location: str, watch: air.Watch | None, gauge: Gauge) -> Component:
 
 def because(watch: air.Watch, reasons: pd.Series, gauge: Gauge) -> str:
     level, chance = gauge.amount(watch.level), theme.percent(watch.probability)
-    said = f"{watch.location} is at {level}, with a chance of {chance}."
+    said = f"{watch.location} is at {level}, and its chance of a reading above {gauge.limit} is {chance}."
     for verb, chosen in (("Raising", reasons > NOTABLE), ("Lowering", reasons < -NOTABLE)):
         if topics := [TOPICS[topic] for topic in reasons[chosen].index[:3]]:
             said += f" {verb} it: {'; '.join(topics)}."

@@ -46,7 +46,9 @@ def _controls(view: AirView) -> list[Component]:
         controls.number_box("air-threshold", "Limit", view.threshold, width=90),
         controls.select("air-horizon", "Look ahead", view.horizon, horizons, width=100),
         controls.select("air-model", "Model", view.model, air.MODELS, width=145),
-        controls.select("air-room", "Room", view.room, {"": "Riskiest"} | {n: n for n in names}, width=135),
+        controls.select(
+            "air-room", "Room", view.room, {"": "Riskiest lately"} | {n: n for n in names}, width=150
+        ),
         controls.slider("air-now", "Now", view.now, min(view.now, -24), 0, marks={0: "Latest"}, width=250),
         controls.stops("air-alarms", "False alarms per room and week", view.budget, budgets, width=250),
     ]

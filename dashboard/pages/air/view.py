@@ -35,6 +35,10 @@ class AirView(View):
         return air.ask(self.data, key, threshold, self.horizon)
 
     @property
+    def refuses_threshold(self) -> bool:
+        return self.threshold not in (None, self.question.threshold)
+
+    @property
     def setup(self) -> air.Setup:
         return air.Setup(self.question, self.model, self.split)
 

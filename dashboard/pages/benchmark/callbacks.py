@@ -79,7 +79,8 @@ def validation_curves(view: BenchmarkView) -> Chart:
 
 @slots.fills("reason", tab="validation")
 def reason(view: BenchmarkView) -> Component:
-    return notice(f"{shapes.ALGORITHMS[view.algorithm].title}: {view.clusterings.reason}", "neutral")
+    title = shapes.ALGORITHMS[view.algorithm].title
+    return notice(f"The suggestion for {title}: {view.clusterings.reason}", "neutral")
 
 
 @slots.fills("flows", tab="compare")

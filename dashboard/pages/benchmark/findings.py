@@ -57,7 +57,8 @@ def agreement(comparison: shapes.Comparison) -> str:
         else "hardly at all"
     )
     basis = ", on a sample of the days" if comparison.sampled else ""
-    return f"The two agree {degree}: their adjusted Rand index is {number(score, 2)}{basis}."
+    scale = "on a scale from 0 for chance to 1 for identical (adjusted Rand index)"
+    return f"The two agree {degree}{basis}: {number(score, 2)}, {scale}."
 
 
 def verdict(test: shapes.PeerTest) -> str:

@@ -99,8 +99,10 @@ def running(view: BuildingView) -> Chart:
 
 
 @slots.fills("schedule", tab="hours")
-def schedule(view: BuildingView) -> list[Component]:
-    return forms.schedule(view.year.schedule, view.building.hours_from, view.year_detail.closures)
+def schedule(view: BuildingView) -> dict[str, Any]:
+    return _afresh(
+        view, forms.schedule(view.year.schedule, view.building.hours_from, view.year_detail.closures)
+    )
 
 
 @slots.fills("days", tab="unusual")
@@ -169,15 +171,19 @@ def flags(view: BuildingView) -> list[Component]:
 
 
 @slots.fills("corrections", tab="quality")
-def corrections(view: BuildingView) -> list[Component]:
-    return forms.corrections(settings.correction(view.data, view.chosen))
+def corrections(view: BuildingView) -> dict[str, Any]:
+    return _afresh(view, forms.corrections(settings.correction(view.data, view.chosen)))
 
 
 @slots.fills("hours-outcome", tab="hours")
 @slots.fills("quality-outcome", tab="quality")
 def no_refusal(view: BuildingView) -> dict[str, Any]:
-    """It changes with the building, and so clears a form's message about the one before."""
-    return {"children": None, "data-building": view.chosen}
+    return _afresh(view, None)
+
+
+def _afresh(view: BuildingView, children: Any) -> dict[str, Any]:
+    """It changes with the building, and so clears what was typed for, or said of, the one before."""
+    return {"children": children, "data-building": view.chosen}
 
 
 def _band(view: BuildingView) -> likeness.Band:

@@ -26,10 +26,10 @@ ORIGINS = {
 def periods(view: BuildingView) -> Component:
     labels = {
         "change": "Change made on",
-        "before_from": "Or set: before, from",
-        "before_to": "Before, to",
-        "after_from": "After, from",
-        "after_to": "After, to",
+        "before_from": "Or compare from",
+        "before_to": "until",
+        "after_from": "with the days from",
+        "after_to": "to",
     }
     return _row(
         *(controls.date_box(f"building-{name}", label, getattr(view, name)) for name, label in labels.items())

@@ -97,7 +97,8 @@ def _base_load() -> list[Component]:
             "building-nights",
             "Load at rest, day by day",
             "Each day's fourth-lowest hour. The base load is the 10th percentile of all hours. The peers' "
-            "norm is the base load that would make it the same share of the mean load as theirs.",
+            "norm is the base load that would make it the same share of the mean load as theirs, "
+            "allowing for the mean load falling with it.",
             span=8,
         ),
         chart_card(

@@ -19,9 +19,9 @@ from dashboard.components.chart import (
 COLOURS = (
     theme.CLEAR,
     theme.faded(theme.ACCENT, 0.3),
-    theme.WARNING,
+    theme.faded(theme.WARNING, 0.4),
     theme.category(6),
-    theme.MUTED,
+    theme.WARNING,
     theme.BAD,
 )
 COVERAGE_KEY = dict(zip(STATES[1:], COLOURS[1:], strict=True))
@@ -62,6 +62,7 @@ def coverage(found: Coverage, dataset: str) -> Chart:
     layout = {
         "xaxis": date_axis(hoverformat="%-d %b %Y") if dated else {"type": "category"},
         "yaxis": {
+            **axis(f"The {shown} least sound of {len(everyone):,} series" * (len(everyone) > shown)),
             "type": "category",
             "range": [shown - 0.5, -0.5],
             "showgrid": False,

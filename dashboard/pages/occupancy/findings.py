@@ -33,10 +33,10 @@ def headline(
     bill, always, timeout = chosen.bill, outcomes["always-on"].bill.total, outcomes["timeout"].bill.total
     seen = "trained on" if trained_on else "have not seen"
     costs, about = ("is expected to cost", "Expected cost") if chosen.expected else ("costs", "Cost")
-    finding = (
-        f"On a day that the models {seen}, “{MODELS[chosen.model]}” {costs} {_against(bill.total, always)} "
-        f"always-on lights and {_against(bill.total, timeout)} a 5-minute timeout."
-    )
+    rivals = {"always-on": (always, "always-on lights"), "timeout": (timeout, "a 5-minute timeout")}
+    rivals.pop(chosen.model, None)
+    against = " and ".join(f"{_against(bill.total, total)} {name}" for total, name in rivals.values())
+    finding = f"On a day that the models {seen}, “{MODELS[chosen.model]}” {costs} {against}."
     electricity, discomfort = (price(part.sum(), currency) for part in (bill.electricity, bill.discomfort))
     split = f"{electricity} electricity, {discomfort} discomfort"
     faulty = [check.sensor for check in checks if check.faulty]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -89,6 +90,22 @@ def test_a_warning_has_a_time_a_band_and_reasons(tmp_path):
     assert (np.diff(ahead) >= 0).all()
     assert ahead[:, -1] == pytest.approx(watch.peak)
     assert air.reasons(dataset, SETUP, "B", watch.step)[["usual", "weekly"]].sum() > 1
+
+
+def test_the_kept_features_give_the_same_reasons_as_those_worked_out_later(tmp_path):
+    table = school.levels()
+    now, later = (school.imported(table[: 30 * DAY + steps], tmp_path) for steps in (28, 32))
+    step = air.replay(now, SETUP).latest
+    kept, worked_out = (air.reasons(dataset, SETUP, "B", step).to_dict() for dataset in (now, later))
+    assert kept == pytest.approx(worked_out, abs=1e-4)
+
+
+def test_a_rule_of_thumb_counts_a_high_level_as_raising_the_chance(tmp_path):
+    dataset, setup = school.imported(school.levels(), tmp_path), replace(SETUP, model="level")
+    replay = air.replay(dataset, setup)
+    level = replay.level[replay.locations.index("B")]
+    nearly_above = replay.first + int(np.nanargmax(np.where(level < 1000, level, 0)))
+    assert air.reasons(dataset, setup, "B", nearly_above)["level"] > 0
 
 
 def test_alarms_are_caught_false_or_open_and_events_missed(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 from core import occupancy, store
-from core.floor import joined, storage
+from core.floor import Floor, joined, storage
 from core.occupancy import adviser, analysis
 from core.occupancy.checks import check_sensors
 from core.occupancy.plan import draw_plan
@@ -100,3 +100,19 @@ def test_a_schematic_keeps_areas_apart_and_neighbours_near(public_floor):
     assert not any(a.intersects(b) for i, a in enumerate(boxes) for b in boxes[:i])
     linked = np.nanmean(np.linalg.norm(plan.links[:, 0] - plan.links[:, 1], axis=1))
     assert linked < 0.45 * np.nanmean(np.linalg.norm(plan.centres[:, None] - plan.centres, axis=2))
+
+
+def test_the_nearest_probe_names_the_room_that_a_point_is_in():
+    outlines = {"hall": [[0, 0], [9, 0], [9, 9], [0, 9]], "closet": [[9, 0], [10, 0], [10, 1], [9, 1]]}
+    floor = Floor.model_validate(
+        {
+            "step_seconds": 15,
+            "cost": {"light_cents_per_step": 1, "dark_cents_per_person_step": 4},
+            "areas": [{"id": name, "light": True, "polygon": corners} for name, corners in outlines.items()],
+            "doors": [{"between": list(outlines)}],
+            "sensors": [],
+        }
+    )
+    probes = draw_plan(floor).probes
+    for point, area in (((8.7, 0.5), "hall"), ((9.3, 0.5), "closet")):
+        assert probes[np.linalg.norm(probes[:, :2] - point, axis=1).argmin(), 2] == floor.index[area]

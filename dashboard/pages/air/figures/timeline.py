@@ -52,7 +52,9 @@ def chart(story: air.Timeline, window: Window, gauge: Gauge) -> Chart:
         *(_marks(window, kind, steps[steps >= first]) for kind, steps in story.marks.items()),
     ]
     title = f"{gauge.question.pollutant.name} ({gauge.unit.label})"
-    zoomed = {"range": sorted(window.zoom)} if len(window.zoom) == 2 else {}
+    # A zoom on times that are no longer drawn would leave the chart empty.
+    in_view = len(window.zoom) == 2 and min(window.zoom) < ends[-1] and max(window.zoom) > ends[0]
+    zoomed = {"range": sorted(window.zoom)} if in_view else {}
     chance = {"range": [0, 1.25], "tickvals": [0, 0.5, 1], "tickformat": ".0%"}
     layout = {
         "xaxis": date_axis(
@@ -60,7 +62,7 @@ def chart(story: air.Timeline, window: Window, gauge: Gauge) -> Chart:
         ),
         "yaxis": axis(title, domain=[0.34, 1], range=[low, high], fixedrange=True, tickformat=","),
         "yaxis2": axis("Chance", domain=[0, 0.29], fixedrange=True, **chance),
-        "uirevision": window.period,
+        "uirevision": f"{window.period} {in_view}",
         **thinned_along("xaxis"),
         **_now(str(ends[1])),
     }

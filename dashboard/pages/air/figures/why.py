@@ -1,5 +1,7 @@
 """What a forecast rests on."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -8,7 +10,7 @@ from dashboard.components.chart import Chart, axis, hover
 from dashboard.pages.air.findings import TOPICS
 
 FACTORS = np.array([1 / 100, 1 / 10, 1 / 4, 1 / 2, 1, 2, 4, 10, 100])
-TOPIC_AXIS = {"autorange": "reversed", "showgrid": False}
+FEWEST_BARS = 5
 
 
 def reasons(log_odds: pd.Series) -> Chart:
@@ -32,15 +34,22 @@ def reasons(log_odds: pd.Series) -> Chart:
         showgrid=True,
     )
     numbers = pd.DataFrame({"evidence": names, "factor on the odds": odds})
-    return Chart([trace], {"xaxis": effect, "yaxis": TOPIC_AXIS}, numbers)
+    return Chart([trace], {"xaxis": effect, "yaxis": _topic_axis(names)}, numbers)
 
 
 def importances(shares: pd.Series) -> Chart:
     names = _names(shares)
     trace = {"type": "bar", "orientation": "h", "x": shares.to_numpy(), "y": names}
     trace |= {"marker": {"color": theme.ACCENT}, **hover("%{y} carries %{x:.0%} of the forecasts")}
-    layout = {"xaxis": axis("Share of contributions", tickformat=".0%", showgrid=True), "yaxis": TOPIC_AXIS}
+    layout = {
+        "xaxis": axis("Share of contributions", tickformat=".0%", showgrid=True),
+        "yaxis": _topic_axis(names),
+    }
     return Chart([trace], layout, pd.DataFrame({"evidence": names, "share": shares.to_numpy()}))
+
+
+def _topic_axis(names: list[str]) -> dict[str, Any]:
+    return {"range": [max(len(names), FEWEST_BARS) - 0.5, -0.5], "showgrid": False, "fixedrange": True}
 
 
 def _names(by_topic: pd.Series) -> list[str]:

@@ -47,6 +47,7 @@ def by_day_type(clustering: shapes.Clustering) -> Chart:
     kinds, days = np.array(meters.DAY_TYPES)[present], clustering.by_day_type[present]
     traces = [
         {"type": "bar", "x": kinds, "y": column, "marker": {"color": theme.category(cluster.colour)}}
+        | {"name": cluster.name}
         | hover(f"%{{x}}s: %{{y:.0%}} follow “{cluster.name}”")
         for cluster, column in zip(clustering.clusters, _shares(days).T, strict=True)
     ]

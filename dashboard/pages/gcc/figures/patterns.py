@@ -25,7 +25,7 @@ def trend(result: Clustering, means: pd.DataFrame, selected: int | None) -> Char
     every = len(means) // MOST_POINTS + 1
     days = {"x0": str(means.index[0].date()), "dx": every * DAY_MS}
     traces = _lines(result, means[::every], selected, f"{ABOVE_MEAN} around %{{x|%-d %b %Y}}", **days)
-    layout = {"xaxis": date_axis(), "yaxis": axis(LEVEL)}
+    layout = {"xaxis": date_axis(), "yaxis": axis(LEVEL, fixedrange=True)}
     return Chart(traces, layout | {"showlegend": False}, lambda: _by_cluster(means, result, "date"))
 
 

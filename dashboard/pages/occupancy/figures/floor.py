@@ -33,25 +33,30 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str,
         fill = theme.UNKNOWN if shade < 0 else theme.faded(colour, np.interp(shade, [0, SHADES], OPACITIES))
         traces.append(line(*_gapped(rings), theme.MUTED, 1, fillcolor=fill, **outlined))
     title = f"{currency} {unit}".strip()
-    labels = {
-        "mode": "text" if few else "lines",
-        "text": [plain(theme.shortened(name, 12)) for name in ids],
-        "textfont": {"size": 10},
-        "customdata": values[known],
-    }
-    told = hover(f"%{{text}}: {currency}%{{customdata:{',.2f' if currency else ',.0f'}}} {unit}") | leads_to(
-        ROOM_LINK, ids
-    )
-    x, y = plan.centres[known].T
-    traces += [line(x, y, theme.CLEAR, 0) | labels | told, _colour_bar(colour, top, title)]
+    if few:
+        x, y = plan.centres[known].T
+        names = {"text": [plain(theme.shortened(name, 12)) for name in ids], "textfont": {"size": 10}}
+        traces.append({"mode": "text", "x": x, "y": y, "hoverinfo": "skip", **names})
+    amounts = [f"{currency}{theme.number(value, 2 if currency else 0)} {unit}" for value in values]
+    traces += [_pointed_at(floor, plan, np.where(np.isfinite(values), amounts, "does not apply"))]
+    traces += [_colour_bar(colour, top, title)] if (values > 0).any() else []
     layout = {
         "xaxis": {"visible": False},
         "yaxis": {"visible": False, "autorange": "reversed", "scaleanchor": "x"},
         "margin": {"l": 4, "b": 4, "t": 4},
         "showlegend": False,
-        "hoverdistance": 40,
+        "hoverdistance": 16,
     }
     return Chart(traces, layout, pd.DataFrame({"area": ids, title: values[known]}))
+
+
+def _pointed_at(floor: Floor, plan: Plan, amounts: np.ndarray) -> Trace:
+    """An unseen line through the plan's probes, which carry each area's hover and link."""
+    x, y, areas = plan.probes.T
+    ids, areas = np.array(list(floor.index)), areas.astype(int)
+    sentences = np.array([f"{plain(name)}: {amount}" for name, amount in zip(ids, amounts, strict=True)])
+    told = {"text": sentences[areas].tolist()} | hover("%{text}") | leads_to(ROOM_LINK, ids[areas])
+    return line(x, y, theme.CLEAR, 0) | told
 
 
 def _colour_bar(colour: str, top: float, unit: str) -> Trace:
