@@ -32,7 +32,7 @@
     const [thumb, box] = [control.querySelector("[role=slider]"), control.querySelector("select, .form-control")];
     if (thumb) return name.includes(":") ? name : `${name}: ${thumb.ariaValueText ?? thumb.ariaValueNow}`;
     if (control.querySelector("[type=checkbox]")) return control.querySelector(":checked") && name;
-    const value = box ? box.value || box.placeholder : control.querySelector(".dash-dropdown-value, :checked + label")?.textContent;
+    const value = box ? box.selectedOptions?.[0]?.text ?? (box.value || box.placeholder) : control.querySelector(".dash-dropdown-value, :checked + label")?.textContent;
     return value && `${name}: ${value}`;
   }
 

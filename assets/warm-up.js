@@ -1,4 +1,4 @@
-// Work for idle moments. Plotly's code takes twice as long the first time that it runs, so it first runs on
+// Work for idle moments. Plotly and AG Grid take twice as long the first time that they run, so they first run on
 // scraps, unseen, while the reader takes in the page.
 (() => {
   const days = ["2024-01-01", "2024-01-02", "2024-01-03"];
@@ -11,17 +11,30 @@
     [{ type: "bar", orientation: "h", y: ["a"], x: [1] }, { type: "box", y: ["b", "b"], x: [1, 2], orientation: "h" }],
   ];
 
+  const style = "position: fixed; top: 100vh; width: 600px; height: 400px";
+  const scrapBox = () => document.body.appendChild(Object.assign(document.createElement("div"), { style, inert: true }));
+
+  async function table() {
+    const kinds = [{ link: "c0" }, { swatch: "c0" }, { wrap: true }, { number: {} }, { number: {} }, {}];
+    const columns = kinds.map((kind, place) => ({ field: `c${place}`, title: "Title", width: 80, parts: [], ...kind }));
+    const cells = Object.fromEntries(columns.map(({ field }) => [field, Array(12).fill(1)]));
+    const box = scrapBox();
+    await wattloom.showTable(box, JSON.stringify({ columns, cells }));
+    box.remove();
+  }
+
   function chart(data) {
-    const box = document.body.appendChild(document.createElement("div"));
+    const box = scrapBox();
     for (const more of [{}, marks]) Plotly.newPlot(box, data, structuredClone({ ...layout, ...more }), { displayModeBar: false });
     box.remove();
   }
 
   const chores = SCRAPS.map((data) => () => chart(data));
+  const tableChores = [table];
 
   wattloom.warmUp = () =>
     requestIdleCallback(async () => {
-      const chore = wattloom.unmadeTable() ?? chores.shift();
+      const chore = chores.shift() ?? wattloom.unmadeTable() ?? (window.agGrid && tableChores.shift());
       if (!chore) return;
       await chore();
       if (document.body.dataset.painting === "ready") wattloom.warmUp();

@@ -1,5 +1,6 @@
 """What a server process does besides answering: it makes the demos, warms up, and tidies the workspace."""
 
+import gc
 import logging
 import threading
 import time
@@ -12,6 +13,7 @@ from dashboard.server import routing, static
 
 FIRST_TIDY_SECONDS = 30  # after the first page
 TIDY_EVERY_SECONDS = 900
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +24,9 @@ def start() -> None:
     """Only the first call in a process does anything. Make it after a fork: threads do not survive one."""
     if not _started.acquire(blocking=False):
         return
+    # A full collection stops every repaint. It now passes over the libraries, and comes seldom.
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     workers.warm_up()
     threading.Thread(target=_keep_up, daemon=True).start()
     if store.is_fresh():

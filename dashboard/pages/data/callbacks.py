@@ -105,7 +105,9 @@ def undo(view: DataView) -> Any:
 
 @slots.fills("checked", tab="coverage")
 def inspected(view: DataView) -> dict[str, Any]:
-    return _picker(store.datasets(), view.inspected)
+    picker = _picker(store.datasets(), view.inspected)
+    # Giving it a value would change the view, and so cost a second repaint.
+    return picker if view.checked else {"options": picker["options"], "placeholder": picker["value"]}
 
 
 @slots.fills("coverage", tab="coverage")

@@ -183,8 +183,9 @@ def comparison(view: GccView) -> Component:
     return notice(findings.comparison(*view.both), "neutral")
 
 
-@slots.fills("series", tab="stationarity")
+@slots.fills("series")
 def series_choice(view: GccView) -> Properties:
+    """Filled with the page, since Dash takes as long over a long list as Plotly over a chart."""
     names = view.panel.members.names.tolist()
     return {"options": names, "placeholder": names[0], "searchable": True}
 

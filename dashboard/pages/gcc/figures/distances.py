@@ -5,7 +5,7 @@ import numpy as np
 from core.gcc import EUCLIDEAN, Clustering
 from core.gcc.results import Coordinates
 from dashboard import theme
-from dashboard.components.chart import Chart, axis, hover, line, plain_all, steps
+from dashboard.components.chart import Chart, Trace, axis, hover, line, plain_all, steps
 from dashboard.pages.gcc.figures import clusters
 
 MOST_DOTS = 500
@@ -40,22 +40,17 @@ def heatmap(result: Clustering) -> Chart:
 
 def plane(result: Clustering, coordinates: Coordinates, selected: int | None) -> Chart:
     x, y = coordinates.points.T
-    traces, drawn = [], _uncovered(coordinates.points, result.labels)
-    for label, title in enumerate(clusters.titles(result)):
-        own = np.flatnonzero(result.labels == label)
-        dotted, colour = own[drawn[own]], clusters.colour(label, selected)
-        # Plotly draws each dot apart, but a line at once: an unseen one gives every series its hover.
-        unseen = line(x[own], y[own], colour, 0, text=plain_all(result.panel.members.names[own]))
-        traces += [
-            {
-                "mode": "markers",
-                "x": x[dotted],
-                "y": y[dotted],
-                "marker": {"color": colour},
-                "hoverinfo": "skip",
-            },
-            unseen | hover(f"%{{text}} is in {title}") | clusters.selects(label),
-        ]
+    drawn, titles = _uncovered(coordinates.points, result.labels), clusters.titles(result)
+    traces: list[Trace] = [
+        {"mode": "markers", "x": x[own], "y": y[own], "marker": {"color": colour}, "hoverinfo": "skip"}
+        for label, colour in enumerate(clusters.colours(result, selected))
+        if (own := drawn & (result.labels == label)).any()
+    ]
+    # Plotly draws each dot apart, but a line at once: an unseen one gives every series its hover.
+    names = plain_all(result.panel.members.names)
+    sentences = [f"{name} is in {titles[label]}" for name, label in zip(names, result.labels, strict=True)]
+    unseen = line(x, y, theme.CLEAR, 0, text=sentences) | hover("%{text}")
+    traces.append(unseen | clusters.selects_each(result.labels))
     first, second = (theme.percent(share) for share in coordinates.shares)
     layout = {
         "xaxis": axis(f"First coordinate ({first} of the variation)"),

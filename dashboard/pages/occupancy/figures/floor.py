@@ -37,26 +37,26 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str,
         x, y = plan.centres[known].T
         names = {"text": [plain(theme.shortened(name, 12)) for name in ids], "textfont": {"size": 10}}
         traces.append({"mode": "text", "x": x, "y": y, "hoverinfo": "skip", **names})
-    amounts = [f"{currency}{theme.number(value, 2 if currency else 0)} {unit}" for value in values]
-    traces += [_pointed_at(floor, plan, np.where(np.isfinite(values), amounts, "does not apply"))]
+    amount = f"{currency}%{{customdata:{',.2f' if currency else ',.0f'}}} {unit}"
+    traces.append(_pointed_at(floor, plan, values, amount))
     traces += [_colour_bar(colour, top, title)] if (values > 0).any() else []
     layout = {
         "xaxis": {"visible": False},
         "yaxis": {"visible": False, "autorange": "reversed", "scaleanchor": "x"},
         "margin": {"l": 4, "b": 4, "t": 4},
         "showlegend": False,
-        "hoverdistance": 16,
+        "hoverdistance": 8,
     }
     return Chart(traces, layout, pd.DataFrame({"area": ids, title: values[known]}))
 
 
-def _pointed_at(floor: Floor, plan: Plan, amounts: np.ndarray) -> Trace:
+def _pointed_at(floor: Floor, plan: Plan, values: np.ndarray, amount: str) -> Trace:
     """An unseen line through the plan's probes, which carry each area's hover and link."""
-    x, y, areas = plan.probes.T
-    ids, areas = np.array(list(floor.index)), areas.astype(int)
-    sentences = np.array([f"{plain(name)}: {amount}" for name, amount in zip(ids, amounts, strict=True)])
-    told = {"text": sentences[areas].tolist()} | hover("%{text}") | leads_to(ROOM_LINK, ids[areas])
-    return line(x, y, theme.CLEAR, 0) | told
+    x, y, areas = plan.probes[np.isfinite(values[plan.probes[:, 2].astype(int)])].T
+    areas, ids = areas.astype(int), list(floor.index)
+    about = {"text": np.array(plain_all(ids))[areas], "customdata": values[areas]}
+    told = hover(f"%{{text}}: {amount}") | leads_to(ROOM_LINK, np.array(ids)[areas])
+    return line(x, y, theme.CLEAR, 0, **about) | told
 
 
 def _colour_bar(colour: str, top: float, unit: str) -> Trace:
