@@ -25,7 +25,7 @@ COLOURS = (
     theme.BAD,
 )
 COVERAGE_KEY = dict(zip(STATES[1:], COLOURS[1:], strict=True))
-FEWEST_ROWS, MOST_ROWS = 6, 24
+FEWEST_ROWS, MOST_ROWS = 6, 36
 MOST_DRAWN = 200
 
 

@@ -134,7 +134,7 @@ def _coverage(view: DataView) -> list[Component]:
             "A row is a meter, room, region or sensor, with the least sound at the top. A flat run is one "
             "value for a day or more; a spike is over three times the peak of a busy day. Where a cell holds "
             "several days it shows the worst. Drag to zoom, and double-click to see up to 200 rows.",
-            height=440,
+            height=660,
             controls=[_picker("checked", view.checked)],
             footer=legend(COVERAGE_KEY),
         ),

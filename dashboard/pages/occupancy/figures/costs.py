@@ -91,7 +91,7 @@ def bills(outcomes: Mapping[str, Outcome], currency: str) -> Chart:
     layout = {
         "barmode": "stack",
         "xaxis": axis(f"The day's {cost}", tickprefix=currency, range=[0, table.total.max() * 1.18]),
-        "yaxis": {"autorange": "reversed"},
+        "yaxis": {"autorange": "reversed", "showgrid": False},
         "annotations": totals,
     }
     return Chart(traces, layout, lambda: _numbers(table, currency))
