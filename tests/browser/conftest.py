@@ -5,6 +5,11 @@ import pytest
 
 from tests.browser import driver
 
+# It would only slow the tests down. `test_shell.py` runs it as `window.warmUp`.
+WITHOUT_WARM_UP = """addEventListener("DOMContentLoaded", () => {
+    if (window.wattloom) [window.warmUp, wattloom.warmUp] = [wattloom.warmUp, () => {}];
+})"""
+
 
 @pytest.fixture(scope="session")
 def browser(unavailable):
@@ -21,6 +26,7 @@ def page(browser):
     # Far from UTC and from every dataset's zone, so that a time shown on the browser's clock stands out.
     context = browser.new_context(viewport={"width": 1440, "height": 900}, timezone_id="Asia/Kolkata")
     context.on("request", lambda request: _is_local(request.url) or faults.append(request.url))
+    context.add_init_script(WITHOUT_WARM_UP)
     page = context.new_page()
     page.on("pageerror", lambda error: faults.append(str(error)))
     yield page

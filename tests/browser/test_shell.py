@@ -54,6 +54,25 @@ def test_a_move_costs_one_request_and_a_quick_drag_skips_positions(page, demo_se
     assert "10 typical days" in page.inner_text("#benchmark-finding")
 
 
+def test_warming_up_is_silent_and_draws_no_closed_tab(page, demo_server):
+    errors = []
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    visit(page, f"{demo_server}benchmark")
+    charts = page.locator(".js-plotly-plot").count()
+    page.evaluate("(wattloom.warmUp = warmUp)()")
+    page.wait_for_selector("#benchmark-buildings .ag-root", state="attached")
+    page.wait_for_timeout(300)
+    assert (page.locator(".js-plotly-plot").count(), page.locator(".ag-root").count()) == (charts, 1)
+    assert not errors
+
+
+def test_content_that_the_browser_has_is_not_sent_again(page, demo_server):
+    visit(page, f"{demo_server}benchmark")
+    with page.expect_response("**/paint") as reply:
+        page.click("#benchmark-runner_up")
+    assert [id for slot in reply.value.json()["slots"] for id in slot["updates"]] == ["benchmark-heatmap"]
+
+
 def test_zoom_survives_a_slider_move(page, demo_server):
     visit(page, f"{demo_server}benchmark")
     box = page.locator("#benchmark-heatmap .nsewdrag").bounding_box()
