@@ -66,7 +66,6 @@ def _serve(pipe: Connection) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)  # sliders come first
-    os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # or two jobs' idle threads spin on the same cores
     workspace.start_logging()
     import_module("core.cache")  # and with it NumPy, pandas and HDF5, which every job needs
     while True:
