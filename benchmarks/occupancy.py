@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.harness import SHARED_DATA, limit, scratch_workspace, seconds, speedup
 from benchmarks.occupancy_pgmpy import replay_by_queries
 from benchmarks.workspaces import large_floor
-from core import store, workspace
+from core import store
 from core.demo.occupancy import Office
 from core.floor import Day, Floor, storage
 from core.floor.parse import parse_floor
@@ -17,6 +17,7 @@ from core.ingest.occupancy import read_days
 from core.ingest.options import Options
 from core.ingest.report import Report
 from core.occupancy import DEFAULT_ALPHA, MODELS, Model, bill, train, with_outages
+from core.runtime import workspace
 from tests.browser import driver
 
 DATA = SHARED_DATA / "occupancy"

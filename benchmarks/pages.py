@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks import browser
-from core import workspace
+from core.runtime import workspace
 from tests.browser import driver
 
 GOAL = 2  # times the bare app's repaint

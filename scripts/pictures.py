@@ -1,7 +1,8 @@
 """Take the README's pictures, on the demos: `python -m scripts.pictures`."""
 
 from benchmarks.harness import scratch_workspace
-from core import demo, workspace
+from core import demo
+from core.runtime import workspace
 from dashboard.pages import all_pages
 from tests.browser import driver
 from tests.browser.test_data import DROP

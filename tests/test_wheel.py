@@ -8,7 +8,8 @@ import time
 
 import requests
 
-from core import demo, jobs, store
+from core import demo, store
+from core.runtime import jobs
 from tests.browser.driver import ROOT
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.air.grid import HOUR, WEEK
 from core.air.source import grid_of
-from core.cache import cached
+from core.runtime.cache import cached
 from core.store import Dataset
 
 

@@ -15,8 +15,8 @@ from core.air.scores import Evaluation, evaluate
 from core.air.source import grid_of, kept_until
 from core.air.track import follow
 from core.air.training import LEVEL, Forecaster, by_topic, train
-from core.cache import cached
 from core.errors import InputError
+from core.runtime.cache import cached
 from core.store import Dataset
 
 LATER_SHARE = 0.25  # of the readings

@@ -10,7 +10,7 @@ from core.air.models import Scorer
 from core.air.models.baselines import BASELINES, Baseline
 from core.air.models.blend import Blend, Recipe, fit_line
 from core.air.sample import Sample
-from core.progress import progress
+from core.runtime.progress import progress
 
 WORTH_KEEPING = 0.015  # in average precision; smaller gains come and go with the random seed
 FEWEST_EVENTS_TO_COMPARE = 5

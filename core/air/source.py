@@ -8,10 +8,10 @@ import numpy as np
 from core import store
 from core.air.grid import STEP_SECONDS, WEEK, Grid, day_before_means, local_slots, quarter_hour_means
 from core.air.labels import LONGEST_HORIZON_HOURS, Question
-from core.cache import cached
 from core.errors import InputError
 from core.pollutants import LOCATIONS, POLLUTANTS, READINGS, SITE, WEATHER, WEATHER_MEASURES
-from core.progress import progress
+from core.runtime.cache import cached
+from core.runtime.progress import progress
 from core.store import Dataset
 
 INDOOR_CHANNELS = ("temperature", "humidity")

@@ -9,7 +9,7 @@ from core.air.features import Context, feature_table
 from core.air.grid import Grid
 from core.air.outlook import CUES
 from core.air.training import Forecaster
-from core.progress import progress
+from core.runtime.progress import progress
 
 POINTS_AT_ONCE = 1_000_000  # bounds the memory that features take
 

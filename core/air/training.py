@@ -16,7 +16,7 @@ from core.air.models.blend import Blend
 from core.air.models.vote import Vote
 from core.air.outlook import Band, Timing
 from core.air.sample import Sample, draw, event_steps
-from core.progress import progress
+from core.runtime.progress import progress
 
 FEWEST_EVENTS = 30
 EARLY_SHARE = 0.6  # of the events; the rest make the validation period

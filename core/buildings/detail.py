@@ -19,9 +19,9 @@ from core.buildings.history import DAYS_IN_YEAR, History, Span
 from core.buildings.schedule import Schedule, day_types
 from core.buildings.sites import Site, iter_sites
 from core.buildings.survey import READS, Building, survey
-from core.cache import cached
 from core.errors import InputError
-from core.progress import progress
+from core.runtime.cache import cached
+from core.runtime.progress import progress
 from core.store import Dataset
 
 DURATION_POINTS = 201

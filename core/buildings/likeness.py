@@ -11,8 +11,8 @@ from core.buildings import peers
 from core.buildings.detail import building_named
 from core.buildings.peers import Member
 from core.buildings.survey import READS, survey
-from core.cache import cached
 from core.errors import InputError
+from core.runtime.cache import cached
 from core.store import Dataset
 
 SIMILAR = 8

@@ -12,7 +12,7 @@ from core.buildings.assessment import Assessment
 from core.buildings.sites import Site
 from core.buildings.uses import reference_use
 from core.meters import UNKNOWN
-from core.workspace import SHIPPED
+from core.runtime.workspace import SHIPPED
 
 REFERENCE_FILE = SHIPPED / "reference" / "buildings.json"
 ALL_USES = "All uses"

@@ -11,8 +11,8 @@ from core.buildings.evidence import PARTS, evidence
 from core.buildings.history import HOURS_IN_YEAR
 from core.buildings.settings import DONE, LEGITIMATE, Prices, Status
 from core.buildings.survey import READS, Building, survey
-from core.cache import cached
 from core.errors import InputError
+from core.runtime.cache import cached
 from core.store import Dataset
 
 MEASURES = ("saving_kwh", "saving_money", "saving_kg_co2", "saving_share")

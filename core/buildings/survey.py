@@ -12,8 +12,8 @@ from core.buildings.quality import Flag
 from core.buildings.schedule import Schedule
 from core.buildings.sites import READS as SITE_READS
 from core.buildings.sites import Site, iter_sites
-from core.cache import cached
-from core.progress import progress
+from core.runtime.cache import cached
+from core.runtime.progress import progress
 from core.store import Dataset
 
 READS = (*SITE_READS, settings.SCHEDULES)

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from core import store
-from core.progress import progress
+from core.runtime.progress import progress
 
 NAMES: dict[store.Kind, str] = {
     "meters": "demo",

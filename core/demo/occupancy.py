@@ -6,9 +6,9 @@ from itertools import pairwise
 import networkx as nx
 import numpy as np
 
-from core import workspace
 from core.floor import Day, Floor, storage
 from core.floor.parse import parse_floor
+from core.runtime import workspace
 from core.store import Draft
 
 DATES = [f"2025-03-{day:02}" for day in range(3, 8)]

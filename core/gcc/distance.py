@@ -17,7 +17,7 @@ from core.gcc.kernel import AUTO, LANES, determinant_steps
 from core.gcc.limits import check_lag, check_series_count
 from core.gcc.orthogonal import log_determinants
 from core.gcc.transform import is_constant, zscores
-from core.progress import progress
+from core.runtime.progress import progress
 
 # A pivot is the sum of squares that the other windows leave unexplained; these are shares of it.
 ROUNDING = 1e-14

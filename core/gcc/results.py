@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
-from core.cache import cached
 from core.gcc import trees
 from core.gcc.levels import READS, read_levels
 from core.gcc.panel import Panel, Selection, build_panel
 from core.gcc.stationarity import Correlogram, correlogram, dickey_fuller
 from core.gcc.validation import silhouettes
-from core.progress import progress
+from core.runtime.cache import cached
+from core.runtime.progress import progress
 from core.store import Dataset
 
 EUCLIDEAN = None

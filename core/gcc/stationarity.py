@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from core.gcc.autoregression import dickey_fuller_orders
 from core.gcc.transform import zscores
-from core.progress import progress
+from core.runtime.progress import progress
 
 CORRELOGRAM_LAGS = 100
 SIGNIFICANT = 0.05

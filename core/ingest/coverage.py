@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from core import meters, pollutants, regions
-from core.cache import cached
 from core.errors import InputError
 from core.floor import storage
-from core.progress import progress
+from core.runtime.cache import cached
+from core.runtime.progress import progress
 from core.store import Dataset, Series
 from core.times import DAY
 

@@ -14,7 +14,7 @@ from core.ingest.files import File, gather
 from core.ingest.options import Options
 from core.ingest.report import Report
 from core.ingest.vocabulary import vocabulary
-from core.progress import progress
+from core.runtime.progress import progress
 from core.store import Dataset, Draft, Kind
 
 OptionsT = TypeVar("OptionsT", bound=Options)

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from core import workspace
 from core.errors import InputError
 from core.ingest.importer import Parsed, importer
 from core.ingest.report import Report
-from core.progress import progress
+from core.runtime import workspace
+from core.runtime.progress import progress
 from core.store import Kind
 
 GITHUB = "https://raw.githubusercontent.com"

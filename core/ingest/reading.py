@@ -9,7 +9,7 @@ from core.ingest.options import Options, WrongTable
 from core.ingest.report import Report
 from core.ingest.sheets import PARQUET_MAGIC, WORKBOOK_MAGIC, parquet_table, workbook_tables
 from core.ingest.table import Table
-from core.progress import progress
+from core.runtime.progress import progress
 
 T = TypeVar("T")
 

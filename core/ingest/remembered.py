@@ -8,14 +8,14 @@ from typing import Any
 
 import orjson
 
-from core import workspace
 from core.errors import InputError
-from core.files import write_atomically
 from core.ingest.files import File
 from core.ingest.options import Options
 from core.ingest.reading import read_tables
 from core.ingest.report import Layout, Report
 from core.ingest.vocabulary import plain, vocabulary
+from core.runtime import workspace
+from core.runtime.files import write_atomically
 from core.store import Kind
 
 _ONE_FILE_ONLY = ("meter", "location")

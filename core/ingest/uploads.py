@@ -13,14 +13,15 @@ from typing import IO, Any
 
 import pandas as pd
 
-from core import jobs, store, workspace
+from core import store
 from core.errors import InputError
-from core.files import write_atomically
 from core.ingest import limits, remembered
 from core.ingest.files import gather
 from core.ingest.importer import action_for, importer
 from core.ingest.options import Question
 from core.ingest.report import Report
+from core.runtime import jobs, workspace
+from core.runtime.files import write_atomically
 from core.store import Kind
 
 MAIN = "files"

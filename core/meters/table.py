@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from core.cache import cached
 from core.meters.calendar import country_code
+from core.runtime.cache import cached
 from core.store import Dataset
 
 UNKNOWN = "Unknown"

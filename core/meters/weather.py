@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.cache import cached
 from core.meters.clock import grid
 from core.meters.days import Days
 from core.meters.table import buildings
+from core.runtime.cache import cached
 from core.store import Dataset, Series
 from core.times import DAY, HOUR, local_seconds
 

@@ -12,7 +12,7 @@ from core.occupancy.filter import CountFilter
 from core.occupancy.imagine import draw_readings
 from core.occupancy.network import outward
 from core.occupancy.sensors import default_motion
-from core.progress import progress
+from core.runtime.progress import progress
 
 MOST_REPLAYS = 48
 """Per day. A floor with more areas tries several sensors at once, far apart."""

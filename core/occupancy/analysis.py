@@ -6,7 +6,6 @@ from typing import cast
 import numpy as np
 
 from core.arrays import Floats
-from core.cache import cached
 from core.floor import Day, Floor, joined, storage
 from core.occupancy.adviser import sensor_savings
 from core.occupancy.base import Estimate, Model
@@ -19,7 +18,8 @@ from core.occupancy.imagine import imagine_day
 from core.occupancy.models import train
 from core.occupancy.plan import Plan, draw_plan
 from core.occupancy.schedule import by_time_of_day
-from core.progress import progress
+from core.runtime.cache import cached
+from core.runtime.progress import progress
 from core.store import Dataset
 
 ALPHAS = (0.1, 1.0, 10.0, 100.0, 1000.0, 5000.0)

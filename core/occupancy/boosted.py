@@ -13,7 +13,7 @@ from core.occupancy.features import Features
 from core.occupancy.filter import CountFilter, Run
 from core.occupancy.imagine import imagine_day
 from core.occupancy.schedule import slots
-from core.progress import progress
+from core.runtime.progress import progress
 
 if TYPE_CHECKING:
     from lightgbm import Booster

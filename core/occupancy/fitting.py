@@ -13,7 +13,7 @@ from core.occupancy.network import network
 from core.occupancy.schedule import Schedule, learn_schedule, slots
 from core.occupancy.sensors import Response, door_response, known_counts, learn_responses
 from core.occupancy.state import AGES, FLOW, Rates
-from core.progress import progress
+from core.runtime.progress import progress
 
 MAX_COUNT = 60
 DEFAULT_PEOPLE, DEFAULT_STEPS = 1.0, 5

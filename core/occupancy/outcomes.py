@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Mask
-from core.cache import Arguments, cached
 from core.floor import Day, Floor
 from core.occupancy.analysis import ALPHAS, estimate, replayed_day, survey, transitions
 from core.occupancy.base import Estimate
 from core.occupancy.cost import Bill, bill, charged_counts
 from core.occupancy.hmm import DEFAULT_ALPHA
 from core.occupancy.models import MODELS
-from core.progress import progress
+from core.runtime.cache import Arguments, cached
+from core.runtime.progress import progress
 from core.store import Dataset
 
 COMFORTS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from core.cache import cached
 from core.regions.names import match_key
 from core.regions.tables import READINGS, region_names
+from core.runtime.cache import cached
+from core.runtime.workspace import SHIPPED
 from core.store import Dataset
-from core.workspace import SHIPPED
 
 MAP = "map"
 

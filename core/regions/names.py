@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from functools import cache
 
-from core.workspace import SHIPPED
+from core.runtime.workspace import SHIPPED
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SEPARATORS = re.compile(r"[-–_\s.,'’]+")

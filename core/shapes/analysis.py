@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from core import meters
-from core.cache import cached
 from core.errors import InputError
+from core.runtime.cache import cached
 from core.shapes.algorithms import ALGORITHMS, K_ALGORITHMS, K_RANGE
 from core.shapes.arrays import Counts
 from core.shapes.fitting import Study

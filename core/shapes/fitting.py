@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from core import meters
 from core.arrays import Floats
 from core.errors import InputError
-from core.progress import progress
+from core.runtime.progress import progress
 from core.shapes import alignment, validation
 from core.shapes.algorithms import ALGORITHMS, Model, bisecting, label_all, most_clusters
 from core.shapes.alignment import Identities, Identity

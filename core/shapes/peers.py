@@ -11,7 +11,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from core.arrays import Floats, Mask
-from core.progress import progress
+from core.runtime.progress import progress
 from core.shapes.algorithms import kmeans, label_all, most_clusters
 from core.shapes.arrays import HOURS, Counts, crosstab
 from core.shapes.profiles import Profiles, draw

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from core import meters
 from core.arrays import Floats, Mask
 from core.errors import InputError
-from core.progress import progress
+from core.runtime.progress import progress
 from core.shapes.arrays import HOURS, Counts, Points
 from core.shapes.selection import Selection, selected_buildings
 from core.store import Dataset

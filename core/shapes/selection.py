@@ -6,8 +6,8 @@ from typing import Literal, get_args
 import pandas as pd
 
 from core import meters
-from core.cache import cached
 from core.errors import InputError
+from core.runtime.cache import cached
 from core.store import Dataset
 
 Group = Literal["all", "residential", "non-residential"]

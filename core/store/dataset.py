@@ -11,6 +11,7 @@ import h5py
 import pandas as pd
 
 from core.errors import InputError
+from core.runtime.snapshot import Snapshot
 from core.store import parts
 from core.store.series import EMPTY, Series
 
@@ -19,7 +20,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 @dataclass(frozen=True)
-class Dataset:
+class Dataset(Snapshot):
     name: str
     kind: Kind
     parts: Mapping[str, tuple[str, ...]]  # each table's parts, oldest first

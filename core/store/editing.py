@@ -10,9 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from core import workspace
 from core.errors import InputError
-from core.files import locked, remove_older
+from core.runtime import workspace
+from core.runtime.files import remove_older
+from core.runtime.locks import locked
 from core.store import manifest, parts
 from core.store.dataset import Dataset, Kind
 from core.store.manifest import Manifest

@@ -8,9 +8,9 @@ from typing import Any
 
 import orjson
 
-from core import workspace
 from core.errors import InputError
-from core.files import write_atomically
+from core.runtime import workspace
+from core.runtime.files import write_atomically
 from core.store.dataset import Dataset
 
 FORMAT = 1

@@ -14,8 +14,8 @@ import numpy as np
 import orjson
 import pandas as pd
 
-from core import workspace
-from core.files import publish, scratch_file
+from core.runtime import workspace
+from core.runtime.files import publish, scratch_file
 from core.store.patient_file import PatientFile
 from core.store.series import Series
 

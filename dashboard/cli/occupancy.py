@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.errors import InputError
-from core.progress import progress
+from core.runtime.progress import progress
 from dashboard.cli.shared import AsJson, DatasetName, app, emit, open_dataset, progress_bar, write_csv
 
 if TYPE_CHECKING:

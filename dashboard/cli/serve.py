@@ -42,7 +42,8 @@ def serve(
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    from core import store, workspace
+    from core import store
+    from core.runtime import workspace
     from dashboard.server.settings import Settings, is_loopback
 
     workspace.start_logging()
@@ -59,7 +60,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _run(listener: socket.socket, host: str) -> None:
-    from core import workers
+    from core.runtime import workers
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     workers.warm_up()  # it starts on another core while Dash is imported

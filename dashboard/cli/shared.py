@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.errors import InputError
-from core.progress import reporting_to
+from core.runtime.progress import reporting_to
 
 if TYPE_CHECKING:
     import pandas as pd

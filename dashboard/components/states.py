@@ -5,7 +5,7 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import html
 
-from core.jobs import Status
+from core.runtime.jobs import Status
 from dashboard.components.elements import attributes, icon
 
 

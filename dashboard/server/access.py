@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from core import workspace
+from core.runtime import workspace
 from dashboard.server import users
 from dashboard.server.notices import Refusal
 from dashboard.server.settings import Settings, is_loopback

@@ -6,9 +6,10 @@ from typing import Any
 import flask
 from werkzeug.utils import secure_filename
 
-from core import jobs, store
-from core.cache import deferring
+from core import store
 from core.errors import InputError
+from core.runtime import jobs
+from core.runtime.cache import deferring
 from core.spreadsheet import to_csv
 from core.store import Dataset
 from dashboard.components.chart import Chart

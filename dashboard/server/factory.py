@@ -8,7 +8,8 @@ from dash import Dash
 from flask.typing import ResponseReturnValue
 from flask_compress import Compress
 
-from core import store, workspace
+from core import store
+from core.runtime import workspace
 from dashboard import theme
 from dashboard.pages import all_pages
 from dashboard.server import (

@@ -6,7 +6,7 @@ import flask
 from werkzeug.exceptions import HTTPException
 
 from core.errors import InputError, log_unexpected
-from core.workspace import ReadOnlyError
+from core.runtime.workspace import ReadOnlyError
 
 log = logging.getLogger(__name__)
 

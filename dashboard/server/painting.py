@@ -12,9 +12,10 @@ import flask
 import orjson
 from pydantic import BaseModel, ValidationError
 
-from core import jobs, store
-from core.cache import deferring
+from core import store
 from core.errors import InputError, log_unexpected
+from core.runtime import jobs
+from core.runtime.cache import deferring
 from core.store import Dataset
 from dashboard import theme
 from dashboard.components.chart import Chart

@@ -5,8 +5,9 @@ from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output, html, set_props
 
-from core import demo, jobs
+from core import demo
 from core.errors import InputError, log_unexpected
+from core.runtime import jobs
 from core.store import Dataset
 from dashboard import theme
 from dashboard.components import states

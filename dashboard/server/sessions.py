@@ -7,16 +7,17 @@ from dataclasses import dataclass
 import diskcache
 from flask_login import UserMixin
 
-from core import workspace
-from core.files import locked, write_atomically
-from core.shelf import Shelf
+from core.runtime import workspace
+from core.runtime.disk_cache import DiskCache
+from core.runtime.files import write_atomically
+from core.runtime.locks import locked
 from dashboard.server import users
 from dashboard.server.users import User
 
 LOGIN_SECONDS = 7 * 24 * 3600
 THROTTLE_SECONDS = 300
 
-_shelf = Shelf("logins")
+_disk_cache = DiskCache("logins")
 
 
 @dataclass(eq=False)
@@ -27,17 +28,19 @@ class Session(UserMixin):
 
 def begin(user: User) -> Session:
     session = Session(secrets.token_urlsafe(32), user)
-    _shelf.use(lambda disk: disk.set(_digest(session.id), _owner(user), expire=LOGIN_SECONDS, retry=True))
+    _disk_cache.use(
+        lambda disk: disk.set(_digest(session.id), _owner(user), expire=LOGIN_SECONDS, retry=True)
+    )
     return session
 
 
 def resume(token: str) -> Session | None:
-    owner = _shelf.use(lambda disk: disk.get(_digest(token), retry=True))
+    owner = _disk_cache.use(lambda disk: disk.get(_digest(token), retry=True))
     return next((Session(token, user) for user in users.read().values() if _owner(user) == owner), None)
 
 
 def end(session: Session) -> None:
-    _shelf.use(lambda disk: disk.delete(_digest(session.id), retry=True))
+    _disk_cache.use(lambda disk: disk.delete(_digest(session.id), retry=True))
 
 
 def may_try(address: str, name: str) -> bool:
@@ -53,7 +56,7 @@ def may_try(address: str, name: str) -> bool:
                 disk.incr(key)
         return True
 
-    return _shelf.use(count)
+    return _disk_cache.use(count)
 
 
 def forgive(address: str, name: str) -> None:
@@ -65,7 +68,7 @@ def forgive(address: str, name: str) -> None:
                 if key in disk:
                     disk.decr(key)
 
-    _shelf.use(uncount)
+    _disk_cache.use(uncount)
 
 
 def signing_key() -> str:

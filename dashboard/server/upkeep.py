@@ -6,9 +6,10 @@ import threading
 import time
 from contextvars import Context
 
-from core import files, jobs, results, store, workers
+from core import store
 from core.errors import InputError
 from core.ingest import uploads
+from core.runtime import files, jobs, results, workers
 from dashboard.server import routing, static
 
 FIRST_TIDY_SECONDS = 30  # after the first page

@@ -12,10 +12,11 @@ import flask
 from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 from werkzeug.utils import secure_filename
 
-from core import store, workspace
+from core import store
 from core.errors import InputError
 from core.ingest.export import export
 from core.ingest.uploads import MAIN, Upload, check_size
+from core.runtime import workspace
 from dashboard.components.access import can_edit
 from dashboard.server.downloads import attachment
 

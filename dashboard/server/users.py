@@ -9,9 +9,10 @@ from typing import Literal
 import orjson
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from core import workspace
 from core.errors import InputError
-from core.files import locked, write_atomically
+from core.runtime import workspace
+from core.runtime.files import write_atomically
+from core.runtime.locks import locked
 
 Role = Literal["viewer", "editor"]
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from core import meters, store
 from core.ingest.meters import IMPORTER, MeterOptions
-from core.workspace import SHIPPED
+from core.runtime.workspace import SHIPPED
 from tests.browser.driver import card_errors, open_tab, settle, visit
 
 PATIENCE = 60_000

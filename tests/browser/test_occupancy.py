@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from core import workspace
 from core.ingest.occupancy import IMPORTER, OccupancyOptions
+from core.runtime import workspace
 from tests.browser import driver
 from tests.browser.driver import card_errors, choose, nudge, open_tab, settle, traces, visit
 

@@ -4,7 +4,7 @@ import pytest
 
 from core import demo, store
 from core.demo import meters
-from core.files import locked
+from core.runtime.locks import locked
 from tests.browser.driver import nudge, settle, traces, visit
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from core import workspace
+from core.runtime import workspace
 from tests.conftest import exit_code
 
 DATASETS = {"meters": "<b>A&B</b>", "regions": "=1+1", "occupancy": "../x", "air": "Bâtiment 東"}

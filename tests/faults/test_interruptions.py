@@ -14,13 +14,13 @@ from pathlib import Path
 import pytest
 
 from core import store
-from core.files import locked
 from core.ingest.importer import importer
 from core.ingest.report import Report
+from core.runtime.locks import locked
 from tests.faults import contents
 
 WATTLOOM = Path(sys.executable).with_name("wattloom")
-WRITING_CODE = ("store/editing.py", "store/parts.py", "core/files.py")
+WRITING_CODE = ("store/editing.py", "store/parts.py", "runtime/files.py", "runtime/locks.py")
 
 
 def killed_at(point, change):

@@ -9,13 +9,14 @@ import time
 import diskcache
 import numpy as np
 import pytest
+from tests.core.test_cache import calls, note, poll, until_released
 
-from core import jobs, results, store, workspace
-from core.cache import cached, deferring
+from core import store
 from core.errors import InputError
+from core.runtime import jobs, results, workspace
+from core.runtime.cache import cached, deferring
 from core.store import editing
 from dashboard.server import upkeep
-from tests.core.test_cache import calls, note, poll, until_released
 
 
 @cached(slow=True)

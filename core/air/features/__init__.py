@@ -12,7 +12,7 @@ from core.air.features.moving import Columns
 from core.air.features.paper import paper_features
 from core.air.grid import Grid
 from core.air.labels import Question
-from core.progress import progress
+from core.runtime.progress import progress
 
 
 @dataclass(frozen=True)

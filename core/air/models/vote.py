@@ -8,7 +8,7 @@ import pandas as pd
 from core.air.features import topic_of
 from core.air.models.fitting import Trees
 from core.air.sample import Sample
-from core.progress import progress
+from core.runtime.progress import progress
 
 VOTERS = 10
 MOST_PER_CLASS = 10_000

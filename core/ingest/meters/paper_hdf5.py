@@ -23,7 +23,7 @@ from core.ingest.numbers import read_numbers
 from core.ingest.report import Report
 from core.ingest.stamps import read_stamps
 from core.ingest.table import MISSING, Column, Part, Table
-from core.progress import progress
+from core.runtime.progress import progress
 
 MAGIC = b"\x89HDF\r\n\x1a\n"
 _IN_UTC = ("genome", "genome2")

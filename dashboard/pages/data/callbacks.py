@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from core import jobs, store
+from core import store
 from core.errors import InputError
 from core.ingest.coverage import coverage
+from core.runtime import jobs
 from core.store import Dataset
 from dashboard.components import states
 from dashboard.components.access import can_edit

@@ -7,12 +7,13 @@ from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output
 
-from core import jobs, store
+from core import store
 from core.errors import InputError, log_unexpected
 from core.ingest import public
 from core.ingest.importer import importer
 from core.ingest.meters.editing import assign_meter, describe_building
 from core.ingest.uploads import Settings, Upload
+from core.runtime import jobs
 from dashboard import theme
 from dashboard.components import states
 from dashboard.pages.data import forms

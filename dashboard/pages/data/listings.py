@@ -7,11 +7,12 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from core import jobs, store
+from core import store
 from core.errors import InputError
 from core.ingest import public
 from core.ingest.coverage import COMPLETE, STATES, Coverage
 from core.ingest.meters.buildings import Sites
+from core.runtime import jobs
 from core.store import Dataset
 from dashboard import theme
 from dashboard.components import states

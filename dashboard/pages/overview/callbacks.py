@@ -7,7 +7,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from core.errors import InputError
-from core.jobs import Pending
+from core.runtime.jobs import Pending
 from core.store import KINDS, Kind
 from dashboard import theme
 from dashboard.components.chart import Chart

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import pollutants, regions, store, workspace
+from core import pollutants, regions, store
 from core.demo.occupancy import Office
 from core.floor import storage
 from core.floor.parse import parse_floor
+from core.runtime import workspace
 
 EXAMPLES = workspace.SHIPPED / "examples"
 

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import store, workspace
+from core import store
 from core.floor import storage
+from core.runtime import workspace
 
 FLOOR = {
     "step_seconds": 60,

@@ -6,7 +6,8 @@ import zipfile
 import pandas as pd
 import pytest
 
-from core import store, workspace
+from core import store
+from core.runtime import workspace
 
 ROWS = "time,value\n2024-01-15 00:00,2\n2024-01-15 01:00,err0r\n2024-01-15 02:00,1\n2024-01-15 03:00,4\n"
 OPTIONS = ("--unit", "kwh", "--timezone", "Europe/Paris")

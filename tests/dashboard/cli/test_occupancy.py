@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from core import workspace
+from core.runtime import workspace
 
 EXAMPLE = workspace.SHIPPED / "examples/occupancy"
 ROOMS = ["office", "studio", "meeting", "kitchen"]

@@ -10,8 +10,8 @@ import psutil
 import pytest
 import requests
 
-from core import jobs
-from core.files import locked
+from core.runtime import jobs
+from core.runtime.locks import locked
 from tests.browser.driver import ROOT
 
 

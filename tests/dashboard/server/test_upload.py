@@ -7,7 +7,7 @@ import pytest
 from core import store
 from core.ingest import limits, remembered
 from core.ingest.files import gather
-from core.workspace import SHIPPED
+from core.runtime.workspace import SHIPPED
 
 
 def body(files):

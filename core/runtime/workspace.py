@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 
 from core.errors import InputError
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 
 # A wheel holds the shipped inputs inside the package, a checkout beside it.
 SHIPPED = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"

@@ -4,10 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from core import jobs, store, workspace
-from core.cache import cached, deferring
+from core import store
 from core.errors import InputError
-from core.progress import progress
+from core.runtime import jobs, workspace
+from core.runtime.cache import cached, deferring
+from core.runtime.progress import progress
 
 
 def note(what):

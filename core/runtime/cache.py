@@ -11,9 +11,9 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
-from core import jobs, results
-from core.files import locked
-from core.store import Dataset
+from core.runtime import jobs, results
+from core.runtime.locks import locked
+from core.runtime.snapshot import Snapshot
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -89,7 +89,7 @@ class Cached(Generic[P, R]):
         return {name: arguments[name] for name in inspect.signature(self._sweep).parameters}
 
     def _narrowed(self, value: Any) -> Any:
-        return value.only(self._reads) if isinstance(value, Dataset) else value
+        return value.only(self._reads) if isinstance(value, Snapshot) else value
 
 
 def cached(*, reads: tuple[str, ...] = ("",), slow: bool = False) -> Callable[[Callable[P, R]], Cached[P, R]]:
@@ -119,7 +119,7 @@ def _key(function: Callable[..., Any], arguments: Arguments) -> str:
 
 def _normalised(value: Any) -> Any:
     """The same form for arguments that mean the same: 3, 3.0 and a NumPy 3, or a list and a tuple."""
-    if isinstance(value, Dataset):
+    if isinstance(value, Snapshot):
         return value.fingerprint
     if is_dataclass(value):
         return type(value).__name__, [_normalised(getattr(value, field.name)) for field in fields(value)]

@@ -20,10 +20,11 @@ from typing import Any, Literal
 
 from filelock import BaseFileLock
 
-from core import results, workers, workspace
 from core.errors import InputError, log_unexpected
-from core.files import locked, remove_older, scratch_file, try_lock, unlock
-from core.progress import Listener, reporting_to
+from core.runtime import results, workers, workspace
+from core.runtime.files import remove_older, scratch_file
+from core.runtime.locks import locked, try_lock, unlock
+from core.runtime.progress import Listener, reporting_to
 
 REPORT_EVERY_SECONDS = 0.1
 KEEP_SECONDS = 600  # how long an ended job is remembered

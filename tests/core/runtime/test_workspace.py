@@ -2,8 +2,8 @@ import stat
 
 import pytest
 
-from core import workspace
 from core.errors import InputError
+from core.runtime import workspace
 
 
 def mode(path):

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import diskcache
 
-from core import workspace
-from core.files import locked
+from core.runtime import workspace
+from core.runtime.locks import locked
 
 R = TypeVar("R")
 
@@ -20,7 +20,7 @@ _SQLITE = {"sqlite_mmap_size": 0, "sqlite_wal_autocheckpoint": 16, "sqlite_journ
 log = logging.getLogger(__name__)
 
 
-class Shelf:
+class DiskCache:
     def __init__(self, name: str, **settings: Any) -> None:
         self._name, self._settings = name, _SQLITE | settings
         self._disk: diskcache.Cache | None = None

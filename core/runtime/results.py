@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache
 
-from core import workspace
 from core.errors import InputError
-from core.shelf import Shelf
+from core.runtime import workspace
+from core.runtime.disk_cache import DiskCache
 
 MISSING: Any = object()
 MEMORY_BYTES = 256 * 2**20
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 _recent: LRUCache[tuple[Path, str], tuple[Any, int]] = LRUCache(MEMORY_BYTES, getsizeof=lambda held: held[1])
 _guard = threading.Lock()
 # diskcache would evict ten at a time, too few or the newest too. Only a file gives its space back at once.
-_shelf = Shelf("cache", cull_limit=0, disk_min_file_size=0)
+_disk_cache = DiskCache("cache", cull_limit=0, disk_min_file_size=0)
 
 
 def get(key: str) -> Any:
@@ -75,7 +75,7 @@ def code_version() -> str:
     if inherited := os.environ.get("_WATTLOOM_CODE_VERSION"):  # a worker keeps its server's keys
         return inherited
     digest = hashlib.sha256(f"{np.__version__} {pd.__version__}".encode())
-    for path in sorted([*Path(__file__).parent.rglob("*.py"), *workspace.SHIPPED.rglob("*.*")]):
+    for path in sorted([*Path(__file__).parents[1].rglob("*.py"), *workspace.SHIPPED.rglob("*.*")]):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -114,7 +114,7 @@ def _make_room(size: int, disk: diskcache.Cache) -> None:
 
 def _on_disk(action: Callable[[diskcache.Cache], Any]) -> Any:
     try:
-        return _shelf.use(action)
+        return _disk_cache.use(action)
     except (OSError, sqlite3.Error, InputError) as error:  # such as a full disk, which need not stop the work
         log.warning("The cache cannot be used: %s", error)
         return None

@@ -13,7 +13,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any
 
-from core import workspace
+from core.runtime import workspace
 
 _idle: list["_Worker"] = []
 _guard = threading.Lock()
@@ -67,7 +67,8 @@ def _serve(pipe: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(10)  # sliders come first
     workspace.start_logging()
-    import_module("core.cache")  # and with it NumPy, pandas and HDF5, which every job needs
+    for library in ("pandas", "h5py", "diskcache"):  # which every job needs
+        import_module(library)
     while True:
         try:
             request = pipe.recv_bytes()

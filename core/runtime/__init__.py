@@ -1,0 +1,1 @@
+"""What every analysis runs on: the workspace, locks, the cache, jobs, workers and progress."""
