@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.harness import in_fresh_process, seconds, wattloom
 from benchmarks.workspaces import Names
 from core import air, gcc, meters, shapes, store
-from core.buildings import detail, likeness, ranking
+from core.buildings import detail, ranking, shape_peers
 from core.occupancy import analysis
 
 
@@ -27,7 +27,7 @@ CALLS = {
         "shapes.peer_test": shapes.peer_test,
         "buildings.ranking": ranking.ranking,
         "buildings.detail": lambda data: detail.detail(data, first_building(data)),
-        "buildings.most_similar": lambda data: likeness.most_similar(data, first_building(data)),
+        "buildings.most_similar": lambda data: shape_peers.most_similar(data, first_building(data)),
     },
     "regions": {"gcc.cluster": gcc.cluster},
     "occupancy": {

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from platformdirs import user_cache_path
 
-from core.buildings.comparison import has_weather
 from core.buildings.daily_model import accuracy, predict_daily, predict_from_weather
 from core.buildings.sites import iter_sites
+from core.buildings.verification import has_weather
 
 OPENDSM = ["opendsm==1.2.7", "pandas<3", "multimethod<2"]
 STRIDE, TUNED_ON = 17, (4, 8, 12)  # places in name order, modulo the stride

@@ -9,13 +9,13 @@ import pandas as pd
 
 from core import store
 from core.buildings.assessment import assess
-from core.buildings.comparison import periods_around
 from core.buildings.detail import before_and_after
 from core.buildings.ranking import ranking, saving_by_hour
 from core.buildings.settings import Prices
 from core.buildings.sites import iter_sites
 from core.buildings.survey import survey
 from core.buildings.uses import is_dwelling
+from core.buildings.verification import periods_around
 from core.demo import meters
 from core.demo.portfolio import faults, simulate_portfolio
 from core.errors import InputError

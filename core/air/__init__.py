@@ -16,7 +16,7 @@ from core.air.models import DEFAULT_MODEL, MODELS
 from core.air.results import Setup, evaluation, evaluations, reasons, replay
 from core.air.scores import Evaluation
 from core.air.source import ask, levels_of, pollutants_of, retrain
-from core.air.story import Timeline, timeline
+from core.air.timelines import Timeline, timeline
 from core.air.training import FEWEST_EVENTS
 from core.air.watch import Watch, is_out_of_date, watch_list
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from core.arrays import Floats
 from core.buildings import quality, unusual, waste
+from core.buildings.base_load_step import Rise, find_rise, without_rise
 from core.buildings.history import DAYS_IN_YEAR, HOURS_IN_YEAR, History
 from core.buildings.quality import Flag
-from core.buildings.rise import Rise, find_rise, without_rise
 from core.buildings.schedule import Schedule, day_types, has_rhythm, infer_week
 from core.buildings.sites import Site
 from core.buildings.unusual import UnusualDay

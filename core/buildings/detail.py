@@ -7,7 +7,6 @@ import numpy as np
 
 from core.arrays import Floats, Mask
 from core.buildings import quality, settings, unusual
-from core.buildings.comparison import MIN_DAYS_BEFORE, Comparison, compare, has_weather, periods_around
 from core.buildings.daily_model import (
     Accuracy,
     Signatures,
@@ -19,6 +18,7 @@ from core.buildings.history import DAYS_IN_YEAR, History, Span
 from core.buildings.schedule import Schedule, day_types
 from core.buildings.sites import Site, iter_sites
 from core.buildings.survey import READS, Building, survey
+from core.buildings.verification import MIN_DAYS_BEFORE, Comparison, compare, has_weather, periods_around
 from core.errors import InputError
 from core.runtime.cache import cached
 from core.runtime.progress import progress

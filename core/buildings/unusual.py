@@ -6,9 +6,9 @@ from datetime import date
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
+from core.buildings.base_load_step import Rise, without_rise
 from core.buildings.daily_model import fit_signatures
 from core.buildings.history import WEEKDAYS, History, median, robust_spread, running_median
-from core.buildings.rise import Rise, without_rise
 from core.buildings.schedule import DayTypes, Schedule
 
 SIGMAS = 4.0

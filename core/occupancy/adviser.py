@@ -9,9 +9,9 @@ from core.arrays import Floats
 from core.floor import NOWHERE, Day, Sensor
 from core.occupancy.cost import bill
 from core.occupancy.filter import CountFilter
-from core.occupancy.imagine import draw_readings
 from core.occupancy.network import outward
 from core.occupancy.sensors import default_motion
+from core.occupancy.simulate import draw_readings
 from core.runtime.progress import progress
 
 MOST_REPLAYS = 48

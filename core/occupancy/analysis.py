@@ -14,10 +14,10 @@ from core.occupancy.cost import with_outages
 from core.occupancy.filter import CountFilter
 from core.occupancy.fitting import train_filter
 from core.occupancy.hmm import DEFAULT_ALPHA, Hmm
-from core.occupancy.imagine import imagine_day
 from core.occupancy.models import train
 from core.occupancy.plan import Plan, draw_plan
 from core.occupancy.schedule import by_time_of_day
+from core.occupancy.simulate import simulate_day
 from core.runtime.cache import cached
 from core.runtime.progress import progress
 from core.store import Dataset
@@ -137,7 +137,7 @@ def advice(dataset: Dataset) -> Advice:
     wanted = max(min(ADVISER_CELLS // (len(stored_day(dataset, names[-1])) * len(found.floor.areas)), 10), 1)
     days = [replayed_day(dataset, name) for name in names[-wanted:]]
     counted = [day for day in days if np.isfinite(day.counts[:, found.floor.lit]).mean() > 0.9]
-    days = counted or [imagine_day(model, days[-1], seed, change=0) for seed in range(wanted)]
+    days = counted or [simulate_day(model, days[-1], seed, change=0) for seed in range(wanted)]
     return Advice(sensor_savings(model, days), len(days), imagined=not counted)
 
 

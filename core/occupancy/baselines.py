@@ -7,7 +7,7 @@ import numpy as np
 from core.floor import Day, Floor
 from core.occupancy.base import Estimate, Model, Tracker
 from core.occupancy.cost import charged_counts
-from core.occupancy.memory import Memory
+from core.occupancy.running_summaries import Memory
 
 TIMEOUT_SECONDS = 300
 

@@ -11,8 +11,8 @@ from core.occupancy.base import Estimate, Model, Tracker
 from core.occupancy.cost import charged_counts, with_outages
 from core.occupancy.features import Features
 from core.occupancy.filter import CountFilter, Run
-from core.occupancy.imagine import imagine_day
 from core.occupancy.schedule import slots
+from core.occupancy.simulate import simulate_day
 from core.runtime.progress import progress
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ Arrays = tuple[np.ndarray, ...]
 LEAST = 0.005
 """Added to expected counts, so that the trees can raise one that the filter puts at zero."""
 MAX_ROWS = 700_000
-IMAGINED_DAYS = 8
+SIMULATED_DAYS = 8
 """Fewer real days than this are made up to it with days drawn from the filter."""
 FEWEST_TREES, TREES_PER_DAY, MOST_TREES = 40, 10, 250
 MOST_LOOKUPS = 3_500_000
@@ -85,11 +85,11 @@ def train_boosted(base: CountFilter, days: Sequence[Day]) -> Model:
     if not counted:
         return base
     per_day = len(floor.lit) * max(map(len, counted))
-    wanted = min(IMAGINED_DAYS, MAX_ROWS // per_day) - len(counted) if floor.doors else 0
+    wanted = min(SIMULATED_DAYS, MAX_ROWS // per_day) - len(counted) if floor.doors else 0
     longest = max(counted, key=len)
-    lessons = counted + [imagine_day(base, longest, seed) for seed in range(wanted)]
+    lessons = counted + [simulate_day(base, longest, seed) for seed in range(wanted)]
     share = MAX_ROWS / (len(floor.lit) * sum(map(len, lessons)))
-    by_the_clock = len(counted) >= IMAGINED_DAYS  # with fewer days, the trees would learn them by heart
+    by_the_clock = len(counted) >= SIMULATED_DAYS  # with fewer days, the trees would learn them by heart
     parts = [_examples(base, by_the_clock, day, share, seed) for seed, day in enumerate(lessons)]
     progress("Growing the trees", 0.8)
     table, truth, start = map(np.concatenate, zip(*parts, strict=True))

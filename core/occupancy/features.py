@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats
 from core.floor import NOWHERE, NUMERIC_TYPES, Day
 from core.occupancy.filter import CountFilter
-from core.occupancy.memory import Memory
+from core.occupancy.running_summaries import Memory
 from core.occupancy.schedule import slots
 from core.occupancy.state import Output
 

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from core.arrays import Floats
 from core.floor import NUMERIC_TYPES, Day, Floor, joined
 from core.occupancy.base import Estimate, Model, Tracker
-from core.occupancy.memory import Memory
 from core.occupancy.network import outward
+from core.occupancy.running_summaries import Memory
 
 if TYPE_CHECKING:
     from pgmpy.models import DiscreteBayesianNetwork

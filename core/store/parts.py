@@ -16,7 +16,7 @@ import pandas as pd
 
 from core.runtime import workspace
 from core.runtime.files import publish, scratch_file
-from core.store.patient_file import PatientFile
+from core.store.full_disk import SpillingFile
 from core.store.series import Series
 
 CHUNK_ROWS = 8192
@@ -109,7 +109,7 @@ def read_document(file: h5py.File) -> Any:
 
 def _write(fill: Callable[[h5py.File], None]) -> str:
     with scratch_file(folder()) as scratch:
-        with PatientFile(scratch) as output, h5py.File(output, "w", libver=("v110", "v110")) as file:
+        with SpillingFile(scratch) as output, h5py.File(output, "w", libver=("v110", "v110")) as file:
             fill(file)
         with scratch.open("rb") as written:
             part = hashlib.file_digest(written, "sha256").hexdigest()

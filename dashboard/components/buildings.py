@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.buildings.comparison import CONFIDENCE, Comparison
+from core.buildings.verification import CONFIDENCE, Comparison
 from dashboard.components.chart import Chart, Trace, leads_to
 from dashboard.components.view import address, addresses, quoted
 from dashboard.components.week import heat, week_grid

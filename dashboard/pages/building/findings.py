@@ -8,11 +8,11 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from core.buildings.comparison import Comparison
 from core.buildings.detail import WeatherFit
 from core.buildings.history import Span
 from core.buildings.signature import Signature
 from core.buildings.survey import Building
+from core.buildings.verification import Comparison
 from core.meters import UNKNOWN
 from dashboard.components.buildings import EVIDENCE_TABS, outcome
 from dashboard.components.headline import Headline, Tile

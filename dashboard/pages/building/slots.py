@@ -4,7 +4,7 @@ from typing import Any
 
 from dash.development.base_component import Component
 
-from core.buildings import likeness, settings
+from core.buildings import settings, shape_peers
 from core.buildings.detail import weather_fit
 from core.buildings.ranking import ranking
 from core.errors import InputError
@@ -63,7 +63,7 @@ def band(view: BuildingView) -> str:
 
 @slots.fills("calendar", tab="calendar")
 def calendar(view: BuildingView) -> Chart:
-    return daily.calendar(likeness.day_clusters(view.data, view.chosen, view.k))
+    return daily.calendar(shape_peers.day_clusters(view.data, view.chosen, view.k))
 
 
 @slots.fills("duration", tab="calendar")
@@ -162,7 +162,7 @@ def eui_rank(view: BuildingView) -> Chart:
 
 @slots.fills("similar", tab="peers")
 def similar(view: BuildingView) -> Table:
-    return among_peers.similar(likeness.most_similar(view.data, view.chosen), view.dataset, view.units)
+    return among_peers.similar(shape_peers.most_similar(view.data, view.chosen), view.dataset, view.units)
 
 
 @slots.fills("flags", tab="quality")
@@ -186,7 +186,7 @@ def _afresh(view: BuildingView, children: Any) -> dict[str, Any]:
     return {"children": children, "data-building": view.chosen}
 
 
-def _band(view: BuildingView) -> likeness.Band:
+def _band(view: BuildingView) -> shape_peers.Band:
     if view.peers == "use":
-        return likeness.use_band(view.data, view.chosen)
-    return likeness.shape_band(view.data, view.chosen, view.k)
+        return shape_peers.use_band(view.data, view.chosen)
+    return shape_peers.shape_band(view.data, view.chosen, view.k)

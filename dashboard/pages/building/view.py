@@ -9,11 +9,11 @@ from pydantic import Field
 from core import meters, shapes
 from core.buildings import settings
 from core.buildings.assessment import MIN_DAYS, Assessment
-from core.buildings.comparison import Comparison, periods_around
 from core.buildings.detail import Detail, YearDetail, before_and_after, building_named, detail
 from core.buildings.history import Span
 from core.buildings.ranking import ranking
 from core.buildings.survey import Building
+from core.buildings.verification import Comparison, periods_around
 from core.errors import InputError
 from dashboard.components.view import View
 

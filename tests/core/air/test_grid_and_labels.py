@@ -4,7 +4,7 @@ import pytest
 
 from core.air.grid import Grid, day_before_means, local_slots, quarter_hour_means
 from core.air.labels import Question, onsets, points_between
-from core.air.story import hazardous_spans, thinned
+from core.air.timelines import hazardous_spans, thinned
 from core.store import Series
 
 

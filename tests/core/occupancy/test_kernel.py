@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import multinomial, poisson
 
 from core.floor import Floor
-from core.occupancy.imagine import imagine_day
 from core.occupancy.kernel.update import advance
 from core.occupancy.network import network
+from core.occupancy.simulate import simulate_day
 from core.occupancy.state import AGES, FLOW, Evidence, Rates, first_belief, new_output, new_scratch
 
 CAPACITY = 5
@@ -64,7 +64,7 @@ def test_a_door_counter_informs_the_room_behind_it(week, fitted):
 
 def test_imagined_days_fill_the_rooms_as_the_training_days_did(week, fitted):
     imagined = np.mean(
-        [imagine_day(fitted, week[0], seed, change=0).counts for seed in range(30)], axis=(0, 1)
+        [simulate_day(fitted, week[0], seed, change=0).counts for seed in range(30)], axis=(0, 1)
     )
     np.testing.assert_allclose(
         imagined[:4], np.mean([day.counts for day in week[:3]], axis=(0, 1))[:4], atol=0.2

@@ -9,7 +9,7 @@ import pandas as pd
 
 from core import air
 from core.air.grid import DAY, STEP_SECONDS, WEEK, Axis
-from core.air.story import hazardous_spans, thinned
+from core.air.timelines import hazardous_spans, thinned
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, band, date_axis, hover, line, plain, thinned_along
 from dashboard.pages.air.figures.watch import wall_clock

@@ -7,8 +7,8 @@ import pandas as pd
 
 from core.buildings.assessment import Assessment
 from core.buildings.history import Floats
-from core.buildings.likeness import Band
 from core.buildings.peers import PERCENTILES, Peers, percentile_of
+from core.buildings.shape_peers import Band
 from core.errors import InputError
 from dashboard import theme
 from dashboard.components.buildings import building_links

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from core.buildings.comparison import Comparison
 from core.buildings.history import WEEKDAYS
+from core.buildings.verification import Comparison
 from core.errors import InputError
 from dashboard import theme
 from dashboard.components.chart import HOUR_NAMES, Chart, axis, band, date_axis, hover, line

@@ -9,7 +9,7 @@ from core import shapes
 from core.buildings.assessment import Assessment
 from core.buildings.detail import WeatherFit, YearDetail
 from core.buildings.history import Dates, Floats, History, day_numbers
-from core.buildings.likeness import DayClusters
+from core.buildings.shape_peers import DayClusters
 from core.buildings.unusual import UnusualDay
 from core.errors import InputError
 from dashboard import theme

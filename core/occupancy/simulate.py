@@ -18,7 +18,7 @@ CHANGE = 0.4
 """No two days are alike: the logarithm of each passage's rate varies this much."""
 
 
-def imagine_day(model: CountFilter, like: Day, seed: int, change: float = CHANGE) -> Day:
+def simulate_day(model: CountFilter, like: Day, seed: int, change: float = CHANGE) -> Day:
     """A new day with true counts, and with the hours, prices and robot rounds of `like`."""
     floor, rng = model.floor, np.random.default_rng(seed)
     rates = model.rates._replace(leave=model.rates.leave * rng.lognormal(0, change, len(model.rates.leave)))

@@ -4,8 +4,8 @@ from datetime import date
 import numpy as np
 import pytest
 
-from core.buildings.comparison import compare, periods_around
 from core.buildings.schedule import Schedule
+from core.buildings.verification import compare, periods_around
 from core.errors import InputError
 
 SCHEDULE = Schedule(((8, 18),) * 5 + (None, None))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 
-class PatientFile:
+class SpillingFile:
     """If the disk fills, it goes on in memory, and raises the error once HDF5 has finished."""
 
     def __init__(self, path: Path) -> None:
@@ -27,13 +27,13 @@ class PatientFile:
     def write(self, content: Any) -> int:
         rest = memoryview(content).cast("B")
         while rest:
-            rest = rest[self._patiently("write", rest) :]
+            rest = rest[self._or_in_memory("write", rest) :]
         return len(content)
 
     def truncate(self, size: int) -> int:
-        return self._patiently("truncate", size)
+        return self._or_in_memory("truncate", size)
 
-    def _patiently(self, method: str, argument: Any) -> int:
+    def _or_in_memory(self, method: str, argument: Any) -> int:
         try:
             return getattr(self._file, method)(argument)
         except OSError as error:
