@@ -5,7 +5,7 @@ import pandas as pd
 
 from benchmarks.harness import in_fresh_process, limit, scratch_workspace, seconds, speedup
 from core import demo, store
-from core.air.grid import STEP_SECONDS, WEEK
+from core.air.grid import STEP_SECONDS, STEPS_PER_WEEK
 from core.air.labels import Question
 from core.air.source import grid_of
 from core.air.training import train
@@ -17,11 +17,11 @@ QUESTION = Question("co2", 1000, 8)
 def simulate(name: str, locations: int, weeks: int) -> None:
     """The demo's rooms, with their weeks shuffled, and a size and noise of their own."""
     source, random = grid_of(demo.install("air"), "co2"), np.random.default_rng(0)
-    whole = source.steps // WEEK
-    start = source.start + STEP_SECONDS * np.arange(weeks * WEEK)
+    whole = source.steps // STEPS_PER_WEEK
+    start = source.start + STEP_SECONDS * np.arange(weeks * STEPS_PER_WEEK)
 
     def room(index: int) -> tuple[str, store.Series]:
-        own = source.level[index % len(source.level), : whole * WEEK].reshape(whole, WEEK)
+        own = source.level[index % len(source.level), : whole * STEPS_PER_WEEK].reshape(whole, STEPS_PER_WEEK)
         added = (own[random.integers(whole, size=weeks)].ravel() - 400) * random.uniform(0.8, 1.2)
         level = 400 + added * random.lognormal(0, 0.02, len(added))
         return f"Room {index}", store.Series(start, 0 * start, level)[~np.isnan(level)]
@@ -67,7 +67,7 @@ def main() -> None:
     with scratch_workspace():
         simulate("year", 100, 52)
         grid = grid_of(store.dataset("year"), "co2")
-        train(grid.before(2 * WEEK), QUESTION)  # neither side pays for loading the libraries
+        train(grid.before(2 * STEPS_PER_WEEK), QUESTION)  # neither side pays for loading the libraries
         theirs = seconds(
             lambda: recipe_in_pandas(pd.DataFrame(grid.level.T, grid.times_of(np.arange(grid.steps))))
         )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.air.grid import HOUR, WEEK
+from core.air.grid import STEPS_PER_HOUR, STEPS_PER_WEEK
 from core.air.labels import Points
 
 BUDGETS = (0.5, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 10.0)  # false alarms per location and week
@@ -30,7 +30,7 @@ class Outcome:
 
     @property
     def false_hours_per_week(self) -> float:
-        return self.confusion[0, 1] / HOUR / self.weeks if self.weeks else np.nan
+        return self.confusion[0, 1] / STEPS_PER_HOUR / self.weeks if self.weeks else np.nan
 
     @property
     def precision(self) -> float:
@@ -43,10 +43,10 @@ class Outcome:
     @property
     def mean_lead_hours(self) -> float:
         """The area under the lead-time curve; a missed event counts as no time at all."""
-        return float(self.warned.sum()) / HOUR
+        return float(self.warned.sum()) / STEPS_PER_HOUR
 
     def warned_by(self, hours: float) -> float:
-        return float(self.warned[round(hours * HOUR) - 1])
+        return float(self.warned[round(hours * STEPS_PER_HOUR) - 1])
 
 
 def fired(key: np.ndarray, warning: np.ndarray, muted_steps: int) -> np.ndarray:
@@ -80,7 +80,7 @@ def outcome(points: Points, probability: np.ndarray, cutoff: float, horizon_step
         warned=in_time / len(steps) if len(steps) else np.full(horizon_steps, np.nan),
         alarms=len(alarms),
         false_alarms=int(np.count_nonzero(~points.label[alarms])),
-        weeks=len(points) / WEEK,
+        weeks=len(points) / STEPS_PER_WEEK,
         confusion=np.bincount(2 * points.label + warning, minlength=4).reshape(2, 2),
     )
 
@@ -94,7 +94,7 @@ def cutoffs(
     candidates = np.quantile(probability, 1 - CANDIDATE_SHARES)
     key, harmless = points.key, ~points.label
     counts = [np.count_nonzero(harmless[fired(key, probability >= cut, horizon_steps)]) for cut in candidates]
-    rates = np.maximum.accumulate(counts) / (len(points) / WEEK)
+    rates = np.maximum.accumulate(counts) / (len(points) / STEPS_PER_WEEK)
     allowed = np.searchsorted(rates, budgets, side="right")
     return dict(
         zip(

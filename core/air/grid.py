@@ -11,9 +11,9 @@ import pandas as pd
 from core.store import Series
 
 STEP_SECONDS = 900
-HOUR = 4  # in steps, like DAY and WEEK
-DAY = 24 * HOUR
-WEEK = 7 * DAY
+STEPS_PER_HOUR = 4
+STEPS_PER_DAY = 24 * STEPS_PER_HOUR
+STEPS_PER_WEEK = 7 * STEPS_PER_DAY
 FIRST_MONDAY = np.datetime64("1970-01-05")
 
 
@@ -96,8 +96,8 @@ def quarter_hour_means(readings: Series, start: int, steps: int) -> np.ndarray:
         gaps = np.diff(seen)
         pace = np.minimum(np.minimum(gaps[:-2], gaps[1:-1]), gaps[2:])  # only the past may set the pace
         until = np.minimum(seen[3:] + pace, np.append(seen[4:], steps))
-        for held in range(1, HOUR):
-            source = seen[3:][(pace <= HOUR) & (seen[3:] + held < until)]
+        for held in range(1, STEPS_PER_HOUR):
+            source = seen[3:][(pace <= STEPS_PER_HOUR) & (seen[3:] + held < until)]
             means[source + held] = means[source]
     return means
 
@@ -105,9 +105,12 @@ def quarter_hour_means(readings: Series, start: int, steps: int) -> np.ndarray:
 def day_before_means(stations: Iterable[Series], slots: np.ndarray, timezone: str) -> np.ndarray:
     """For each step, the mean of the local day before: a day's weather is known only once it is over."""
     stations = list(stations)
-    yesterday = slots // DAY - 1
+    yesterday = slots // STEPS_PER_DAY - 1
     first, days = yesterday[0], yesterday[-1] - yesterday[0] + 1
-    day = local_slots(np.concatenate([station.start for station in stations]), timezone) // DAY - first
+    day = (
+        local_slots(np.concatenate([station.start for station in stations]), timezone) // STEPS_PER_DAY
+        - first
+    )
     value = np.concatenate([station.value for station in stations])
     inside = (day >= 0) & (day < days)
     return _means(day[inside], value[inside], days)[yesterday - first]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import bottleneck as bn
 import numpy as np
 
-from core.air.grid import HOUR, Grid
+from core.air.grid import STEPS_PER_HOUR, Grid
 from core.pollutants import POLLUTANTS, Pollutant
 
 LONGEST_HORIZON_HOURS = 24  # beyond it, "the same window yesterday" would reach into the future
@@ -25,7 +25,7 @@ class Question:
 
     @property
     def steps(self) -> int:
-        return self.hours * HOUR
+        return self.hours * STEPS_PER_HOUR
 
     @property
     def span(self) -> str:

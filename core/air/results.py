@@ -8,7 +8,7 @@ import pandas as pd
 
 from core.air.features import Context, feature_table
 from core.air.forecasts import Replay
-from core.air.grid import DAY, Grid
+from core.air.grid import STEPS_PER_DAY, Grid
 from core.air.labels import Question
 from core.air.models import DEFAULT_MODEL, MODELS
 from core.air.scores import Evaluation, evaluate
@@ -127,7 +127,7 @@ def _periods(dataset: Dataset, grid: Grid, setup: Setup) -> tuple[int, int]:
     kept = max(grid.step_at(kept_until(dataset)), earliest)
     split = int(np.searchsorted(readings, (1 - LATER_SHARE) * readings[kept - 1]))
     split = max(split, kept - MOST_LATER_CELLS // len(grid.locations))
-    return int(np.clip(split - grid.slots[split] % DAY, earliest, kept)), kept
+    return int(np.clip(split - grid.slots[split] % STEPS_PER_DAY, earliest, kept)), kept
 
 
 def _given_split(grid: Grid, split_at: date) -> int:

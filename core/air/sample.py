@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.air.features import Context, feature_table
-from core.air.grid import WEEK, Grid
+from core.air.grid import STEPS_PER_WEEK, Grid
 from core.air.labels import Points, Question, onsets, points_by_location
 
 MOST_TO_LEARN_FROM = 120_000
@@ -43,8 +43,8 @@ def draw(grid: Grid, question: Question, check_from: int, families: tuple[str, .
         calm_chance = min(CALM_SHARE, quota / (np.count_nonzero(~close) or 1))
         chance = np.where(close, min(1, quota / (np.count_nonzero(close) or 1)), calm_chance)
         weight = (random.random(len(points)) < chance) / chance
-        weeks = random.random(grid.steps // WEEK + 1) < week_share
-        check = (points.step >= check_from) & weeks[points.step // WEEK]
+        weeks = random.random(grid.steps // STEPS_PER_WEEK + 1) < week_share
+        check = (points.step >= check_from) & weeks[points.step // STEPS_PER_WEEK]
         used = points.known & (check | (weight > 0))
         parts.append(points[used])
         weights.append(weight[used])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.air import alarms
-from core.air.grid import HOUR, Grid
+from core.air.grid import STEPS_PER_HOUR, Grid
 from core.air.labels import Points, points_between
 from core.air.selection import Trial, average_precision
 from core.air.track import Track
@@ -106,4 +106,4 @@ def _timing_error(track: Track, points: Points) -> float:
     if not (timing := track.forecaster.timing) or not len(points):
         return np.nan
     lead = timing.lead(track.forecaster.question, track.at(points.row, points.step)[0])
-    return float(np.median(np.abs(lead - points.lead))) / HOUR
+    return float(np.median(np.abs(lead - points.lead))) / STEPS_PER_HOUR

@@ -6,7 +6,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from core import store
-from core.air.grid import STEP_SECONDS, WEEK, Grid, day_before_means, local_slots, quarter_hour_means
+from core.air.grid import (
+    STEP_SECONDS,
+    STEPS_PER_WEEK,
+    Grid,
+    day_before_means,
+    local_slots,
+    quarter_hour_means,
+)
 from core.air.labels import LONGEST_HORIZON_HOURS, Question
 from core.errors import InputError
 from core.pollutants import LOCATIONS, POLLUTANTS, READINGS, SITE, WEATHER, WEATHER_MEASURES
@@ -17,7 +24,7 @@ from core.store import Dataset
 INDOOR_CHANNELS = ("temperature", "humidity")
 YEARS_USED = 3  # whole calendar years before the current one
 MOST_CELLS = 120_000_000
-WEEK_SECONDS = WEEK * STEP_SECONDS
+WEEK_SECONDS = STEPS_PER_WEEK * STEP_SECONDS
 
 
 def pollutants_of(dataset: Dataset) -> list[str]:

@@ -8,13 +8,13 @@ import pandas as pd
 
 from core.air.alarms import DEFAULT_BUDGET
 from core.air.forecasts import Replay
-from core.air.grid import DAY, HOUR
+from core.air.grid import STEPS_PER_DAY, STEPS_PER_HOUR
 from core.air.labels import Question
 from core.air.track import Track
 
 State = Literal["above", "warning", "stale", "clear"]
-STALE_AFTER = HOUR  # steps without a reading
-GONE_AFTER = 2 * DAY  # a silence that is no longer news, and so is listed last
+STALE_AFTER = STEPS_PER_HOUR  # steps without a reading
+GONE_AFTER = 2 * STEPS_PER_DAY  # a silence that is no longer news, and so is listed last
 OUT_OF_DATE_AFTER = pd.Timedelta(hours=2)
 LIKELY = 0.5
 

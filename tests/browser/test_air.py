@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from core import store
-from core.air.grid import DAY
+from core.air.grid import STEPS_PER_DAY
 from core.ingest.air import IMPORTER, AirOptions
 from core.pollutants import SITE
 from tests.browser.driver import card_errors, choose, nudge, open_tab, settle, traces, visit
@@ -10,7 +10,7 @@ from tests.core.air import school
 
 def test_a_managers_morning(page, serve, home, tmp_path):
     table = school.levels(10)
-    school.imported(table[: 9 * DAY + 24], tmp_path)
+    school.imported(table[: 9 * STEPS_PER_DAY + 24], tmp_path)
     visit(page, f"{serve(home)}air?threshold=900")
     expect(page.locator("#air-finding")).to_contain_text("Out of date: as of Wed 16 Oct 2024, 06:00")
     expect(page.locator("#air-cautions")).to_contain_text("Too little to learn from")
@@ -41,7 +41,7 @@ def test_a_managers_morning(page, serve, home, tmp_path):
     assert traces(page, "air-confusion") != before
 
     # An import from cron reaches the open page, and the model is kept until it is asked to learn.
-    school.imported(table[9 * DAY + 24 :], tmp_path)
+    school.imported(table[9 * STEPS_PER_DAY + 24 :], tmp_path)
     expect(page.locator("#air-finding")).to_contain_text("16 Oct 2024, 23:00", timeout=60_000)
     expect(page.locator("#air-record")).to_contain_text("up to 16 Oct 2024")
     page.get_by_role("button", name="Retrain now").click()

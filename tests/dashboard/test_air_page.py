@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from plotly.io.json import to_json_plotly
 
-from core.air.grid import DAY
+from core.air.grid import STEPS_PER_DAY
 from dashboard.components.chart import Chart
 from dashboard.components.table import Table
 from dashboard.pages.air import PAGE
@@ -13,7 +13,7 @@ def draw(slot, dataset, **values):
     return PAGE.slots[slot].draw(PAGE.view_of(values, dataset))
 
 
-@pytest.mark.parametrize("steps", [2, 70, 9 * DAY])
+@pytest.mark.parametrize("steps", [2, 70, 9 * STEPS_PER_DAY])
 @pytest.mark.parametrize("values", [{}, {"now": -99_999, "period": "all", "threshold": 5000, "horizon": 1}])
 def test_every_slot_is_filled_however_little_there_is(tmp_path, steps, values):
     dataset = school.imported(school.levels(9)[:steps], tmp_path)
@@ -37,9 +37,9 @@ def test_the_timeline_ends_at_now_keeps_a_spike_and_gains_detail_when_zoomed(tmp
     whole = draw("timeline", dataset, **view).traces[1]
     assert len(whole["y"]) < 1600
     assert whole["y"].max() == 4321
-    assert whole["x"][-1] == table.index[-DAY].tz_localize(None)
+    assert whole["x"][-1] == table.index[-STEPS_PER_DAY].tz_localize(None)
     zoomed = draw("timeline", dataset, zoom=["2024-10-10", "2024-10-10"], **view).traces[1]
-    assert (zoomed["x"].astype("datetime64[D]") == np.datetime64("2024-10-10")).sum() == DAY
+    assert (zoomed["x"].astype("datetime64[D]") == np.datetime64("2024-10-10")).sum() == STEPS_PER_DAY
 
 
 def test_names_stay_text_and_silence_is_named(tmp_path):

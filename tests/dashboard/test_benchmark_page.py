@@ -9,7 +9,7 @@ from dashboard.components.chart import Chart
 from dashboard.pages.benchmark import PAGE
 
 HOURS = np.arange(24)
-DAY, NIGHT = np.exp(-((HOURS - 12) ** 2) / 8), np.exp(-((HOURS - 2) ** 2) / 8)
+DAYTIME, NIGHT = np.exp(-((HOURS - 12) ** 2) / 8), np.exp(-((HOURS - 2) ** 2) / 8)
 
 
 def lone_building(days):
@@ -26,7 +26,7 @@ def draw(slot, dataset, **values):
 
 
 def test_a_heatmap_row_starts_with_its_dominant_shape_in_proportion():
-    heatmap = draw("heatmap", lone_building([NIGHT] * 10 + [DAY] * 40), k=2)
+    heatmap = draw("heatmap", lone_building([NIGHT] * 10 + [DAYTIME] * 40), k=2)
     (cells,) = heatmap.traces[0]["z"]
     assert (cells[:40] == cells[0]).all()
     assert (cells[40:] != cells[0]).all()
@@ -35,7 +35,7 @@ def test_a_heatmap_row_starts_with_its_dominant_shape_in_proportion():
 
 @pytest.mark.parametrize("algorithm", ["kmeans", "gmm", "dbscan"])
 def test_one_building_without_metadata_fills_all_but_the_peer_charts(algorithm):
-    dataset, refused = lone_building([NIGHT] * 10 + [DAY] * 40), []
+    dataset, refused = lone_building([NIGHT] * 10 + [DAYTIME] * 40), []
     for slot in PAGE.slots:
         try:
             drawn = draw(slot, dataset, algorithm=algorithm)
@@ -51,4 +51,4 @@ def test_one_building_without_metadata_fills_all_but_the_peer_charts(algorithm):
 
 def test_more_shapes_than_days_names_the_remedy():
     with pytest.raises(InputError, match="k of 3 or less"):
-        draw("headline", lone_building([DAY, NIGHT, DAY]), k=6)
+        draw("headline", lone_building([DAYTIME, NIGHT, DAYTIME]), k=6)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.air.features.moving import Columns
-from core.air.grid import DAY, FIRST_MONDAY, WEEK, Grid
+from core.air.grid import FIRST_MONDAY, STEPS_PER_DAY, STEPS_PER_WEEK, Grid
 from core.meters.calendar import WEEKDAY, country_code, day_types
 
 
@@ -11,11 +11,11 @@ class WallClock:
     """Whole local weeks, in which the same time yesterday is always 96 slots back."""
 
     def __init__(self, grid: Grid, horizon_steps: int) -> None:
-        first = grid.slots[0] // WEEK * WEEK
+        first = grid.slots[0] // STEPS_PER_WEEK * STEPS_PER_WEEK
         self.slot = grid.slots - first
-        self._size = (self.slot.max() // WEEK + 1) * WEEK
+        self._size = (self.slot.max() // STEPS_PER_WEEK + 1) * STEPS_PER_WEEK
         self._filled, self._source = np.unique(self.slot, return_index=True)  # a repeated hour counts once
-        day = (first + np.arange(self._size) + horizon_steps // 2) // DAY
+        day = (first + np.arange(self._size) + horizon_steps // 2) // STEPS_PER_DAY
         types = day_types(FIRST_MONDAY + day, country_code("", grid.timezone))
         self.day_off = types != WEEKDAY  # in the middle of the window that follows each slot
 
@@ -30,7 +30,7 @@ class WallClock:
         columns: Columns = {"calendar.day_off": day_off}
         for cycles in (1, 2):
             for wave in (np.sin, np.cos):
-                value = wave(2 * np.pi * cycles * self.slot / DAY)
+                value = wave(2 * np.pi * cycles * self.slot / STEPS_PER_DAY)
                 columns[f"calendar.{wave.__name__}{cycles}"] = value
                 columns[f"calendar.{wave.__name__}{cycles}_day_off"] = value * day_off
         return columns

@@ -4,7 +4,7 @@ import bottleneck as bn
 import numpy as np
 
 from core.air.features.moving import Columns, change, moving
-from core.air.grid import DAY, HOUR, Grid
+from core.air.grid import STEPS_PER_DAY, STEPS_PER_HOUR, Grid
 
 NEIGHBOURS = 5
 
@@ -23,8 +23,8 @@ def indoor(grid: Grid, row: int) -> Columns:
     columns = {}
     for name, rows in grid.indoor.items():
         values = rows[row].astype(np.float64)
-        columns[f"indoor.{name}_rate"] = change(values, HOUR)
-        columns[f"indoor.{name}_unusual"] = values - moving("mean", values, DAY)
+        columns[f"indoor.{name}_rate"] = change(values, STEPS_PER_HOUR)
+        columns[f"indoor.{name}_unusual"] = values - moving("mean", values, STEPS_PER_DAY)
     return columns
 
 
@@ -47,9 +47,11 @@ def neighbours(margin: np.ndarray, theirs: np.ndarray) -> Columns:
     """The neighbours' rolling mean, the location's divergence from it, and their covariance over 8 hours."""
     around = bn.nanmean(theirs, axis=0)
     ours, around = margin + 0 * around, around + 0 * margin  # the same gaps in both
-    product, first, second = (moving("mean", values, 8 * HOUR) for values in (ours * around, ours, around))
+    product, first, second = (
+        moving("mean", values, 8 * STEPS_PER_HOUR) for values in (ours * around, ours, around)
+    )
     return {
-        "neighbours.mean": moving("mean", around, HOUR),
+        "neighbours.mean": moving("mean", around, STEPS_PER_HOUR),
         "neighbours.divergence": ours - around,
         "neighbours.covariance": product - first * second,
     }

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.air.features.moving import Columns, change
-from core.air.grid import DAY, HOUR, WEEK
+from core.air.grid import STEPS_PER_DAY, STEPS_PER_HOUR, STEPS_PER_WEEK
 
 WINDOW_HOURS = (1, 4, 8)
 
@@ -15,12 +15,12 @@ def paper_features(level: np.ndarray, slots: np.ndarray, at: np.ndarray) -> Colu
     level = level.astype(np.float64)
     rate = change(level, 1)
     columns = {
-        "calendar.hour": slots[at] % DAY / HOUR,
-        "calendar.weekday": slots[at] % WEEK // DAY,
+        "calendar.hour": slots[at] % STEPS_PER_DAY / STEPS_PER_HOUR,
+        "calendar.weekday": slots[at] % STEPS_PER_WEEK // STEPS_PER_DAY,
         "level.reading": level[at],
     }
     for hours in WINDOW_HOURS:
-        levels, rates = (_windows(values, hours * HOUR)[at] for values in (level, rate))
+        levels, rates = (_windows(values, hours * STEPS_PER_HOUR)[at] for values in (level, rate))
         trend = _centre_and_spread(levels) | {"max": bn.nanmax(levels, axis=1)}
         columns |= {f"trend.rolling_{name}_{hours}h": values for name, values in trend.items()}
         shape = _centre_and_spread(rates) | _skew_and_kurtosis(rates)

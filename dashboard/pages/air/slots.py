@@ -6,7 +6,7 @@ import pandas as pd
 from dash.development.base_component import Component
 
 from core import air
-from core.air.grid import HOUR
+from core.air.grid import STEPS_PER_HOUR
 from core.errors import InputError
 from dashboard.components.chart import Chart
 from dashboard.components.headline import Headline
@@ -33,7 +33,7 @@ def limit_label(view: AirView) -> str:
 @slots.fills("now")
 def replay_range(view: AirView) -> dict[str, Any]:
     replay = view.replay
-    earliest, start = -max((replay.latest - replay.first) // HOUR, 1), replay.time_of(replay.first)
+    earliest, start = -max((replay.latest - replay.first) // STEPS_PER_HOUR, 1), replay.time_of(replay.first)
     return {"min": earliest, "marks": {str(earliest): f"{start.day} {start:%b}", "0": "Latest"}}
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, NaiveDatetime
 
 from core import air
-from core.air.grid import HOUR
+from core.air.grid import STEPS_PER_HOUR
 from core.air.labels import LONGEST_HORIZON_HOURS
 from core.pollutants import POLLUTANTS
 from dashboard.components.view import View
@@ -64,7 +64,7 @@ class AirView(View):
 
     @property
     def step(self) -> int:
-        return max(self.replay.latest + self.now * HOUR, self.replay.first)
+        return max(self.replay.latest + self.now * STEPS_PER_HOUR, self.replay.first)
 
     @property
     def out_of_date(self) -> bool:

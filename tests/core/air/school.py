@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from core.air.grid import DAY, Grid
+from core.air.grid import STEPS_PER_DAY, Grid
 from core.ingest.air import IMPORTER, AirOptions
 
 ZONE = "Europe/Berlin"
@@ -13,8 +13,8 @@ ROOMS = ("A", "B", "<b>C&D</b>", "E")
 def levels(days=35, seed=0):
     """CO2 by time and room. It starts on a Monday, and includes the autumn clock change."""
     random = np.random.default_rng(seed)
-    times = pd.date_range("2024-10-07", periods=days * DAY, freq="15min", tz=ZONE)
-    hour, day = np.array(times.hour + times.minute / 60), np.arange(len(times)) // DAY
+    times = pd.date_range("2024-10-07", periods=days * STEPS_PER_DAY, freq="15min", tz=ZONE)
+    hour, day = np.array(times.hour + times.minute / 60), np.arange(len(times)) // STEPS_PER_DAY
     columns = {}
     for number, room in enumerate(ROOMS):
         lesson = (times.day_of_week < 5) & (times.day_of_week != number)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core.air import alarms
-from core.air.grid import WEEK, Grid
+from core.air.grid import STEPS_PER_WEEK, Grid
 from core.air.labels import Question, points_between
 
 
@@ -25,12 +25,12 @@ def test_a_case_worked_by_hand():
     assert (outcome.alarms, outcome.false_alarms) == (5, 3)  # 7, 16 and 18 are muted
     assert outcome.confusion.tolist() == [[54, 5], [9, 3]]
     assert (outcome.precision, outcome.recall) == (3 / 8, 3 / 12)
-    assert outcome.false_per_week == pytest.approx(3 / (71 / WEEK))
+    assert outcome.false_per_week == pytest.approx(3 / (71 / STEPS_PER_WEEK))
 
 
 def test_each_cutoff_keeps_within_its_budget_and_uses_most_of_it():
     random = np.random.default_rng(0)
-    points = scored(random.normal(600, 130, (5, 8 * WEEK)), hours=8)
+    points = scored(random.normal(600, 130, (5, 8 * STEPS_PER_WEEK)), hours=8)
     probability = random.random(len(points))
     for budget, cutoff in alarms.cutoffs(points, probability, 32).items():
         assert 0.8 * budget < alarms.outcome(points, probability, cutoff, 32).false_per_week <= budget

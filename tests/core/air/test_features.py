@@ -5,7 +5,7 @@ import pytest
 from benchmarks.air import pandas_table
 from core.air.features import Context, extras, feature_table
 from core.air.features.moving import usual
-from core.air.grid import DAY
+from core.air.grid import STEPS_PER_DAY
 from core.air.labels import Question
 from tests.core.air import school
 
@@ -55,10 +55,10 @@ def test_neighbours_are_the_five_nearest_on_the_ground():
 
 
 @pytest.mark.parametrize("hours", [8, 24])
-@pytest.mark.parametrize("cut", [5, 9 * DAY + 41, 20 * DAY + 11, 21 * DAY + 9])
+@pytest.mark.parametrize("cut", [5, 9 * STEPS_PER_DAY + 41, 20 * STEPS_PER_DAY + 11, 21 * STEPS_PER_DAY + 9])
 def test_no_feature_knows_anything_later(hours, cut):
     table = school.levels(24)
-    table.iloc[: 12 * DAY, 3] = np.nan  # a room that joins late
+    table.iloc[: 12 * STEPS_PER_DAY, 3] = np.nan  # a room that joins late
     optional = {
         "indoor": {"humidity": table.to_numpy(np.float32).T / 20},
         "weather": {"temperature": np.arange(len(table), dtype=np.float32)},

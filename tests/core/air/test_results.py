@@ -7,7 +7,7 @@ import pytest
 
 from core import air, demo, store
 from core.air import alarms, results
-from core.air.grid import DAY
+from core.air.grid import STEPS_PER_DAY
 from core.air.labels import points_between
 from core.air.source import grid_of
 from core.ingest.air import IMPORTER, AirOptions
@@ -24,7 +24,11 @@ def story(dataset, setup, location, now):
 
 
 def test_removing_later_readings_changes_no_earlier_forecast(tmp_path, monkeypatch):
-    table, setup, now = school.levels(), air.Setup(air.Question(), split_at=date(2024, 11, 1)), 29 * DAY + 37
+    table, setup, now = (
+        school.levels(),
+        air.Setup(air.Question(), split_at=date(2024, 11, 1)),
+        29 * STEPS_PER_DAY + 37,
+    )
     table.iloc[: now + 20, 3] = np.nan
     seen = []
     for name, readings in (("short", table[: now + 1]), ("long", table)):
@@ -52,15 +56,24 @@ def test_the_model_is_kept_for_a_week_of_data_or_until_asked(tmp_path, monkeypat
         air.evaluation(dataset, BASELINE)
         return air.replay(dataset, BASELINE).latest + 1, max(trained, default=None)
 
-    assert after(school.imported(table[: 20 * DAY], tmp_path)) == (20 * DAY, 20 * DAY - 1)
-    assert after(school.imported(table[20 * DAY : 27 * DAY - 1], tmp_path)) == (27 * DAY - 1, None)
-    assert after(school.imported(table[27 * DAY - 1 : 28 * DAY], tmp_path)) == (28 * DAY, 27 * DAY - 1)
-    assert after(air.retrain("school")) == (28 * DAY, 28 * DAY - 1)
+    assert after(school.imported(table[: 20 * STEPS_PER_DAY], tmp_path)) == (
+        20 * STEPS_PER_DAY,
+        20 * STEPS_PER_DAY - 1,
+    )
+    assert after(school.imported(table[20 * STEPS_PER_DAY : 27 * STEPS_PER_DAY - 1], tmp_path)) == (
+        27 * STEPS_PER_DAY - 1,
+        None,
+    )
+    assert after(school.imported(table[27 * STEPS_PER_DAY - 1 : 28 * STEPS_PER_DAY], tmp_path)) == (
+        28 * STEPS_PER_DAY,
+        27 * STEPS_PER_DAY - 1,
+    )
+    assert after(air.retrain("school")) == (28 * STEPS_PER_DAY, 28 * STEPS_PER_DAY - 1)
 
 
 def test_a_silent_sensor_is_stale_and_never_safe(tmp_path):
     table = school.levels(14)
-    table.iloc[-5:, 0], table.iloc[-4:, 1], table.iloc[-1, 2], table.iloc[DAY:, 3] = (
+    table.iloc[-5:, 0], table.iloc[-4:, 1], table.iloc[-1, 2], table.iloc[STEPS_PER_DAY:, 3] = (
         np.nan,
         np.nan,
         1200,
@@ -80,7 +93,7 @@ def test_a_silent_sensor_is_stale_and_never_safe(tmp_path):
 
 
 def test_a_warning_has_a_time_a_band_and_reasons(tmp_path):
-    dataset = school.imported(school.levels()[: 30 * DAY + 28], tmp_path)  # a Wednesday, at 06:00
+    dataset = school.imported(school.levels()[: 30 * STEPS_PER_DAY + 28], tmp_path)  # a Wednesday, at 06:00
     replay = air.replay(dataset, SETUP)
     watch = next(watch for watch in air.watch_list(replay) if watch.location == "B")
     assert watch.sentence(SETUP.question).startswith("Likely above 1,000 ppm from about 10:")
@@ -94,7 +107,7 @@ def test_a_warning_has_a_time_a_band_and_reasons(tmp_path):
 
 def test_the_kept_features_give_the_same_reasons_as_those_worked_out_later(tmp_path):
     table = school.levels()
-    now, later = (school.imported(table[: 30 * DAY + steps], tmp_path) for steps in (28, 32))
+    now, later = (school.imported(table[: 30 * STEPS_PER_DAY + steps], tmp_path) for steps in (28, 32))
     step = air.replay(now, SETUP).latest
     kept, worked_out = (air.reasons(dataset, SETUP, "B", step).to_dict() for dataset in (now, later))
     assert kept == pytest.approx(worked_out, abs=1e-4)
@@ -114,7 +127,7 @@ def test_alarms_are_caught_false_or_open_and_events_missed(tmp_path):
     table.loc["2024-10-25 23:00"] = 1500
     setup = air.Setup(air.Question(hours=1), "yesterday", date(2024, 10, 22))
     dataset = school.imported(table, tmp_path)
-    marks = story(dataset, setup, "A", 19 * DAY + 45).marks
+    marks = story(dataset, setup, "A", 19 * STEPS_PER_DAY + 45).marks
     days = {kind: sorted(set(table.index[steps].strftime("%a %H"))) for kind, steps in marks.items()}
     assert days == {
         "caught": ["Fri 11", "Tue 11"],

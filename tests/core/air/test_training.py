@@ -6,14 +6,14 @@ from sklearn.metrics import average_precision_score
 
 from core.air.calibration import Calibration
 from core.air.features import Context, feature_table
-from core.air.grid import DAY
+from core.air.grid import STEPS_PER_DAY
 from core.air.labels import Question
 from core.air.scores import evaluate
 from core.air.track import follow
 from core.air.training import train
 from tests.core.air import school
 
-QUESTION, SPLIT = Question(), 28 * DAY
+QUESTION, SPLIT = Question(), 28 * STEPS_PER_DAY
 
 
 @pytest.fixture(scope="module")
@@ -51,9 +51,9 @@ def test_the_vote_is_a_majority_of_ten(grid):
 
 def test_weather_is_kept_only_if_it_helps():
     table, random = school.levels(70), np.random.default_rng(1)
-    shut = np.repeat(random.random(70) < 0.6, DAY)
+    shut = np.repeat(random.random(70) < 0.6, STEPS_PER_DAY)
     table[~shut] = random.normal(430, 8, table[~shut].shape).round()
-    for signal, kept in ((shut, ("weather",)), (np.repeat(random.random(70), DAY), ())):
+    for signal, kept in ((shut, ("weather",)), (np.repeat(random.random(70), STEPS_PER_DAY), ())):
         grid = school.grid(table, weather={"temperature": signal.astype(np.float32)})
         assert train(grid, QUESTION).families == kept
 

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from core.air.grid import DAY
+from core.air.grid import STEPS_PER_DAY
 from tests.core.air import school
 
 
@@ -16,7 +16,7 @@ def test_out_has_each_later_point_at_its_intervals_end(wattloom, tmp_path):
     ).json
     out = pd.read_csv(tmp_path / "out.csv")
     assert list(out) == ["location", "time", "probability"]
-    assert len(out) == 4 * 3 * DAY
+    assert len(out) == 4 * 3 * STEPS_PER_DAY
     assert (out["time"].min(), out["time"].max()) == (
         "2024-10-14T00:15:00+02:00",
         "2024-10-17T00:00:00+02:00",

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from core import air
-from core.air.grid import DAY, STEP_SECONDS, WEEK, Axis
+from core.air.grid import STEP_SECONDS, STEPS_PER_DAY, STEPS_PER_WEEK, Axis
 from core.air.timelines import hazardous_spans, thinned
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, band, date_axis, hover, line, plain, thinned_along
 from dashboard.pages.air.figures.watch import wall_clock
 from dashboard.pages.air.gauge import Gauge
 
-PERIOD_STEPS = {"days": 2 * DAY, "week": WEEK, "month": 30 * DAY}
+PERIOD_STEPS = {"days": 2 * STEPS_PER_DAY, "week": STEPS_PER_WEEK, "month": 30 * STEPS_PER_DAY}
 MOST_POINTS = 1500
 WHEN = "%{x|%a %-d %b, %H:%M}"
 BELOW = {"yaxis": "y2"}
@@ -82,7 +82,10 @@ def _drawn_steps(window: Window, values: np.ndarray, first: int) -> np.ndarray:
     stretches = [(first, len(values))]
     if len(window.zoom) == 2:
         seconds = np.array(window.zoom, "datetime64[s]").astype(np.int64)
-        steps = (seconds - window.clock.start) // STEP_SECONDS + [-DAY, DAY]  # a margin for any zone
+        steps = (seconds - window.clock.start) // STEP_SECONDS + [
+            -STEPS_PER_DAY,
+            STEPS_PER_DAY,
+        ]  # a margin for any zone
         stretches.append(tuple(steps.clip(first, len(values))))
     return np.unique(np.concatenate([a + thinned(values[a:b], MOST_POINTS) for a, b in stretches]))
 

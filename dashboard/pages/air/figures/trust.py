@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core import air
-from core.air.grid import HOUR
+from core.air.grid import STEPS_PER_HOUR
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, hover, line
 from dashboard.components.table import Column, Table
@@ -21,7 +21,7 @@ Evaluations = Mapping[str, air.Evaluation]  # by model
 
 
 def lead_times(evaluations: Evaluations, chosen: str, budget: float, question: air.Question) -> Chart:
-    hours, curves, traces = np.arange(1, question.steps + 1) / HOUR, {}, []
+    hours, curves, traces = np.arange(1, question.steps + 1) / STEPS_PER_HOUR, {}, []
     for model, found in evaluations.items():
         outcome = found.outcomes[budget]
         curves[model] = outcome.warned

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core import air
-from core.air.grid import WEEK, Axis
+from core.air.grid import STEPS_PER_WEEK, Axis
 from core.errors import InputError
 from dashboard import theme
 from dashboard.components.chart import DAY_MS, Chart, hover, leads_to, row_axis
@@ -17,7 +17,7 @@ from dashboard.pages.air.gauge import Gauge
 
 COLOURS = {"above": theme.BAD, "warning": theme.WARNING, "stale": theme.MUTED, "clear": theme.GOOD}
 MOST_ROWS = 30
-RISK_STEPS = WEEK
+RISK_STEPS = STEPS_PER_WEEK
 
 
 def wall_clock(axis: Axis, steps: np.ndarray) -> np.ndarray:
