@@ -9,7 +9,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader
 
 from core.store import Dataset
-from dashboard import theme
+from dashboard import shipped, theme
 from dashboard.components.chart import Chart
 from dashboard.components.encoding import to_json
 from dashboard.components.table import Column, Table
@@ -35,8 +35,8 @@ def render(
         today=theme.day(date.today()),
         most_rows=MOST_ROWS,
         variables=theme.css_variables(),
-        font=b64encode((theme.ASSETS / "vendor/inter/inter-latin-wght-normal.woff2").read_bytes()).decode(),
-        plotly=(theme.ASSETS / theme.PLOTLY).read_text(encoding="utf-8"),
+        font=b64encode((shipped.ASSETS / "vendor/inter/inter-latin-wght-normal.woff2").read_bytes()).decode(),
+        plotly=(shipped.ASSETS / shipped.PLOTLY).read_text(encoding="utf-8"),
     )
 
 

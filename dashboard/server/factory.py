@@ -10,7 +10,7 @@ from flask_compress import Compress
 
 from core import store
 from core.runtime import workspace
-from dashboard import theme
+from dashboard import shipped, theme
 from dashboard.pages import all_pages
 from dashboard.server import (
     downloads,
@@ -87,10 +87,10 @@ def _dash(prefix: str) -> Dash:
         title="Wattloom",
         update_title=None,
         url_base_pathname=prefix,
-        assets_folder=str(theme.ASSETS),
+        assets_folder=str(shipped.ASSETS),
         assets_path_ignore=["vendor"],  # listed below instead, so that they load before our own styles
         external_stylesheets=[f"{prefix}assets/{path}" for path in VENDORED],
-        external_scripts=[f"{prefix}assets/{theme.PLOTLY}"],
+        external_scripts=[f"{prefix}assets/{shipped.PLOTLY}"],
         index_string=_index(prefix),
         suppress_callback_exceptions=True,
         enable_mcp=False,
@@ -101,7 +101,7 @@ def _dash(prefix: str) -> Dash:
 
 def _index(prefix: str) -> str:
     logo = quote(
-        (theme.ASSETS / "logo.svg").read_bytes()
+        (shipped.ASSETS / "logo.svg").read_bytes()
     )  # a linked one is fetched at each change of address
     return INDEX.replace("LOGO", logo).replace("VARIABLES", theme.css_variables()).replace("ROOT/", prefix)
 
