@@ -9,7 +9,7 @@ from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, current_user, login_user, logout_user
 
-from dashboard.server import sessions, users
+from dashboard.server import sessions, throttle, users
 
 log = logging.getLogger(__name__)
 routes = flask.Blueprint("login", __name__)
@@ -41,14 +41,14 @@ def form() -> ResponseReturnValue:
 @routes.post("/login")
 def submit() -> ResponseReturnValue:
     name, address = request.form.get("username", ""), request.remote_addr or "unknown"
-    if not sessions.may_try(address, name):
-        problem = f"Too many attempts. Try again in {sessions.THROTTLE_SECONDS // 60} minutes."
-        retry = {"Retry-After": str(sessions.THROTTLE_SECONDS)}
+    if not throttle.may_try(address, name):
+        problem = f"Too many attempts. Try again in {throttle.THROTTLE_SECONDS // 60} minutes."
+        retry = {"Retry-After": str(throttle.THROTTLE_SECONDS)}
         return flask.render_template("login.html", name=name, problem=problem), 429, retry
     if not (user := users.verify(name, request.form.get("password", ""))):
         log.warning("A login from %s failed", address)  # not the name, which may be a misplaced password
         return flask.render_template("login.html", name=name, problem="Wrong name or password."), 401
-    sessions.forgive(address, name)
+    throttle.forgive(address, name)
     login_user(sessions.begin(user))
     log.info("%s logged in from %s", user.name, address)
     return _onward()

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from dashboard.server import sessions, users
+from dashboard.server import sessions, throttle, users
 
 
 def is_in(visitor):
@@ -41,7 +41,7 @@ def test_guessing_is_throttled_across_server_processes_and_for_a_while(visit, ac
     assert visitors[0].log_in("VIC", accounts, headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 429
     assert visitors[0].log_in("vic", accounts, environ_base={"REMOTE_ADDR": "192.0.2.1"}).status_code == 303
     assert {visitors[0].log_in("eda", accounts).status_code for _ in range(7)} == {303}
-    later = time.time() + sessions.THROTTLE_SECONDS + 1
+    later = time.time() + throttle.THROTTLE_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)
     assert visitors[1].log_in("vic", accounts).status_code == 303
 
