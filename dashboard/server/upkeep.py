@@ -9,7 +9,7 @@ from contextvars import Context
 from core import store
 from core.errors import InputError
 from core.ingest import uploads
-from core.runtime import files, jobs, results, workers
+from core.runtime import jobs, locks, results, workers
 from dashboard.server import routing, static
 
 FIRST_TIDY_SECONDS = 30  # after the first page
@@ -35,7 +35,7 @@ def start() -> None:
 
 
 def tidy() -> None:
-    for chore in (store.tidy, jobs.tidy, results.tidy, files.tidy_locks, uploads.tidy):
+    for chore in (store.tidy, jobs.tidy, results.tidy, locks.tidy_locks, uploads.tidy):
         try:
             chore()
         except (InputError, OSError) as error:
