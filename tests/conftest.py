@@ -17,6 +17,23 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+SLOW_FIXTURES = {"browser", "public_home", "estate_home"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="Run the slow tests too.")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Without `--full`, leave out what is marked slow or needs a browser or a large public dataset."""
+    if not config.getoption("--full"):
+        slow = {
+            item for item in items if item.get_closest_marker("slow") or SLOW_FIXTURES & {*item.fixturenames}
+        }
+        config.hook.pytest_deselected(items=list(slow))
+        items[:] = [item for item in items if item not in slow]
+
+
 @pytest.fixture(scope="session")
 def unavailable():
     """Skip for want of something that CI always has; in CI, fail."""
@@ -86,6 +103,28 @@ def public(public_home, monkeypatch):
 
     monkeypatch.setenv("WATTLOOM_HOME", str(public_home))
     return store.dataset("public")
+
+
+@pytest.fixture(scope="session")
+def estate_home(built_once, shared_data):
+    """A workspace that holds five years of Cambridge's electricity and gas, as the dataset "estate"."""
+    folder = shared_data / "estate"
+
+    def build():
+        files = [folder / "cambridge_2018_2022.zip", "--weather", folder / "weather.zip"]
+        table = ["--buildings", folder / "building_floor_roof_areas.csv"]
+        clock = ["--timezone", "Europe/London", "--clock", "UTC"]
+        assert exit_code(["import", "meters", *files, *table, *clock, "--name", "estate"]) == 0
+
+    return built_once("estate", build)
+
+
+@pytest.fixture
+def estate(estate_home, monkeypatch):
+    from core import store
+
+    monkeypatch.setenv("WATTLOOM_HOME", str(estate_home))
+    return store.dataset("estate")
 
 
 @dataclass

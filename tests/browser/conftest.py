@@ -56,3 +56,9 @@ def demo_server(demo_home):
 def public_server(public_home):
     with driver.serving(public_home) as address:
         yield address
+
+
+@pytest.fixture(scope="session")
+def estate_server(estate_home):
+    with driver.serving(estate_home) as address:
+        yield address
