@@ -20,12 +20,21 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 @dataclass(frozen=True)
+class Scope:
+    """The part of an estate that a snapshot stands for. `core.meters` sets it, and obeys it."""
+
+    fuel: str = ""
+    groups: tuple[tuple[str, ...], ...] = ()  # a building must be in a group of each of these
+
+
+@dataclass(frozen=True)
 class Dataset(Snapshot):
     name: str
     kind: Kind
     parts: Mapping[str, tuple[str, ...]]  # each table's parts, oldest first
     simulated: bool = False
     readable: tuple[str, ...] = ("",)  # the table prefixes that this snapshot may read
+    scope: Scope = Scope()
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
@@ -33,7 +42,7 @@ class Dataset(Snapshot):
     @property
     def fingerprint(self) -> str:
         """Changes exactly when the contents do; the name is no part of it."""
-        contents = (self.kind, self.simulated, sorted(self.parts.items()))
+        contents = (self.kind, self.simulated, sorted(self.parts.items()), self.scope)
         return hashlib.sha256(repr(contents).encode()).hexdigest()
 
     @property
@@ -56,6 +65,15 @@ class Dataset(Snapshot):
         with self._reading():
             indexes = [parts.series_index(parts.path_of(part)) for part in self._parts_of(table)]
         return sorted({name for index in indexes for name in index})
+
+    def series_keys(self, table: str) -> dict[str, tuple[str, ...]]:
+        """For each series, a key that changes whenever its readings do, and seldom otherwise."""
+        keys: dict[str, tuple[str, ...]] = {}
+        with self._reading():
+            for part in self._parts_of(table):
+                for name in parts.series_index(parts.path_of(part)):
+                    keys[name] = (*keys.get(name, ()), part)
+        return keys
 
     def series(self, table: str, name: str) -> Series:
         """One series; an unknown name gives an empty one."""

@@ -12,7 +12,7 @@ from dash.fingerprint import check_fingerprint
 from flask import request
 from werkzeug.security import safe_join
 
-from dashboard.theme import ASSETS, PLOTLY
+from dashboard.shipped import ASSETS, PLOTLY
 
 YEAR_SECONDS = 365 * 24 * 3600
 
