@@ -1,7 +1,7 @@
 """The one interface through which the command line and the page import any kind of dataset."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -11,13 +11,16 @@ import pandas as pd
 from core import store
 from core.errors import InputError
 from core.ingest.files import File, gather
-from core.ingest.options import Options
+from core.ingest.options import Choice, Options, Question, ZonedOptions
 from core.ingest.report import Report
 from core.ingest.vocabulary import vocabulary
 from core.runtime.progress import progress
 from core.store import Dataset, Draft, Kind
 
 OptionsT = TypeVar("OptionsT", bound=Options)
+TRIAL_BYTES = 200 << 20
+"""How much may be read again to show what each choice of a question gives."""
+_FURTHER_QUESTIONS = 4
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,17 @@ class Importer(Generic[OptionsT]):
             raise InputError(cause, "Choose another name.")
         if existing and existing.simulated:
             raise InputError(f"“{name}” is simulated, and takes no real readings.", "Choose another name.")
-        parsed = self.read(gather(paths), options, report, existing)
+        files = gather(paths)
+        try:
+            parsed = self.read(files, options, report, existing)
+        except Question as question:
+            question.choices = self._choices(question, options)
+            if sum(file.size for file in files) * len(question.choices) <= TRIAL_BYTES:
+                question.choices = [
+                    replace(choice, total=self._total(files, options, choice, existing))
+                    for choice in question.choices
+                ]
+            raise
         for heading in options.roles.keys() - report.corrected:
             raise InputError(f"There is no column “{heading}”.", "Write it as --column HEADING=ROLE.")
         return parsed
@@ -78,6 +91,30 @@ class Importer(Generic[OptionsT]):
         with store.edit(name, self.kind, action or action_for([Path(p).name for p in paths], name)) as draft:
             parsed.save(draft)
         return parsed, report
+
+    def _choices(self, question: Question, options: OptionsT) -> list[Choice]:
+        """Its own, or else those of the option that it names."""
+        declared = options.declared()[question.option].choices
+        return question.choices or [Choice(label, {question.option: key}) for key, label in declared.items()]
+
+    def _total(
+        self, files: Sequence[File], options: OptionsT, choice: Choice, existing: Dataset | None
+    ) -> str:
+        """What a choice gives, if any further question gets its likely answer."""
+        for _ in range(_FURTHER_QUESTIONS):
+            try:
+                options = self.options(**choice.added_to(vars(options)))
+                return self.read(files, options, Report(), existing).headline
+            except Question as further:
+                if further.option == "timezone" and isinstance(options, ZonedOptions):
+                    choice = Choice("", {"timezone": "UTC"})  # No zone changes a total.
+                elif further.choices and further.choices[0].likely:
+                    choice = further.choices[0]
+                else:
+                    break
+            except InputError as error:
+                return f"refused ({error.cause.rstrip('.')})"
+        return ""
 
 
 def action_for(files: Sequence[str], name: str) -> str:

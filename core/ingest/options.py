@@ -1,12 +1,14 @@
 """What a person can tell an importer, declared once for the command line and the page."""
 
-from collections.abc import Mapping
+import re
+import shlex
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from core.errors import InputError
 
-Control = Literal["text", "number", "choice", "flag", "zone", "path", "roles"]
+Control = Literal["text", "number", "choice", "flag", "zone", "path", "roles", "answers"]
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,8 @@ class Option:
 
 
 def option(label: str, help: str, control: Control = "text", choices: Mapping[str, str] | None = None) -> Any:
-    """Declare a field of an options class. Unset it is None, False for a flag, () for roles."""
-    default = {"flag": False, "roles": ()}.get(control)
+    """Declare a field of an options class. Unset it is None, False for a flag, () for pairs."""
+    default = {"flag": False, "roles": (), "answers": ()}.get(control)
     declared = Option(label, help, "choice" if choices else control, choices or {})
     return field(default=default, metadata={"option": declared})
 
@@ -47,6 +49,12 @@ class Options:
     column: tuple[str, ...] = option(
         "Column roles", "A column's role, as HEADING=ROLE. May be repeated.", "roles"
     )
+    answer: tuple[str, ...] = option(
+        "Answers", "The answer to a question about the layout, as the question spells it.", "answers"
+    )
+    this_time: tuple[str, ...] = option(
+        "Answers for these files", "The answer to a question about these files alone.", "answers"
+    )
 
     def __post_init__(self) -> None:
         for name, declared in self.declared().items():
@@ -69,8 +77,39 @@ class Options:
     @property
     def roles(self) -> dict[str, str]:
         """The role that the person gave to each heading."""
-        pairs = (item.rpartition("=") for item in self.column)
-        return {heading.strip(): role.strip() for heading, _, role in pairs}
+        return pairs(self.column)
+
+    def ask(
+        self,
+        topic: str,
+        cause: str,
+        choices: Mapping[str, str],
+        *,
+        likely: str | None = None,
+        lasting: bool = True,
+        file: str = "",
+        place: str = "",
+    ) -> str:
+        """The key of the choice that the person made on a topic, such as "unit of Gas".
+
+        Raises the `Question` until they have. A `lasting` answer is remembered for the layout.
+        """
+        name = "answer" if lasting else "this_time"
+        given = pairs(getattr(self, name)).get(topic.strip(), "")
+        for key in sorted(choices, key=lambda key: key != given):
+            if key.lower() == given.lower():
+                return key
+        offered = [
+            Choice(label, {name: (f"{topic}={key}",)}, key == likely) for key, label in choices.items()
+        ]
+        raise Question(cause, name, choices=offered, file=file, place=place)
+
+    @classmethod
+    def for_page(cls, message: str) -> str:
+        """A message with each option, such as `--column HEADING=time`, named as its control is."""
+        labels = {flag(name): f"“{declared.label}”" for name, declared in cls.declared().items()}
+        spelled = r"(--[a-z][a-z-]+)(?: [A-Z]{4,}(?:=\w+)?)?"
+        return re.sub(spelled, lambda found: labels.get(found[1], found[0]), message)
 
 
 @dataclass(frozen=True)
@@ -90,12 +129,70 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-class Question(InputError):
-    """The files leave something unsaid, and the named option answers it."""
+def pairs(items: Sequence[str]) -> dict[str, str]:
+    """`KEY=VALUE` texts by key; the last one counts."""
+    parts = (item.rpartition("=") for item in items)
+    return {key.strip(): value.strip() for key, _, value in parts}
 
-    def __init__(self, cause: str, option: str, example: str, *, file: str = "", place: str = "") -> None:
+
+@dataclass(frozen=True)
+class Choice:
+    """One answer to a question, as the options that say it."""
+
+    label: str
+    options: Mapping[str, Any]
+    likely: bool = False
+    total: str = ""
+    """What the import then gives. `Importer.parse` works it out."""
+
+    def added_to(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The options given so far, with this answer."""
+        return dict(given) | {
+            name: (*given.get(name, ()), *value) if isinstance(value, tuple) else value
+            for name, value in self.options.items()
+        }
+
+    @property
+    def arguments(self) -> str:
+        """As it is typed in a shell."""
+        words = []
+        for name, value in self.options.items():
+            for item in value if isinstance(value, tuple) else [value]:
+                words += [flag(name)] if item is True else [flag(name), str(item)]
+        return shlex.join(words)
+
+
+class Question(InputError):
+    """The files leave something unsaid. One of the choices answers it, or else the named option."""
+
+    def __init__(
+        self,
+        cause: str,
+        option: str,
+        example: str = "",
+        *,
+        choices: Sequence[Choice] = (),
+        file: str = "",
+        place: str = "",
+    ) -> None:
         super().__init__(cause, f"Say which with {flag(option)} {example}.", file=file, place=place)
         self.option = option
+        self.choices = sorted(choices, key=lambda choice: not choice.likely)
+
+    def __str__(self) -> str:
+        if not self.choices:
+            return super().__str__()
+        lines = [f"{self.wording} Say which:"]
+        for choice in self.choices:
+            likely = " (likely)" if choice.likely else ""
+            total = f": {choice.total}" if choice.total else ""
+            lines += [f"  {choice.arguments}", f"      {choice.label}{likely}{total}"]
+        return "\n".join(lines)
+
+    @property
+    def wording(self) -> str:
+        """The question with its file and place, and no option."""
+        return str(InputError(self.cause, file=self.file, place=self.place))
 
 
 class WrongTable(InputError):

@@ -6,7 +6,7 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
@@ -18,7 +18,7 @@ from core.errors import InputError
 from core.ingest import limits, remembered
 from core.ingest.files import gather
 from core.ingest.importer import action_for, importer
-from core.ingest.options import Question
+from core.ingest.options import Choice, Question
 from core.ingest.report import Report
 from core.runtime import jobs, workspace
 from core.runtime.files import write_atomically
@@ -54,6 +54,7 @@ class Outcome:
     problem: str = ""
     asks: str = ""
     """The option that would settle the problem."""
+    choices: Sequence[Choice] = ()
     stored: str = ""
     """The import as the store records it."""
 
@@ -175,11 +176,9 @@ def _read(upload: Upload, settings: Settings) -> Outcome:
             for use in (MAIN, *sides):
                 upload.discard(use)
     except Question as question:
-        return Outcome(report, problem=question.cause, asks=question.option)
+        return Outcome(report, problem=question.wording, asks=question.option, choices=question.choices)
     except InputError as error:
-        if "--" in error.remedy:  # It names options of the command line.
-            error.remedy = "Check the corrections, and the columns’ roles below."
-        return Outcome(report, problem=str(error))
+        return Outcome(report, problem=reader.options.for_page(str(error)))
     return Outcome(report, parsed.headline, parsed.chart, parsed.opens_at, stored=action)
 
 

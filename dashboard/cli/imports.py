@@ -23,7 +23,13 @@ KINDS = {
 }
 LISTED_ROWS = 10
 REMEMBERED = "Start from the corrections last made for these headings, and keep any new ones."
-_TYPES: dict[str, Any] = {"flag": bool, "number": int | None, "path": Path | None, "roles": list[str] | None}
+_TYPES: dict[str, Any] = {
+    "flag": bool,
+    "number": int | None,
+    "path": Path | None,
+    "roles": list[str] | None,
+    "answers": list[str] | None,
+}
 
 
 def _hand_over(context: typer.Context) -> None:
