@@ -25,6 +25,23 @@ class SetAside(NamedTuple):
         return f"{self.file}, line {self.line}" if self.line else self.file
 
 
+class Account(NamedTuple):
+    """What became of a column's numbers, and why. `total` is in `unit`, where a sum means something."""
+
+    file: str
+    heading: str
+    role: str
+    evidence: str
+    cells: int
+    total: float | None
+    unit: str
+
+    @property
+    def amount(self) -> str:
+        """Such as `1,204.50 kWh`, or else `24 values`."""
+        return counted(self.cells, "values") if self.total is None else quantity(self.total, self.unit)
+
+
 @dataclass
 class Layout:
     """The top of a table, and the role found for each column that is used."""
@@ -45,6 +62,7 @@ class Report:
     counts: Counter[str] = field(default_factory=Counter)
     rows: list[SetAside] = field(default_factory=list)
     reasons: Counter[str] = field(default_factory=Counter)
+    accounts: dict[tuple[str, ...], Account] = field(default_factory=dict)
     corrected: set[str] = field(default_factory=set)
     """The headings, among those that the person gave a role, that some table has."""
 
@@ -62,6 +80,24 @@ class Report:
         if number:
             self.counts[what] += int(number)
 
+    def account(
+        self,
+        file: str,
+        heading: str,
+        role: str,
+        evidence: str,
+        cells: int = 0,
+        total: float | None = None,
+        unit: str = "",
+    ) -> None:
+        """Say what a column was taken for. Like columns of several files add up, under the first file."""
+        key = (heading, role, evidence, unit)
+        if earlier := self.accounts.get(key):
+            file = earlier.file
+            cells += earlier.cells
+            total = None if total is None else total + (earlier.total or 0)
+        self.accounts[key] = Account(file, heading, role, evidence, int(cells), total, unit)
+
     def put_aside(self, reason: str, number: int, rows: Iterable[tuple[str, int, str]]) -> None:
         """Count `number` rows, and list their (file, line, text) while there is room."""
         if number:
@@ -76,6 +112,10 @@ class Report:
     def show(self, layout: Layout) -> None:
         if len(self.layouts) < SHOWN_LAYOUTS:
             self.layouts.append(layout)
+
+    @property
+    def columns(self) -> list[Account]:
+        return list(self.accounts.values())
 
     @property
     def set_aside(self) -> int:
@@ -99,6 +139,7 @@ class Report:
         """The whole report as a table, for download."""
         entries = [
             *(("Understood", "", "", label, value) for label, value in self.understood.items()),
+            *(("Column", c.file, "", f"{c.heading}: {c.role}. {c.evidence}", c.amount) for c in self.columns),
             *(("Note", "", "", sentence, "") for sentence in self.sentences),
             *(("Set aside, in all", "", "", why, str(count)) for why, count in self.reasons.items()),
             *(("Set aside", r.file, str(r.line or ""), r.reason, r.text) for r in sorted(self.rows)),
@@ -109,3 +150,8 @@ class Report:
 def counted(number: int, plural: str) -> str:
     """`1 meter` or `1,200 meters`."""
     return f"{number:,} {plural.removesuffix('s') if number == 1 else plural}"
+
+
+def quantity(total: float, unit: str) -> str:
+    """`1,204.50 kWh`, without decimals from a million on."""
+    return f"{total:,.{2 if abs(total) < 1e6 else 0}f} {unit}".strip()
