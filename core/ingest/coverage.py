@@ -87,7 +87,7 @@ def coverage(dataset: Dataset) -> Coverage:
 
 def _series(dataset: Dataset) -> Iterator[tuple[str, Series, str]]:
     if dataset.kind == "meters":
-        zones = meters.table.meters(dataset)["timezone"]
+        zones = meters.all_meters(dataset)["timezone"]
         for done, (name, series) in enumerate(dataset.iter_series("readings")):
             progress("Checking each meter", done / len(zones))
             yield name, series, zones[name]

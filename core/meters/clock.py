@@ -31,6 +31,11 @@ class Grid:
     def dates(self) -> NDArray[np.datetime64]:
         return np.arange(self.first_day, self.first_day + self.days).astype("datetime64[D]")
 
+    @property
+    def midnights(self) -> NDArray[np.int64]:
+        """The Unix seconds at which each day starts, and the last one ends."""
+        return self.origin + self.step * np.searchsorted(self.cells // 24, np.arange(self.days + 1))
+
     def per_hour(self, slots: NDArray[np.floating] | Mask | None) -> Floats:
         """Slot values summed into day x 24 local hours; None counts the slots."""
         sums = np.bincount(self.cells, slots, self.days * 24)

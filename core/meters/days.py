@@ -1,5 +1,6 @@
 """Each building's local days of 24 hourly values, from readings of any interval."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -7,23 +8,26 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Ints, Mask
 from core.errors import InputError
+from core.meters import table, weather
 from core.meters.clock import Grid, grid
-from core.meters.table import buildings, meters
+from core.meters.records import Filled, iter_records
+from core.meters.storage import SERIES_TABLES
+from core.meters.summing import sum_meters
+from core.runtime.cache import cached
 from core.store import Dataset, Series
 from core.times import DAY, HOUR
 
-READS = ("readings", "meters", "buildings", "corrections")
+READS = (*table.READS, weather.TABLE, "corrections")
 # Loggers stamp a few seconds early or late, so neither an hour's length nor its cover is exact.
 LONGEST_HOUR = 1.1 * HOUR
 LONGEST_DAY = 24 * HOUR + LONGEST_HOUR
-FULL_COVER = 0.99
 
 
 @dataclass(frozen=True)
 class Days:
-    """One building's consecutive local days, from its first reading to its last. Energy is in kWh.
+    """One building's consecutive local days, from its first reading to its last, in kWh (water: m³).
 
     When the clock changes, the skipped hour is NaN in `hourly` and the repeated hour is the mean
     of its two passes, while `total` holds the true energy of the 23 or 25 hours.
@@ -35,27 +39,49 @@ class Days:
     hourly: Floats  # day x 24; NaN unless readings of an hour or less cover the hour
     total: Floats  # NaN unless readings of a day or less cover the whole day
     complete: Mask  # a day of 24 hours, all of them in `hourly`
-    metered: Floats  # energy of the covered hours, longer readings prorated
+    metered: Floats  # energy of the covered hours, with longer readings and bills spread over theirs
     coverage: Floats  # the share of the day that `metered` covers, 0 to 1
+    periods: Ints  # rows of the first day and the day after the last, of each bill that `metered` rests on
 
 
 def iter_days(
     dataset: Dataset, ids: Iterable[str] | None = None, *, corrected: bool = True
 ) -> Iterator[Days]:
-    """Stream the buildings that have readings, in order of id, holding one at a time.
+    """Stream the buildings that draw the dataset's fuel, in order of id, holding one at a time.
 
     `corrected=False` ignores the user's clock shifts and excluded spans.
     """
-    owners, zones = meters(dataset)["building"], buildings(dataset)["timezone"]
+    owners = table.counted_meters(dataset)["building"]
     if ids is not None:
         owners = owners[owners.isin(list(ids))]
     corrections = (dataset.document("corrections") or {}) if corrected else {}
     owner_of = owners.sort_values(kind="stable").to_dict()
-    stream = dataset.iter_series("readings", owner_of)
-    for building, named in groupby(stream, key=lambda item: owner_of[item[0]]):
+    for building, own in groupby(iter_records(dataset, owner_of), key=lambda record: owner_of[record.meter]):
+        records = [record for record in own if len(record.filled.series)]
         fix = corrections.get(building, {})
-        readings = [series for _, series in named]
-        yield to_days(building, readings, zones[building], fix.get("shift_hours", 0), fix.get("excluded", ()))
+        if records:
+            filled = [record.filled for record in records]
+            yield to_days(
+                building, filled, records[0].timezone, fix.get("shift_hours", 0), fix.get("excluded", ())
+            )
+
+
+@cached(reads=READS)
+def building_keys(dataset: Dataset) -> dict[str, str]:
+    """For each building, a key that changes whenever its days or its weather do, and seldom otherwise."""
+    series = [dataset.series_keys(name) for name in SERIES_TABLES]
+    temperatures = dataset.series_keys(weather.TABLE)
+    corrections = dataset.document("corrections") or {}
+    stations = weather.stations(dataset)
+    columns = ["building", "fuel", "scale", "in_service_from", "in_service_to"]
+    digests = {}
+    for meter, building, *stated in table.counted_meters(dataset)[columns].itertuples():
+        if building not in digests:
+            station, zone = stations[building]
+            shared = zone, temperatures.get(station), station, corrections.get(building)
+            digests[building] = hashlib.sha256(repr(shared).encode())
+        digests[building].update(repr((meter, stated, [keys.get(meter) for keys in series])).encode())
+    return {building: digest.hexdigest()[:32] for building, digest in digests.items()}
 
 
 def building_days(dataset: Dataset, building: str, *, corrected: bool = True) -> Days:
@@ -70,7 +96,7 @@ def building_days(dataset: Dataset, building: str, *, corrected: bool = True) ->
 
 def to_days(
     building: str,
-    readings: Sequence[Series],
+    readings: Sequence[Series | Filled],
     timezone: str,
     shift_hours: int = 0,
     excluded: Sequence[Sequence[str]] = (),
@@ -81,10 +107,11 @@ def to_days(
     to treat as unmetered.
     """
     shift = shift_hours * HOUR
-    start = min(int(series.start[0]) for series in readings) + shift
-    end = max(int((series.start + series.seconds).max()) for series in readings) + shift
+    meters = [each if isinstance(each, Filled) else Filled.of(each) for each in readings]
+    start = min(int(each.series.start[0]) for each in meters) + shift
+    end = max(int((each.series.start + each.series.seconds).max()) for each in meters) + shift
     clock = grid(timezone, start, max(end, start + 1))
-    energy, resolution = _sum_meters(readings, clock, shift)
+    energy, resolution = sum_meters(meters, clock, shift)
     dates = clock.dates
     for first, last in excluded:
         dropped = (dates >= np.datetime64(first)) & (dates <= np.datetime64(last))
@@ -110,47 +137,21 @@ def to_days(
         complete=known.all(axis=1) & (day_slots * clock.step == DAY),
         metered=metered,
         coverage=np.bincount(day_of_slot, covered) / day_slots,
+        periods=_billing_periods(meters, clock, shift),
     )
 
 
-def _sum_meters(readings: Sequence[Series], clock: Grid, shift: int) -> tuple[Floats, Floats]:
-    """Per slot, the building's kWh and its longest reading in seconds (infinite if not covered).
-
-    A slot needs every meter, or a missing one would pass for a drop in load. A meter that
-    replaces another is not asked for outside its own time in service.
-    """
-    if len(readings) == 1:
-        return _spread(readings[0], clock, shift)
-    energy, longest, reporting, in_service = np.zeros((4, len(clock.cells)))
-    for series in readings:
-        kwh, resolution = _spread(series, clock, shift)
-        covered = np.isfinite(resolution)
-        energy += np.where(covered, kwh, 0.0)
-        longest = np.maximum(longest, np.where(covered, resolution, 0.0))
-        reporting += covered
-        in_service += np.maximum.accumulate(covered) & np.maximum.accumulate(covered[::-1])[::-1]
-    # An old and a new meter may overlap briefly; meters that run together longer are all needed.
-    handover = min(2 * DAY // clock.step, len(in_service) // 4)
-    needed = max(np.sort(in_service)[-1 - handover], 1)
-    return energy, np.where(reporting >= np.maximum(in_service, needed), longest, np.inf)
-
-
-def _spread(series: Series, clock: Grid, shift: int) -> tuple[Floats, Floats]:
-    """One meter's kWh and longest reading per slot; a reading is prorated over those it spans."""
-    step, size = clock.step, len(clock.cells)
-    start, length, kwh = series.start + (shift - clock.origin), series.seconds, series.value
-    usable = np.isfinite(kwh) & (length > 0)
-    if not usable.all():
-        start, length, kwh = start[usable], length[usable], kwh[usable]
-    slot, seconds = start // step, length
-    pieces = (start + length - 1) // step - slot + 1
-    if (pieces > 1).any():
-        reading = np.repeat(np.arange(len(slot)), pieces)
-        slot = np.arange(len(reading)) + (slot - np.cumsum(pieces) + pieces)[reading]
-        start, length = start[reading], length[reading]
-        seconds = np.minimum(start + length, (slot + 1) * step) - np.maximum(start, slot * step)
-        kwh = kwh[reading] * (seconds / length)
-    longest = np.zeros(size, np.int64)
-    np.maximum.at(longest, slot, length)
-    covered = np.bincount(slot, seconds, size) >= FULL_COVER * step
-    return np.bincount(slot, kwh, size).astype(np.float64), np.where(covered, longest, np.inf)
+def _billing_periods(meters: Sequence[Filled], clock: Grid, shift: int) -> Ints:
+    """Those of the meter that has most in bills, or in readings as long as bills."""
+    billed = [each.read_over > LONGEST_DAY for each in meters]
+    largest = int(
+        np.argmax([each.series.value[long].sum() for each, long in zip(meters, billed, strict=True)])
+    )
+    pieces = meters[largest].series[billed[largest]]
+    if not len(pieces):
+        return np.empty((0, 2), np.int64)
+    period = meters[largest].period[billed[largest]]
+    first = np.flatnonzero(np.diff(period, prepend=period[0] - 1))
+    spans = np.column_stack([pieces.start[first], np.maximum.reduceat(pieces.start + pieces.seconds, first)])
+    days = np.searchsorted(clock.midnights, spans + shift - DAY // 2)
+    return days[days[:, 1] > days[:, 0]]

@@ -1,52 +1,109 @@
-"""The table of buildings, with a default for everything that the user left out."""
+"""The tables of meters and of buildings, with a default for everything that the user left out."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from core.meters import storage
 from core.meters.calendar import country_code
+from core.meters.estate import BUILDING_FIELDS, GROUP_FIELDS, METER_FIELDS, Estate, scale
+from core.meters.fuels import DRAWN, ELECTRICITY, FUELS, KWH_PER_M3, UNITS
 from core.runtime.cache import cached
-from core.store import Dataset
+from core.store import Dataset, Scope
 
+READS = (*storage.READS, "meters", "buildings")
 UNKNOWN = "Unknown"
 OTHER = "Other"
-TEXT_COLUMNS = ["name", "industry", "use", "timezone", "climate", "country", "weather"]
 HOMES = (
     r"residential\b.*|.*\b(?:housing|dwellings?|apartments?|family.*)"
     r"|(?:home|house|household|flat|residence|condo|condominium|townhouse|multifamily|domestic)s?"
 )
 
 
-@cached(reads=("readings", "meters"))
-def meters(dataset: Dataset) -> pd.DataFrame:
-    """Each meter's `building` and `timezone`, by meter; a meter on its own is a building."""
-    names = pd.Index(dataset.series_names("readings"), dtype="str")
-    table = _indexed(dataset, "meters", "meter").reindex(names, columns=["building", "timezone"])
-    table = table.astype("str")
-    return table.fillna({"building": names.to_series(), "timezone": "UTC"})
+@cached(reads=READS)
+def all_meters(dataset: Dataset) -> pd.DataFrame:
+    """The meters of the dataset's buildings, of every fuel and direction, indexed and sorted by id.
 
-
-@cached(reads=("readings", "meters", "buildings"))
-def buildings(dataset: Dataset) -> pd.DataFrame:
-    """The buildings that have a meter, indexed and sorted by id.
-
-    Columns: `name` (the id, if none); `industry`, `use` and `climate` (or UNKNOWN); `area_m2` (or
-    NaN); `timezone` (or the meter's); `country` (ISO code, from the zone if none, or "");
-    `weather` (the station, or ""); `residential`.
+    Columns: those of `METER_FIELDS`, with "" or NaN for none; `unit` is the true one, and `kwh_per_m3` the
+    value in use. Also `fuel_stated`; `scale`, the kWh or m³ in a stored unit; and `counts`, which is
+    whether the meter adds to its building's use: it is drawn, and no parent includes it.
     """
-    zones = meters(dataset).groupby("building")["timezone"].first().rename_axis("id")
-    stated = _indexed(dataset, "buildings", "id")
-    stated = stated.reindex(zones.index, columns=[*TEXT_COLUMNS, "area_m2"])
-    table = stated[TEXT_COLUMNS].astype("str").replace("", np.nan)
-    table = table.fillna({"name": zones.index.to_series(), "timezone": zones})
-    table = table.fillna(dict.fromkeys(["industry", "use", "climate"], UNKNOWN)).fillna("")
+    if dataset.scope != Scope():
+        table = all_meters(_whole(dataset))
+        return table[table["building"].isin(all_buildings(dataset).index)]
+    ids = pd.Index(storage.meter_ids(dataset), dtype="str", name="id")
+    rows = Estate.of(dataset).meters
+    stated = _stated(dataset, "meters", "meter", ids, METER_FIELDS)
+    defaults = {"timezone": "UTC", "fuel": ELECTRICITY, "direction": DRAWN, "stated_unit": "kWh"}
+    table = stated.fillna({"building": ids.to_series(), **defaults})
+    table = _blank_texts(table.fillna({"unit": table["stated_unit"]}))
+    parents = table[["fuel", "direction"]].reindex(table["parent"]).set_axis(ids)
+    included = (parents == table[["fuel", "direction"]]).all(axis=1)
+    by_volume = table["unit"].isin([name for name, unit in UNITS.items() if unit.base == "m3"])
+    calorific = table["kwh_per_m3"].fillna(table["fuel"].map(KWH_PER_M3).astype(float))
+    return table.assign(
+        parent=table["parent"].where(included, ""),
+        kwh_per_m3=calorific.where(by_volume & table["fuel"].isin(list(KWH_PER_M3))),
+        fuel_stated=stated["fuel"].notna(),
+        scale=np.array([scale(rows.get(meter, {})) for meter in ids], float),
+        counts=(table["direction"] == DRAWN) & ~included,
+    )
+
+
+@cached(reads=READS)
+def all_buildings(dataset: Dataset) -> pd.DataFrame:
+    """The dataset's buildings that have a meter of any fuel, indexed and sorted by id.
+
+    Columns: `name` (the id, if none); `industry`, `use` and `climate` (or UNKNOWN); `area_m2`, `latitude`
+    and `longitude` (or NaN); `timezone` (or the meter's); `country` (ISO code, from the zone if none, or
+    ""); `weather` (the station), `site`, `department` and `group` (or ""); `groups`, a tuple of all the
+    groups that it is in; `residential`.
+    """
+    if dataset.scope != Scope():
+        table = all_buildings(_whole(dataset))
+        for wanted in map(set, dataset.scope.groups):
+            table = table[np.array([not wanted.isdisjoint(own) for own in table["groups"]], bool)]
+        return table
+    zones = all_meters(dataset).groupby("building")["timezone"].first().rename_axis("id")
+    table = _stated(dataset, "buildings", "id", zones.index, BUILDING_FIELDS)
+    unknown = dict.fromkeys(["industry", "use", "climate"], UNKNOWN)
+    table = _blank_texts(table.fillna({"name": zones.index.to_series(), "timezone": zones, **unknown}))
     places = list(zip(table["country"], table["timezone"], strict=True))
     codes = {place: country_code(*place) for place in set(places)}
-    area = stated["area_m2"].astype(float)
     return table.assign(
         country=[codes[place] for place in places],
-        area_m2=area.where(area > 0),
+        area_m2=table["area_m2"].where(table["area_m2"] > 0),
+        groups=pd.Series(map(_groups_in, table[list(GROUP_FIELDS)].to_numpy()), table.index, object),
         residential=_is_home(table["industry"]) | _is_home(table["use"]),
     )
+
+
+@cached(reads=READS)
+def drawn_fuels(dataset: Dataset) -> tuple[str, ...]:
+    """The fuels that the dataset's buildings draw, electricity first."""
+    table = all_meters(dataset)
+    drawn = set(table.loc[table["counts"], "fuel"])
+    return tuple(fuel for fuel in FUELS if fuel in drawn)
+
+
+def fuel_of(dataset: Dataset) -> str:
+    """The fuel that analyses of this dataset are about: the chosen one, or else the first that it has."""
+    return dataset.scope.fuel or next(iter(drawn_fuels(dataset)), ELECTRICITY)
+
+
+@cached(reads=READS)
+def counted_meters(dataset: Dataset) -> pd.DataFrame:
+    """The rows of `all_meters` that add up to the buildings' use of the dataset's fuel."""
+    table = all_meters(dataset)
+    return table[table["counts"] & (table["fuel"] == fuel_of(dataset))]
+
+
+@cached(reads=READS)
+def buildings(dataset: Dataset) -> pd.DataFrame:
+    """The rows of `all_buildings` that draw the dataset's fuel."""
+    table = all_buildings(dataset)
+    return table[table.index.isin(counted_meters(dataset)["building"])]
 
 
 def group_rare(values: pd.Series, most: int = 8) -> pd.Series:
@@ -58,10 +115,24 @@ def group_rare(values: pd.Series, most: int = 8) -> pd.Series:
     return values.mask(values.isin(rare), OTHER) if len(rare) > 1 else values
 
 
+def _whole(dataset: Dataset) -> Dataset:
+    return replace(dataset, scope=Scope())
+
+
+def _groups_in(cells: np.ndarray) -> tuple[str, ...]:
+    names = (name.strip() for cell in cells for name in cell.split(";"))
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
 def _is_home(kinds: pd.Series) -> pd.Series:
     return kinds.astype("str").str.strip().str.fullmatch(HOMES, case=False)
 
 
-def _indexed(dataset: Dataset, table: str, key: str) -> pd.DataFrame:
+def _stated(dataset: Dataset, table: str, key: str, ids: pd.Index, fields: dict[str, str]) -> pd.DataFrame:
     frame = dataset.frame(table)
-    return pd.DataFrame() if frame is None else frame.drop_duplicates(key, keep="last").set_index(key)
+    stated = pd.DataFrame() if frame is None else frame.drop_duplicates(key, keep="last").set_index(key)
+    return stated.reindex(ids, columns=list(fields)).astype(fields).replace("", np.nan).astype(fields)
+
+
+def _blank_texts(table: pd.DataFrame) -> pd.DataFrame:
+    return table.fillna(dict.fromkeys(table.select_dtypes(exclude="number"), ""))

@@ -1,16 +1,19 @@
 """Outdoor temperature on a building's own days and hours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Dates, Floats
 from core.meters.clock import grid
-from core.meters.days import Days
-from core.meters.table import buildings
+from core.meters.table import READS, all_buildings
 from core.runtime.cache import cached
-from core.store import Dataset, Series
+from core.store import Dataset, Scope, Series
 from core.times import DAY, HOUR, local_seconds
+
+if TYPE_CHECKING:
+    from core.meters.days import Days
 
 TABLE = "weather/temperature"
 LONGEST_GAP = 10 * HOUR  # some airports close for the night
@@ -26,22 +29,39 @@ class Temperature:
     mean: Floats
 
 
-def temperature(dataset: Dataset, days: Days) -> Temperature | None:
-    """The weather of a building's station, or None. A dataset's only station serves by default."""
-    stations = dataset.series_names(TABLE)
-    station = str(buildings(dataset).at[days.building, "weather"])
-    if not station and len(stations) == 1:
-        station = stations[0]
-    if station not in stations:
+def temperature(dataset: Dataset, days: "Days") -> Temperature | None:
+    """The weather of a building's station, or None."""
+    return temperature_on(dataset, days.building, days.dates)
+
+
+def temperature_on(dataset: Dataset, building: str, dates: Dates) -> Temperature | None:
+    """The weather of a building's station on some of its local days, or None."""
+    station, timezone = stations(dataset)[building]
+    if not station:
         return None
-    first_day, hourly = _station_days(dataset, station, days.timezone)
-    rows = days.dates.astype(np.int64) - first_day
+    first_day, hourly = _station_days(replace(dataset, scope=Scope()), station, timezone)
+    rows = dates.astype(np.int64) - first_day
     inside = (rows >= 0) & (rows < len(hourly))
     aligned = np.full((len(rows), 24), np.nan)
     aligned[inside] = hourly[rows[inside]]
     hours = np.isfinite(aligned).sum(axis=1)
     mean = np.nansum(aligned, axis=1) / np.where(hours >= HOURS_FOR_A_MEAN, hours, np.nan)
     return Temperature(station, aligned, mean)
+
+
+def daily_celsius(dataset: Dataset, building: str, dates: Dates) -> Floats | None:
+    weather = temperature_on(dataset, building, dates)
+    return weather.mean if weather else None
+
+
+@cached(reads=(*READS, TABLE))
+def stations(dataset: Dataset) -> dict[str, tuple[str, str]]:
+    """Each building's station, or "", and its zone. A dataset's only station serves by default."""
+    known = dataset.series_names(TABLE)
+    table = all_buildings(dataset)
+    named = table["weather"].replace("", known[0]) if len(known) == 1 else table["weather"]
+    found = named.where(named.isin(known), "")
+    return dict(zip(table.index, zip(found, table["timezone"], strict=True), strict=True))
 
 
 @cached(reads=(TABLE,))

@@ -30,11 +30,18 @@ app.add_typer(import_app, name="import")
 
 DatasetName = Annotated[str, typer.Argument(metavar="NAME", help="The dataset.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Fuel = Annotated[
+    str | None,
+    typer.Option(
+        help="electricity, gas, heat, steam, cooling, oil or water; by default the first that it has."
+    ),
+]
+Group = Annotated[str | None, typer.Option(help="Only the buildings of this site, department or group.")]
 
 
-def open_dataset(name: str, *kinds: Kind) -> Dataset:
-    """A dataset of one of these kinds. A demo is simulated when it is first asked for."""
-    from core import demo, store
+def open_dataset(name: str, *kinds: Kind, fuel: str | None = None, group: str | None = None) -> Dataset:
+    """A dataset of one of these kinds, or a part of an estate. A demo is simulated when first asked for."""
+    from core import demo, meters, store
 
     demo.install_if_named(name)
     dataset = store.dataset(name)
@@ -43,7 +50,11 @@ def open_dataset(name: str, *kinds: Kind) -> Dataset:
             f"“{name}” holds {dataset.kind} data, and this command needs {' or '.join(kinds)}",
             "`wattloom datasets` lists them all",
         )
-    return dataset
+    if (fuel or group) and dataset.kind != "meters":
+        raise InputError(
+            f"“{name}” holds {dataset.kind} data, with no fuels or groups", "Leave that option out"
+        )
+    return meters.within(dataset, fuel, group)
 
 
 @contextmanager

@@ -71,10 +71,10 @@ def test_monthly_bills_give_an_eui_but_no_daily_totals():
     assert annual_use(days, 100).eui == pytest.approx(87.6)
 
 
-def test_a_building_needs_all_of_its_meters():
+def test_a_building_needs_all_of_its_meters_that_are_in_service():
     main, annex = readings("2024-01-01", np.ones(240)), readings("2024-01-03", np.full(192, 2))
     days = to_days("b", [main, annex[np.arange(192) != 30]], "UTC")
-    np.testing.assert_array_equal(days.total, [np.nan, np.nan, 72, np.nan, *[72] * 6])
+    np.testing.assert_array_equal(days.total, [24, 24, 72, np.nan, *[72] * 6])
 
 
 def test_a_new_meter_takes_over_from_the_old():
