@@ -1,4 +1,4 @@
-// The data page: sending files (see server/upload.py), and asking for edits (see pages/data/edits.py).
+// The data page: sending files (see server/upload.py), and asking for edits (see pages/data/importing/edits.py).
 (() => {
   const byId = (id) => document.getElementById(id);
   const isOpen = () => wattloom.current?.page === "data";
@@ -8,7 +8,6 @@
   const complain = (text) => say(element("Div", { children: text, className: "notice tag-bad", role: "alert" }));
   let number = 0;
   let sending = null;
-  let dialogEdit = null;
 
   function edit(request) {
     document.body.dataset.painting = "busy";
@@ -98,23 +97,6 @@
     list.append(...["UTC", ...Intl.supportedValuesOf("timeZone")].map((zone) => new Option("", zone)));
   });
 
-  function ask(request, { title, text, verb }) {
-    const dialog = byId("data-dialog");
-    dialogEdit = request;
-    dialog.dataset.edit = request.edit;
-    dialog.querySelector("h2").textContent = title;
-    dialog.querySelector("p").textContent = text;
-    dialog.querySelector("[data-action=confirmDialog]").textContent = verb;
-    wattloom.setProps("data-new-name", { value: request.name });
-    dialog.showModal();
-  }
-
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.target.id !== "data-new-name") return;
-    event.preventDefault();
-    wattloom.actions.confirmDialog();
-  });
-
   Object.assign(wattloom.actions, {
     chooseFiles({ dataset: { folder, use, portfolio } }) {
       const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
@@ -127,22 +109,6 @@
     edit: (button) => edit({ ...button.dataset }),
     answer: ({ dataset: { name, value } }) => correct({ [name]: value }),
     answerOwnZone: ({ dataset: { name } }) => correct({ [name]: Intl.DateTimeFormat().resolvedOptions().timeZone }),
-    askRename: ({ dataset: { name } }) =>
-      ask({ edit: "rename", name }, { title: `Rename “${name}”`, text: "Saved links to it will need the new name.", verb: "Rename" }),
-    askDelete: ({ dataset: { name } }) =>
-      ask({ edit: "delete", name }, { title: `Delete “${name}”?`, text: "You can undo this until the next change.", verb: "Delete" }),
-    closeDialog: () => byId("data-dialog").close(),
-    confirmDialog() {
-      byId("data-dialog").close();
-      edit({ ...dialogEdit, to: byId("data-new-name").value });
-    },
-  });
-
-  document.addEventListener("wattloom:edit", ({ target, detail: { data, colDef, newValue } }) => {
-    // The grid now differs from what was painted, and must be painted again even if the edit is refused.
-    delete wattloom.current.shown[target.id];
-    const cell = { row: data, field: colDef.field, value: newValue ?? null };
-    edit({ edit: "cell", ...cell, dataset: byId("data-portfolio").value, units: wattloom.preferences().units });
   });
 
   dash_clientside.wattloom.dataEdited = (reply) => void (reply && isOpen() && wattloom.set(reply.view));

@@ -29,9 +29,14 @@
     await (library ??= new Promise(loadLibrary));
     for (const [old, { api }] of grids) if (!old.isConnected && grids.delete(old)) api.destroy();
     if (!grids.has(box)) {
-      const onCellValueChanged = (detail) => box.dispatchEvent(new CustomEvent("wattloom:edit", { detail, bubbles: true }));
+      const onCellValueChanged = ({ data, colDef: { field }, newValue }) => {
+        const detail = { row: data[grids.get(box).key], field, value: String(newValue ?? "") };
+        grids.get(box).waiting = null; // it is older than this edit
+        box.dispatchEvent(new CustomEvent("wattloom:edit", { detail, bubbles: true }));
+      };
+      const onCellEditingStopped = () => setTimeout(() => grids.get(box)?.waiting && wattloom.showTable(box, grids.get(box).waiting));
       const onGridSizeChanged = ({ api }) => grids.get(box)?.columns.some(({ minor }) => minor) && api.updateGridOptions(fitted(box));
-      grids.set(box, { columns: [], api: agGrid.createGrid(box, { ...OPTIONS, onCellValueChanged, onGridSizeChanged }) });
+      grids.set(box, { columns: [], api: agGrid.createGrid(box, { ...OPTIONS, onCellValueChanged, onCellEditingStopped, onGridSizeChanged }) });
     }
     return grids.get(box);
   }
@@ -44,12 +49,13 @@
 
   wattloom.showTable = async (box, table) => {
     const grid = await gridIn(box);
-    const { columns, cells } = JSON.parse(table);
+    grid.waiting = grid.api.getEditingCells().length ? table : null; // a repaint must not take the cell from a typist
+    if (grid.waiting) return;
+    const { columns, cells, key } = JSON.parse(table);
     const rowData = (Object.values(cells)[0] ?? []).map((_, position) => ({ position: String(position) }));
     for (const [field, values] of Object.entries(cells)) values.forEach((value, row) => (rowData[row][field] = value));
-    grid.api.stopEditing(true); // another row may take the place of the one being edited
     const before = outline(grid.columns);
-    grid.columns = columns;
+    Object.assign(grid, { columns, key });
     search(box);
     grid.api.updateGridOptions(before === outline(columns) ? { rowData } : { rowData, ...fitted(box) });
   };
@@ -65,16 +71,17 @@
     return { columnDefs: [{ ...first, pinned: fit(kept) ? null : "left" }, ...others] };
   }
 
-  function definition({ field, title, width, number, link, swatch, wrap, editable, parts }, box) {
+  function definition({ field, title, width, number, link, swatch, wrap, editable, choices, parts }, box) {
     const column = { field, headerName: title, minWidth: width, flex: width, editable };
+    if (choices.length) Object.assign(column, { cellEditor: "agSelectCellEditor", cellEditorParams: { values: choices } });
     if (parts.length) {
       const cellRenderer = ({ data }) => bar(data, grids.get(box).columns.find((each) => each.field === field).parts);
       return { ...column, equals: () => false, getQuickFilterText: () => "", cellRenderer };
     }
     if (number) {
       const { format } = new Intl.NumberFormat("en", number);
-      const valueFormatter = ({ value }) => (value == null ? NO_VALUE : format(value).replace("-", "−"));
-      return { ...column, type: "rightAligned", cellEditor: "agNumberCellEditor", valueFormatter };
+      const valueFormatter = ({ value }) => (typeof value === "number" ? format(value).replace("-", "−") : (value ?? NO_VALUE));
+      return { ...column, type: "rightAligned", valueFormatter };
     }
     Object.assign(column, { autoHeight: wrap, wrapText: wrap, tooltipField: field, valueFormatter: ({ value }) => value ?? NO_VALUE });
     if (!link && !swatch) return column;

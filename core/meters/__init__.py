@@ -29,6 +29,7 @@ from core.meters.table import (
     drawn_fuels,
     fuel_of,
     group_rare,
+    stated_buildings,
 )
 from core.meters.weather import Temperature, temperature, temperature_on
 
@@ -74,6 +75,7 @@ __all__ = [
     "iter_days",
     "iter_records",
     "limited_to",
+    "stated_buildings",
     "temperature",
     "temperature_on",
     "unit_of",

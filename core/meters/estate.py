@@ -14,7 +14,7 @@ GROUP_FIELDS = ("site", "department", "group")
 BUILDING_FIELDS = {
     **dict.fromkeys(("name", "industry", "use"), "str"),
     "area_m2": "float",
-    **dict.fromkeys(("timezone", "climate", "country", "weather", *GROUP_FIELDS), "str"),
+    **dict.fromkeys(("timezone", "climate", "country", "region", "weather", *GROUP_FIELDS), "str"),
     **dict.fromkeys(("latitude", "longitude"), "float"),
 }
 METER_FIELDS = {

@@ -79,6 +79,14 @@ def all_buildings(dataset: Dataset) -> pd.DataFrame:
     )
 
 
+def stated_buildings(dataset: Dataset) -> pd.DataFrame:
+    """The `BUILDING_FIELDS` of the dataset's buildings, with or without a meter, and with no defaults."""
+    frame = dataset.frame("buildings")
+    listed = pd.Index([] if frame is None else frame["id"].unique(), dtype="str")
+    ids = listed.intersection(all_buildings(dataset).index) if dataset.scope.groups else listed
+    return _stated(dataset, "buildings", "id", ids, BUILDING_FIELDS)
+
+
 @cached(reads=READS)
 def drawn_fuels(dataset: Dataset) -> tuple[str, ...]:
     """The fuels that the dataset's buildings draw, electricity first."""

@@ -71,10 +71,10 @@ def stops(
 
 
 def select(id: str, label: str, value: Any, options: Options, *, width: int = 170) -> html.Div:
-    choices = _choices(options)
-    values = [choice["value"] for choice in choices]
+    listed = choices(options)
+    values = [choice["value"] for choice in listed]
     chosen = value if value in values else next(iter(values), None)
-    control = dcc.Dropdown(choices, chosen, id=id, clearable=False, searchable=len(choices) > 10)
+    control = dcc.Dropdown(listed, chosen, id=id, clearable=False, searchable=len(listed) > 10)
     return labelled(id, label, control, width)
 
 
@@ -82,16 +82,16 @@ def multi_select(
     id: str, label: str, values: Sequence[Any], options: Options, *, width: int = 150
 ) -> html.Div:
     """Choosing nothing means all."""
-    choices = _choices(options)
-    chosen = [choice["value"] for choice in choices if choice["value"] in values]
+    listed = choices(options)
+    chosen = [choice["value"] for choice in listed if choice["value"] in values]
     control = dcc.Dropdown(
-        choices,
+        listed,
         chosen,
         id=id,
         multi=True,
         placeholder="All",
-        searchable=len(choices) > 10,
-        disabled=not choices,
+        searchable=len(listed) > 10,
+        disabled=not listed,
     )
     return labelled(id, label, control, width)
 
@@ -99,7 +99,7 @@ def multi_select(
 def segmented(id: str, label: str, value: Any, options: Options) -> html.Div:
     """A few choices side by side."""
     control = dbc.RadioItems(
-        _choices(options), value=value, id=id, className="segmented", inputClassName="btn-check", name=id
+        choices(options), value=value, id=id, className="segmented", inputClassName="btn-check", name=id
     )
     return labelled(id, label, control)
 
@@ -133,6 +133,6 @@ def more(label: str, controls: Sequence[Component], symbol: str = "sliders") -> 
     return html.Details([summary, html.Div(list(controls), className="more-panel")], className="more")
 
 
-def _choices(options: Options) -> list[Any]:
+def choices(options: Options) -> list[Any]:
     labels = options if isinstance(options, Mapping) else {option: option for option in options}
     return [{"value": value, "label": label} for value, label in labels.items()]

@@ -24,6 +24,14 @@ def icon_button(name: str, label: str, action: str, **data: Any) -> html.Button:
     return html.Button(className=f"icon-button bi bi-{name}", title=label, **extra)
 
 
+def action(label: str, name: str, /, *, primary: bool = False, **data: Any) -> html.Button:
+    """A button that runs `wattloom.actions[name]`, which finds `data` on it."""
+    extra = attributes(data_action=name, **{f"data_{key}": value for key, value in data.items()})
+    return html.Button(
+        label, className=f"btn btn-sm btn-{'primary' if primary else 'outline-secondary'}", **extra
+    )
+
+
 def badge(text: str, tone: str = "neutral") -> html.Span:
     """`tone` is neutral, good, warning or bad."""
     return html.Span(text, className=f"tag tag-{tone}")

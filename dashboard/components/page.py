@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 
 from core import store
 from core.store import Dataset, Kind
+from dashboard.components.edits import Edits
 from dashboard.components.view import View
 from dashboard.theme import METRIC, Units
 
@@ -50,6 +51,7 @@ class Page:
     layout: Callable[[Any], list[Component]]  # takes the view; must be quick, so calls nothing slow
     slots: Slots = field(default_factory=Slots)
     register: Callable[[Dash], None] | None = None  # adds clientside callbacks, and those that edit
+    edits: Edits = field(default_factory=Edits)
 
     def datasets(self) -> list[Dataset]:
         fitting = [dataset for dataset in store.datasets() if dataset.kind in self.kinds]

@@ -26,7 +26,8 @@ class Column:
     swatch: str | None = None  # the field that holds a colour to show before the text
     width: int = 110  # the least, in pixels; spare room is shared in proportion
     wrap: bool = False
-    editable: bool = False
+    editable: bool = False  # an edit goes to the page's `Edits`, under the table's slot
+    choices: Sequence[str] = ()  # all that an editable cell may hold
     minor: bool = False  # left out where the table would otherwise scroll sideways
     parts: Sequence[Part] = ()  # shown as one bar instead of the value, and downloaded as columns
 
@@ -35,11 +36,13 @@ class Column:
 class Table:
     rows: pd.DataFrame
     columns: Sequence[Column]
+    key: str = ""  # the field that names a row when one of its cells is edited
 
     def content(self) -> dict[str, Any]:
         used = {name for column in self.columns for name in (column.field, column.link, column.swatch)}
-        used |= {part.field for column in self.columns for part in column.parts}
+        used |= {part.field for column in self.columns for part in column.parts} | {self.key}
         return {
+            "key": self.key,
             "columns": [vars(column) | {"number": _intl_options(column.format)} for column in self.columns],
             "cells": {name: self.rows[name] for name in self.rows if name in used},
         }

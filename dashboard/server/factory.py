@@ -14,6 +14,7 @@ from dashboard import shipped, theme
 from dashboard.pages import all_pages
 from dashboard.server import (
     downloads,
+    editing,
     headers,
     login,
     notices,
@@ -28,7 +29,7 @@ from dashboard.server.access import Guard
 from dashboard.server.settings import Settings
 
 VENDORED = ("vendor/bootstrap/bootstrap.min.css", "vendor/bootstrap-icons/bootstrap-icons.min.css")
-BLUEPRINTS = (painting.routes, downloads.routes, upload.routes)
+BLUEPRINTS = (painting.routes, editing.routes, downloads.routes, upload.routes)
 READING = (routing.open_page, painting.paint)  # the only callback and route that a viewer may post to
 
 INDEX = """<!DOCTYPE html>

@@ -18,6 +18,7 @@ def layout() -> html.Div:
             _navigation(),
             html.Div([_top_bar(), html.Main(id="page", tabIndex=-1)], className="workspace"),
             html.Div(id="job", role="status"),
+            html.Div(id="toast", role="status", **attributes(data_action="dismissToast")),
             dcc.Store(id="route"),
             dcc.Store(id="opened"),
         ],

@@ -88,7 +88,7 @@ def edit_cell(page, grid, column, text, row=0, finish=None):
     page.locator(f"#data-{grid} [row-index='{row}'] [col-id={column}]").dblclick()
     page.keyboard.press("Control+A")
     page.keyboard.type(text)
-    with page.expect_response(lambda response: "data-edited" in (response.request.post_data or "")):
+    with page.expect_response(lambda response: response.url.endswith("/edit")):
         finish() if finish else page.keyboard.press("Enter")
     settle(page)
 
@@ -103,7 +103,9 @@ def test_looking_after_a_dataset(data_page):
     edit_cell(page, "buildings", "timezone", "Mars")
     sees(page, "“Mars” is unknown")
     expect(page.locator("#data-buildings [row-index='0'] [col-id=timezone]")).to_have_text("Europe/Madrid")
+    open_tab(page, "meters")
     edit_cell(page, "meters", "building", "Aravaca Market", row=1)
+    open_tab(page, "buildings")
     edit_cell(page, "buildings", "use", "Shop", finish=page.locator("h1").click)
     table = meters.buildings(store.dataset("campus"))
     assert (len(table), *table.loc["Aravaca Market", ["area_m2", "use"]]) == (3, 1500, "Shop")

@@ -1,9 +1,17 @@
-"""/data: bring files in, check them, and look after the datasets."""
+"""/data: bring files in, check them, and look after the datasets. Each tab has its own slots and edits."""
 
-from dashboard.components.page import Page
-from dashboard.pages.data.edits import register
+from dashboard.components.edits import Edits
+from dashboard.components.page import Page, Slots
+from dashboard.pages.data import coverage, datasets, summary
+from dashboard.pages.data.estate import buildings, meters
+from dashboard.pages.data.importing import slots as importing
+from dashboard.pages.data.importing.edits import register
 from dashboard.pages.data.layout import layout
-from dashboard.pages.data.slots import slots
 from dashboard.pages.data.view import DataView
 
-PAGE = Page("data", "Data", "database", 100, (), DataView, layout, slots, register)
+slots = Slots(
+    summary.slots | importing.slots | datasets.slots | coverage.slots | buildings.slots | meters.slots
+)
+edits = Edits(datasets.edits | buildings.edits | meters.edits)
+
+PAGE = Page("data", "Data", "database", 100, (), DataView, layout, slots, register, edits)

@@ -20,6 +20,8 @@ class DataView(View):
     upload: str = ""
     checked: str = ""  # the dataset whose coverage is shown
     portfolio: str = ""  # the dataset whose buildings are shown
+    metered: str = ""  # the dataset whose meters are shown
+    meter: str = ""
 
     @property
     def files(self) -> Upload | None:
@@ -32,6 +34,10 @@ class DataView(View):
     @property
     def with_buildings(self) -> Dataset:
         return _chosen(portfolios(), self.portfolio, "There are no meters or buildings yet")
+
+    @property
+    def with_meters(self) -> Dataset:
+        return _chosen(portfolios(), self.metered or self.portfolio, "There are no meters yet")
 
 
 def portfolios() -> list[Dataset]:

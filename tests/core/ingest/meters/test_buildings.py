@@ -5,7 +5,7 @@ import pytest
 from core import meters, store
 from core.errors import InputError
 from core.ingest.export import export
-from core.ingest.meters.editing import assign_meter, describe_building
+from core.ingest.meters.editing import describe_building, describe_meters
 from core.ingest.options import Question
 
 READINGS = ["time,007 (kWh),B (kWh)", "2024-01-15 00:00,2,5", "2024-01-15 01:00,1,7", "2024-01-15 02:00,3,5"]
@@ -71,8 +71,8 @@ def test_edits_are_checked_and_meters_can_be_joined(load):
     for field, value in (("area_m2", -1), ("area_m2", "large"), ("timezone", "Mars")):
         with pytest.raises(InputError):
             describe_building("site", "007", field, value)
-    assign_meter("site", "007", "Hall")
-    assign_meter("site", "B", "Hall")
+    describe_meters("site", ["007"], {"building": "Hall"})
+    describe_meters("site", ["B"], {"building": "Hall"})
     assert buildings()["area_m2"].to_dict() == {"Hall": 250}
 
 

@@ -12,18 +12,10 @@ from core.ingest.importer import importer
 from core.ingest.options import Option
 from core.ingest.uploads import Settings, Upload
 from dashboard.components import controls, states
-from dashboard.components.elements import attributes, icon_button
+from dashboard.components.elements import action, icon_button
 from dashboard.pages.data.view import KINDS
 
 ROLE = "role:"  # and the column's heading: the name of its control
-
-
-def action(label: str, name: str, /, *, primary: bool = False, **data: Any) -> html.Button:
-    """A button that runs `wattloom.actions[name]`, which finds `data` on it."""
-    extra = attributes(data_action=name, **{f"data_{key}": value for key, value in data.items()})
-    return html.Button(
-        label, className=f"btn btn-sm btn-{'primary' if primary else 'outline-secondary'}", **extra
-    )
 
 
 def choice(id: str, name: str, value: str, choices: Mapping[str, str]) -> dbc.Select:

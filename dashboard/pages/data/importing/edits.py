@@ -1,4 +1,4 @@
-"""Everything on the page that changes the workspace. assets/data.js asks, and applies the reply."""
+"""What the Import tab's buttons do. assets/data.js asks, and applies the reply."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,13 +11,11 @@ from core import store
 from core.errors import InputError, log_unexpected
 from core.ingest import public
 from core.ingest.importer import importer
-from core.ingest.meters.editing import assign_meter, describe_building
 from core.ingest.uploads import Settings, Upload
 from core.runtime import jobs
-from dashboard import theme
 from dashboard.components import states
-from dashboard.pages.data import forms
-from dashboard.pages.data.listings import fetch_job
+from dashboard.pages.data.importing import forms
+from dashboard.pages.data.importing.public_sets import fetch_job
 
 Request = dict[str, Any]
 Reply = tuple[str, dict[str, str]]  # a message, and the settings of the view to change
@@ -90,33 +88,10 @@ def _fetched(key: str) -> None:
     public.fetch(key)
 
 
-def _rename(request: Request) -> Reply:
-    name = request["to"].strip()
-    store.rename(request["name"], name)
-    return f"Renamed “{request['name']}” to “{name}”.", {"checked": name}
-
-
-def _delete(request: Request) -> Reply:
-    store.delete(request["name"])
-    return f"Deleted “{request['name']}”. Undo brings it back, until the next change.", {}
-
-
 def _undo(request: Request) -> Reply:
     if store.last_action() != request["last"]:
         raise InputError("Something else has been changed since", "Look at the last change under Datasets")
     return f"Undone: {store.undo()}.", {"upload": ""} if request.get("closes") else {}
-
-
-def _cell(request: Request) -> Reply:
-    row, field, value = request["row"], request["field"], request["value"]
-    if field == "building":
-        assign_meter(request["dataset"], row["meter"], value or "")
-    elif field == "area_m2" and isinstance(value, int | float):
-        square_metre = (theme.IMPERIAL if request["units"] == "imperial" else theme.METRIC).area(1.0)
-        describe_building(request["dataset"], row["id"], field, value / square_metre)
-    else:
-        describe_building(request["dataset"], row["id"], field, value)
-    return "", {}
 
 
 _EDITS: dict[str, Callable[[Request], Reply]] = {
@@ -125,8 +100,5 @@ _EDITS: dict[str, Callable[[Request], Reply]] = {
     "remove": _remove,
     "discard": _discard,
     "fetch": _fetch,
-    "rename": _rename,
-    "delete": _delete,
     "undo": _undo,
-    "cell": _cell,
 }

@@ -1,4 +1,4 @@
-"""What fills each place on the page."""
+"""What fills each place on the Import tab."""
 
 from contextlib import suppress
 from typing import Any
@@ -6,26 +6,19 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from core import store
 from core.errors import InputError
-from core.ingest.coverage import coverage
 from core.runtime import jobs
-from core.store import Dataset
 from dashboard.components import states
 from dashboard.components.access import can_edit
 from dashboard.components.chart import Chart
-from dashboard.components.headline import Headline
+from dashboard.components.elements import action
 from dashboard.components.page import Slots
 from dashboard.components.table import Table
-from dashboard.pages.data import figures, forms, listings, preview
-from dashboard.pages.data.view import DataView, portfolios
+from dashboard.pages.data.importing import figures, forms, preview
+from dashboard.pages.data.importing.public_sets import public_sets
+from dashboard.pages.data.view import DataView
 
 slots = Slots()
-
-
-@slots.fills("headline")
-def headline(view: DataView) -> Headline:
-    return listings.summary()
 
 
 @slots.fills("stage", tab="files")
@@ -43,7 +36,7 @@ def stage(view: DataView) -> dict[str, str]:
 
 @slots.fills("public", tab="files")
 def public(view: DataView) -> Any:
-    return listings.public_sets() if can_edit() else None
+    return public_sets() if can_edit() else None
 
 
 @slots.fills("verdict", tab="files")
@@ -58,7 +51,7 @@ def verdict(view: DataView) -> Any:
         if pending.status.state == "running":
             raise
         message = pending.status.step
-    discard = html.Div(forms.action("Discard", "edit", edit="discard"), className="data-actions")
+    discard = html.Div(action("Discard", "edit", edit="discard"), className="data-actions")
     return [states.notice(message), discard]
 
 
@@ -92,50 +85,3 @@ def chart(view: DataView) -> Chart:
 @slots.fills("report", tab="files")
 def report(view: DataView) -> Table:
     return preview.report_table(view.files.outcome().report if view.files else None)
-
-
-@slots.fills("list", tab="datasets")
-def datasets(view: DataView) -> Any:
-    return listings.datasets_list()
-
-
-@slots.fills("undo", tab="datasets")
-def undo(view: DataView) -> Any:
-    return listings.undo()
-
-
-@slots.fills("checked", tab="coverage")
-def inspected(view: DataView) -> dict[str, Any]:
-    picker = _picker(store.datasets(), view.inspected)
-    # Giving it a value would change the view, and so cost a second repaint.
-    return picker if view.checked else {"options": picker["options"], "placeholder": picker["value"]}
-
-
-@slots.fills("coverage", tab="coverage")
-def coverage_chart(view: DataView) -> Chart:
-    return figures.coverage(coverage(view.inspected), view.inspected.name)
-
-
-@slots.fills("soundness", tab="coverage")
-def soundness(view: DataView) -> Table:
-    return listings.soundness(view.inspected, coverage(view.inspected))
-
-
-@slots.fills("portfolio", tab="buildings")
-def portfolio(view: DataView) -> dict[str, Any]:
-    return _picker(portfolios(), view.with_buildings)
-
-
-@slots.fills("buildings", tab="buildings")
-def buildings(view: DataView) -> Table:
-    return listings.buildings(view.with_buildings, view.units.area)
-
-
-@slots.fills("meters", tab="buildings")
-def meters(view: DataView) -> Table:
-    return listings.meters(view.with_buildings)
-
-
-def _picker(datasets: list[Dataset], chosen: Dataset) -> dict[str, Any]:
-    options = [{"value": d.name, "label": d.name + " (simulated)" * d.simulated} for d in datasets]
-    return {"options": options, "value": chosen.name}

@@ -11,11 +11,10 @@ from core.ingest.report import Layout, Report
 from core.ingest.uploads import Outcome, Settings, Upload
 from dashboard import theme
 from dashboard.components import states
-from dashboard.components.elements import attributes
+from dashboard.components.elements import action, attributes
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address
-from dashboard.pages.data import forms
-from dashboard.pages.data.forms import action
+from dashboard.pages.data.importing import forms
 from dashboard.pages.data.view import PAGES
 
 REPORT_COLUMNS = [

@@ -1,0 +1,73 @@
+"""The Coverage tab: which days of each series are complete, missing or doubtful."""
+
+from typing import Any
+
+from dash.development.base_component import Component
+
+from core import meters, store
+from core.ingest.coverage import COMPLETE, STATES, Coverage, coverage
+from core.store import Dataset
+from dashboard.components.buildings import building_links
+from dashboard.components.cards import chart_card, table_card
+from dashboard.components.chart import Chart
+from dashboard.components.elements import legend
+from dashboard.components.page import Slots
+from dashboard.components.table import Column, Table
+from dashboard.pages.data.importing import figures
+from dashboard.pages.data.importing.figures import COVERAGE_KEY
+from dashboard.pages.data.picker import picker, picker_options
+from dashboard.pages.data.view import DataView
+
+slots = Slots()
+
+
+def cards(view: DataView) -> list[Component]:
+    return [
+        chart_card(
+            "data-coverage",
+            "Coverage",
+            "A row is a meter, room, region or sensor, with the least sound at the top. A flat run is one "
+            "value for a day or more; a spike is over three times the peak of a busy day. Where a cell holds "
+            "several days it shows the worst. Drag to zoom, and double-click to see up to 200 rows.",
+            height=660,
+            controls=[picker("checked", view.checked)],
+            footer=legend(COVERAGE_KEY),
+        ),
+        table_card(
+            "data-soundness", "Days by series", "How many of each series' days are in each state.", height=320
+        ),
+    ]
+
+
+@slots.fills("checked", tab="coverage")
+def inspected(view: DataView) -> dict[str, Any]:
+    control = picker_options(store.datasets(), view.inspected)
+    # Giving it a value would change the view, and so cost a second repaint.
+    return control if view.checked else {"options": control["options"], "placeholder": control["value"]}
+
+
+@slots.fills("coverage", tab="coverage")
+def coverage_chart(view: DataView) -> Chart:
+    return figures.coverage(coverage(view.inspected), view.inspected.name)
+
+
+@slots.fills("soundness", tab="coverage")
+def soundness(view: DataView) -> Table:
+    return _soundness(view.inspected, coverage(view.inspected))
+
+
+def _soundness(dataset: Dataset, found: Coverage) -> Table:
+    rows = found.table.assign(link=None)
+    if dataset.kind == "meters":
+        buildings = meters.all_meters(dataset).loc[rows["name"], "building"]
+        rows["link"] = building_links(dataset.name, buildings)
+    counts = [Column(state, state, ",d", width=82) for state in STATES[COMPLETE:]]
+    return Table(
+        rows,
+        [
+            Column("name", "Series", link="link", width=240),
+            Column("first", "From"),
+            Column("last", "To"),
+            *counts,
+        ],
+    )

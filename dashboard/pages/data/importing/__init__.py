@@ -1,0 +1,1 @@
+"""The Import tab: drop files in, check what was understood, and store it."""
