@@ -69,7 +69,7 @@ def all_buildings(dataset: Dataset) -> pd.DataFrame:
     table = _stated(dataset, "buildings", "id", zones.index, BUILDING_FIELDS)
     unknown = dict.fromkeys(["industry", "use", "climate"], UNKNOWN)
     table = _blank_texts(table.fillna({"name": zones.index.to_series(), "timezone": zones, **unknown}))
-    places = list(zip(table["country"], table["timezone"], strict=True))
+    places = list(zip(table["country"], table["timezone"], table["region"], strict=True))
     codes = {place: country_code(*place) for place in set(places)}
     return table.assign(
         country=[codes[place] for place in places],
