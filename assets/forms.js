@@ -48,7 +48,7 @@
 
   function refuseIn(form, { error, field }) {
     const place = [...form.querySelectorAll("[data-field]")].find((each) => each.dataset.field === field);
-    if (!form.isConnected || form.matches(".edit-button")) return wattloom.say(error, "bad");
+    if (!form.isConnected || form.matches(".edit-button") || error === UNREACHABLE) return wattloom.say(error, "bad");
     (place?.querySelector(".field-error") ?? form.querySelector("fieldset > .field-error")).textContent = error;
     const box = place?.querySelector("[name]");
     box?.setAttribute("aria-invalid", "true");

@@ -16,7 +16,7 @@
 
   async function table() {
     const kinds = [{ link: "c0" }, { swatch: "c0" }, { wrap: true }, { number: {} }, { number: {} }, {}];
-    const columns = kinds.map((kind, place) => ({ field: `c${place}`, title: "Title", width: 80, parts: [], ...kind }));
+    const columns = kinds.map((kind, place) => ({ field: `c${place}`, title: "Title", width: 80, parts: [], choices: [], ...kind }));
     const cells = Object.fromEntries(columns.map(({ field }) => [field, Array(12).fill(1)]));
     const box = scrapBox();
     await wattloom.showTable(box, JSON.stringify({ columns, cells }));

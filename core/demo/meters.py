@@ -1,48 +1,81 @@
 """The simulated meters dataset that a fresh workspace opens on."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from core.arrays import Floats
+from core.demo.estate import Meter, further_meters, placed
 from core.demo.portfolio import Portfolio, faults, simulate_portfolio
 from core.demo.portfolio.cities import CITIES
+from core.meters import Bills, Estate, storage
+from core.meters.storage import Quantities
 from core.store import Draft, Series
+from core.times import DAY, HOUR
 
 SIZE = 300
 MIXED_SHARE = 0.2
 RETROFIT_DAY = 365
+PRICES = {"electricity": 0.24, "gas": 0.08, "water": 3.1}  # on the bills, in euros a kWh or m³
 
 
 def simulate(draft: Draft, size: int = SIZE) -> None:
-    """Write a portfolio with mixed uses, a few wasteful buildings, retrofits and imperfect meters."""
+    """Write an estate with mixed uses, a few wasteful buildings, retrofits and imperfect meters."""
     portfolio = simulate_portfolio(size)
     rng = np.random.default_rng(1)
     _mix_uses(portfolio, rng)
     fixed = _plant_waste(portfolio, rng)
-    _spoil_meters(portfolio, rng)
-    write(draft, portfolio)
+    services = np.random.default_rng(2)
+    further = further_meters(portfolio, services)
+    portfolio = replace(portfolio, buildings=placed(portfolio.buildings, services))
+    heated = [meter.building for meter in further.values() if meter.stated.get("fuel") == "gas"]
+    billed = heated[1::12]
+    _spoil_meters(portfolio, rng, billed)
+    write(draft, portfolio, further, billed)
     done = ["done", str(portfolio.dates[RETROFIT_DAY].date())]
     draft.put_document("savings/statuses", dict.fromkeys(fixed, done))
 
 
-def write(draft: Draft, portfolio: Portfolio) -> None:
-    """Store a simulated portfolio as a meters dataset, with one meter to a building."""
-    buildings = portfolio.buildings
+def write(
+    draft: Draft,
+    portfolio: Portfolio,
+    further: Mapping[str, Meter] | None = None,
+    billed: Collection[int] = (),
+) -> None:
+    """Store a simulated portfolio, with a main meter to each building. The `billed` rows have bills alone."""
+    buildings = portfolio.buildings.to_dict("records")
     clocks = {city.name: _clock(portfolio.dates, city.timezone) for city in CITIES}
-    readings = {
-        building: _series(kwh.round(3), *clocks[city], seconds=3600)
-        for building, city, kwh in zip(buildings["id"], buildings["weather"], portfolio.kwh, strict=True)
-    }
+    mains = {building["id"]: Meter(row, portfolio.kwh[row]) for row, building in enumerate(buildings)}
+    estate = Estate({building["id"]: building for building in buildings})
+    quantities = {}
+    for name, meter in {**mains, **(further or {})}.items():
+        building = buildings[meter.building]
+        stated = {"building": building["id"], "timezone": building["timezone"], "fuel": "electricity"}
+        estate.meters[name] = stated = stated | meter.stated
+        hourly = _series(meter.quantity.round(3), *clocks[building["weather"]], seconds=HOUR)
+        if meter.building in billed:
+            stated["currency"] = "€"
+            quantities[name] = Quantities(bills=_bills(hourly, PRICES[stated["fuel"]], meter.building % 25))
+        else:
+            quantities[name] = Quantities(hourly)
+    storage.add(draft, estate, quantities)
     weather = {
         city: _series(degrees.round(1), *clocks[city], seconds=0)
         for city, degrees in portfolio.temperature.items()
     }
-    meters = buildings[["id", "id", "timezone"]].set_axis(["meter", "building", "timezone"], axis=1)
-    draft.add_series("readings", readings)
     draft.add_series("weather/temperature", weather)
-    draft.put_frame("meters", meters)
-    draft.put_frame("buildings", buildings)
+
+
+def _bills(hourly: Series, price: float, first_day: int) -> Bills:
+    """The meter is read every thirty days."""
+    edges = np.arange(hourly.start[0] + first_day * DAY, hourly.start[-1], 30 * DAY)
+    quantity = np.add.reduceat(hourly.value, np.searchsorted(hourly.start, edges))[:-1].round()
+    unknown = np.full(len(quantity), np.nan)
+    cost = (quantity * price).round(2)
+    return Bills(edges[:-1], np.diff(edges), quantity, cost, unknown, np.zeros(len(quantity), bool))
 
 
 def _mix_uses(portfolio: Portfolio, rng: np.random.Generator) -> None:
@@ -80,9 +113,10 @@ def _plant_waste(portfolio: Portfolio, rng: np.random.Generator) -> list[str]:
     return list(portfolio.buildings["id"][fixed])
 
 
-def _spoil_meters(portfolio: Portfolio, rng: np.random.Generator) -> None:
+def _spoil_meters(portfolio: Portfolio, rng: np.random.Generator, spared: list[int]) -> None:
     size, days, _ = portfolio.kwh.shape
     rows = rng.permutation(size)
+    rows = rows[~np.isin(rows, spared)]
     for row in rows[0::50]:
         faults.stick_meter(portfolio, row, int(rng.integers(days)), int(rng.integers(3, 15)))
     for row in rows[1::100]:

@@ -23,19 +23,20 @@ class City:
     mean: float
     yearly_swing: float
     daily_swing: float
+    centre: tuple[float, float]  # latitude and longitude
     districts: str
 
 
 CITIES = (
-    City("London", "GB", "Europe/London", "4A", 11.5, 7.0, 3.5,
+    City("London", "GB", "Europe/London", "4A", 11.5, 7.0, 3.5, (51.51, -0.12),
          "Camden, Greenwich, Richmond, Holborn, Fulham, Hackney, Brixton, Ealing, Putney, Barnet"),
-    City("Stockholm", "SE", "Europe/Stockholm", "6A", 7.5, 10.0, 3.0,
+    City("Stockholm", "SE", "Europe/Stockholm", "6A", 7.5, 10.0, 3.0, (59.33, 18.06),
          "Solna, Kista, Bromma, Nacka, Vasastan, Hammarby, Farsta, Lidingö, Täby, Årsta"),
-    City("Madrid", "ES", "Europe/Madrid", "3C", 15.0, 10.0, 5.5,
+    City("Madrid", "ES", "Europe/Madrid", "3C", 15.0, 10.0, 5.5, (40.42, -3.7),
          "Retiro, Chamberí, Atocha, Moncloa, Tetuán, Vallecas, Barajas, Usera, Getafe, Aravaca"),
-    City("Chicago", "US", "America/Chicago", "5A", 10.5, 14.0, 4.5,
+    City("Chicago", "US", "America/Chicago", "5A", 10.5, 14.0, 4.5, (41.88, -87.72),
          "Lakeview, Pilsen, Edgewater, Kenwood, Avondale, Uptown, Wacker, Fulton, Halsted, Austin"),
-    City("Houston", "US", "America/Chicago", "2A", 21.0, 8.5, 5.0,
+    City("Houston", "US", "America/Chicago", "2A", 21.0, 8.5, 5.0, (29.76, -95.37),
          "Montrose, Midtown, Bellaire, Westchase, Memorial, Katy, Alief, Kirby, Bayou, Eastwood"),
 )  # fmt: skip
 

@@ -109,7 +109,7 @@ def chosen_meter(view: DataView) -> list[Component]:
         form.number("kwh_per_m3", "kWh per m³", meter["kwh_per_m3"], width=90),
         form.day("in_service_from", "In service from", meter["in_service_from"]),
         form.day("in_service_to", "In service until", meter["in_service_to"]),
-        form.number("capacity_kw", "Agreed capacity (kW)", meter["capacity_kw"], width=140),
+        form.number("capacity_kw", "Agreed capacity (kW)", meter["capacity_kw"], width=130),
     ]
     return [html.P(_sentence(meter)), form.form("meter", fields, about={"meter": str(meter.name)})]
 
