@@ -15,14 +15,15 @@ FIRST_YEAR, LAST_YEAR = 1971, 2099
 STAMP = (
     r"^(?P<date>|.*?(?:\d|[a-z]))\.?(?:^|[ ,t_-]+)"
     r"(?P<time>\d{1,2}(?:[:h]\d\d(?::\d\d)?|\.\d\d\.\d\d|\.\d\d| ?[ap]\.?m))(?:[.,]\d+)?"
-    r"(?P<rest>(?: ?[a-z.]+){0,2} ?(?:[+-]\d\d?(?::?\d\d)?)?(?: [a-z]+)?)(?: ?<.*>|\[.*\]| \(.*\))?$"
+    r"(?P<rest>(?:[ :]?[a-z.]+){0,3} ?(?:[+-]\d\d?(?::?\d\d)?)?(?: [a-z]+)?)(?: ?<.*>|\[.*\]| \(.*\))?$"
 )
 """Splits a lower-case stamp that has a time. Both Python and Arrow can run it."""
 RANGE = r"^(?P<start>.*\d[:h]\d\d.*?)(?: (?:to|bis|à|a|tot|-|–) |[-–])(?P<end>(?:.* )?\d\d?[:h]\d\d.*)$"
 
 _STAMP = re.compile(STAMP)
 _TIME = re.compile(
-    r"(\d{1,2})(?:[:h.](\d\d))?(?:[:.](\d\d))? ?(?:([ap])\.? ?m\.?)? ?([a-z]*) ?"
+    r"(\d{1,2})(?:[:h.](\d\d))?(?:[:.](\d\d))?[ :]?(?:([ap])\.? ?m\.?)? ?"
+    r"(|z|h|hrs?|uhr|uur|[a-z]{1,4}[tz]|utc|msk|wib|local)\.? ?"
     r"(?:([+-])(\d\d?):?(\d\d)?)?(?: [a-z]+)?"
 )
 _MONTHS = {
@@ -31,6 +32,8 @@ _MONTHS = {
     for name in names.split()
 }
 _OFFSETS: dict[str, int] = words("common")["offsets"]
+_HALVES = {word: half for half in ("am", "pm") for word in words("common")[half]}
+_HALF = re.compile(r"(?<![^\W\d])(" + "|".join(map(re.escape, _HALVES)) + r")\.?(?![^\W\d])")
 _EPOCH = date(1970, 1, 1).toordinal()
 
 
@@ -71,6 +74,29 @@ def _day(year: str, month: str | int, day: str) -> int | None:
     return found.toordinal() - _EPOCH if FIRST_YEAR <= full_year <= LAST_YEAR else None
 
 
+def read_month(text: str) -> str | None:
+    """`Jan-22`, `January 2022`, `2022-01` or `01/2022` as `2022-01-01`."""
+    tokens = re.findall(r"[^\W\d]+|\d+", plain(re.sub(r"^(\d{4})M?(\d\d)$", r"\1 \2", text)))
+    if len(tokens) != 2:
+        return None
+    month, year = (
+        tokens[::-1] if (len(tokens[0]) == 4 and tokens[0].isdigit()) or tokens[1] in _MONTHS else tokens
+    )
+    is_plain = year.isdecimal() and (month in _MONTHS or (month.isdecimal() and len(year) == 4))
+    day = _day(year, _MONTHS.get(month, month), "1") if is_plain else None
+    return date.fromordinal(day + _EPOCH).isoformat() if day else None
+
+
+def has_foreign_half(text: str) -> bool:
+    return bool(_HALF.search(text.lower()))
+
+
+def with_english_half(text: str) -> str:
+    """A lower-case stamp with its word for morning or afternoon as a closing `am` or `pm`."""
+    found = _HALF.search(text)
+    return " ".join([*_HALF.sub(" ", text).split(), _HALVES[found[1]]]) if found else text
+
+
 def read_time(text: str) -> Time | None:
     """A lower-case time of day, with its offset from UTC in seconds if it states one."""
     if not (found := _TIME.fullmatch(text)):
@@ -102,7 +128,7 @@ def stamp_kind(text: str) -> str | None:
     """ "datetime", "date" or "time", after what a cell spells; a range counts as its start."""
     if len(text) > 80:
         return None
-    text = " ".join(text.lower().split())
+    text = with_english_half(" ".join(text.lower().split()))
     text = (split_range(text) or (text,))[0]
     if any(read_date(text)):
         return "date"

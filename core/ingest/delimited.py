@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
-import charset_normalizer
+import chardet
 import numpy as np
 import pyarrow as pa
 
@@ -22,19 +22,19 @@ BATCH_BYTES = 128 << 20
 TYPED_BYTES = 8 << 20
 """Above this, plain numbers and stamps are converted as they are parsed, and their spelling is not kept."""
 _HEAD_BYTES = 4 << 20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _DELIMITERS = "\t;|,"  # The comma comes last: beside another delimiter it is a decimal mark.
 
 
-def as_utf8(file: File, data: bytes) -> bytes:
+def as_utf8(file: File, data: bytes, encoding: str | None = None) -> bytes:
     """A text file's contents in UTF-8, each line ended by a line feed."""
-    if not data.isascii():
-        # The order decides, not the library's score, which takes short UTF-8 files for cp1252.
-        matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
-        best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default="\0")
-        data = str(best).encode()
-    if b"\0" in data[:100]:
-        raise WrongTable("It is not a text table.", "Save it as CSV, Excel or Parquet.", file=file.name)
+    if not data.isascii() or b"\0" in data[:100]:  # Plain ASCII is UTF-8 already.
+        codec = (
+            encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+        )
+        if not codec:
+            raise WrongTable("It is not a text table.", "Save it as CSV, Excel or Parquet.", file=file.name)
+        data = data.decode(codec, errors="replace").removeprefix("\ufeff").encode()
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data if data.endswith(b"\n") else data + b"\n"
@@ -96,7 +96,10 @@ class Batch:
 
     def fits(self, data: bytes) -> bool:
         text = _header_text(data, len(self.header.title), self.header_lines)
-        return self.header.present and self.size + len(data) < BATCH_BYTES and text == self.signature
+        if not self.header.present or text != self.signature or self.size + len(data) >= BATCH_BYTES:
+            return False
+        first_row = data[line_end(data, self.header_lines) : line_end(data, self.header_lines + 1)]
+        return not any(split(first_row.decode(), self.delimiter)[len(self.header.headings) :])
 
     def add(self, file: File, data: bytes) -> None:
         title = records(data[: line_end(data, len(self.header.title))], self.delimiter)
@@ -128,7 +131,7 @@ class Batch:
             self.delimiter,
             self.header.present,
         )
-        table.set_aside(np.array(body.overlong, dtype=np.intp), "It has more cells than the header")
+        table.lose(np.array(body.overlong, dtype=np.intp), "It has more cells than the header")
         table.usable[body.overlong] = False
         return table
 

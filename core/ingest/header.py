@@ -9,11 +9,12 @@ from itertools import zip_longest
 
 from core.ingest.dates import is_stamp
 from core.ingest.numbers import is_number
-from core.ingest.table import MISSING
+from core.ingest.table import MISSING, ROW_NUMBERS
 from core.ingest.vocabulary import vocabulary
 
 HEAD_ROWS = 80
 _NARROW_BRACKETS = str.maketrans("\uff08\uff09\uff3b\uff3d", "()[]")
+_FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[kmg]?(wh?|vah?|varh?|j)|°?[cf]|%|pp[mb]|hpa|[uµμm]g/m[3³]|m[23²³]|ft[2²]|units?", re.I
 )
@@ -46,10 +47,10 @@ def find_header(rows: list[list[str]], line: int | None) -> Header:
     names, below = rows[index], index + 1
     if below < len(rows) and _is_units(rows[below], kinds[below]):
         names, below = _joined(names, rows[below], "{} ({})"), below + 1
-    elif index and _repeats(names) and sum(map(bool, rows[index - 1])) > 1:
+    elif index and _heads_groups(rows[index - 1], names):
         names = _joined(_spread(rows[index - 1]), names, "{} {}")
-    if len(names) == len(body) - 1 and _has_row_names(names, body, rows[below:]):
-        names = ["", *names]
+    if len(names) == len(body) - 1 and _has_row_names(names, body):
+        names = [ROW_NUMBERS, *names]
     padded = [*names, *[""] * (len(body) - len(names))]
     return Header(unique_headings(padded), rows[:index], below, len(names))
 
@@ -74,7 +75,7 @@ def _kind(cell: str) -> str:
         return ""
     if is_stamp(cell):
         return "stamp"
-    return "number" if is_number(cell) else "text"
+    return "number" if is_number(cell) or _FORMULA_ERROR.fullmatch(cell) else "text"
 
 
 def _body_kinds(kinds: list[list[str]]) -> list[str]:
@@ -112,10 +113,11 @@ def _header_index(above: list[list[str]], kinds: list[list[str]], body: list[str
     return max(scores, key=lambda index: scores[index], default=-1)
 
 
-def _has_row_names(names: list[str], body: list[str], rows: list[list[str]]) -> bool:
-    """R numbers its rows in a column without a heading, so that `date` stands over those numbers."""
-    is_numbered = all(row[:1] == [str(number)] for number, row in enumerate(rows[:3], start=1))
-    return is_numbered and body[1:2] == ["stamp"] and vocabulary("common").mentions(names[0], "time")
+def _has_row_names(names: list[str], body: list[str]) -> bool:
+    """R names its rows in a column without a heading, so that `date` stands one column early."""
+    at = body.index("stamp") if "stamp" in body else 0
+    is_time = [vocabulary("common").mentions(name, "time") for name in [*names, ""]]
+    return at > 0 and is_time[at - 1] and not is_time[at]
 
 
 def _is_remark(row: list[str], width: int) -> bool:
@@ -128,9 +130,14 @@ def _is_units(row: list[str], kinds: list[str]) -> bool:
     return units > 0 and units * 2 >= len(filled) and not {"stamp", "number"} & set(kinds)
 
 
-def _repeats(names: list[str]) -> bool:
+def _heads_groups(upper: list[str], names: list[str]) -> bool:
+    """Whether the row above the headings tells repeated ones apart, or gives groups of them a unit."""
     filled = [name for name in names if name]
-    return len(set(filled)) * 3 <= len(filled) * 2
+    pairs = {pair for pair in zip_longest(_spread(upper), names) if pair[1]}
+    groups = [text for text in upper if text]
+    if len(groups) > 1 and len(pairs) > len(set(filled)) and not groups[0].endswith(":"):
+        return True
+    return bool(groups) and not upper[0] and all(re.search(r"[(\[].+[)\]]$", text) for text in groups)
 
 
 def _spread(groups: list[str]) -> list[str]:
@@ -143,4 +150,7 @@ def _spread(groups: list[str]) -> list[str]:
 
 def _joined(upper: list[str], lower: list[str], form: str) -> list[str]:
     pairs = zip_longest(upper, lower, fillvalue="")
-    return [form.format(top, bottom) if top and bottom else top or bottom for top, bottom in pairs]
+    return [
+        form.format(top, bottom) if top and bottom and top != bottom else top or bottom
+        for top, bottom in pairs
+    ]

@@ -64,7 +64,7 @@ class Importer(Generic[OptionsT]):
         if existing and existing.kind != self.kind:
             cause = f"The dataset “{name}” holds {existing.kind}, not {self.kind}."
             raise InputError(cause, "Choose another name.")
-        if existing and existing.simulated:
+        if existing and existing.simulated and self.kind != "occupancy":
             raise InputError(f"“{name}” is simulated, and takes no real readings.", "Choose another name.")
         files = gather(paths)
         try:
@@ -134,6 +134,7 @@ def outcome(parsed: Parsed, report: Report) -> Mapping[str, Any]:
         **parsed.summary,
         "set_aside": report.set_aside,
         "set_aside_rows": [row._asdict() for row in sorted(report.rows)],
+        "columns": [account._asdict() for account in report.columns],
         "understood": report.understood,
         "notes": report.sentences,
     }

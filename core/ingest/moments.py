@@ -1,6 +1,8 @@
-"""One column of dates, times or both, to seconds. Each distinct text is parsed once."""
+"""Columns of dates, times or both, to seconds. Each distinct text is parsed once."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -9,10 +11,9 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats
 from core.ingest import dates
-from core.ingest.dates import NO_OFFSET, ORDERS
-from core.ingest.options import Question
+from core.ingest.date_order import date_order, readings_of, swapped_by_spreadsheet
+from core.ingest.dates import NO_OFFSET
 from core.ingest.table import Column, Table
-from core.ingest.vocabulary import vocabulary
 from core.times import DAY
 
 UNREADABLE = -(1 << 60)
@@ -37,23 +38,67 @@ class Moments:
         return Moments(self.wall[codes], None if self.offset is None else self.offset[codes], self.has_24)
 
 
-def read_moments(table: Table, column: Column, kind: str) -> tuple[Moments, Moments | None]:
-    """Each row's moment, and its second one where cells are ranges such as `00:00 to 00:30`."""
-    if column.cells.type == pa.timestamp("s"):
-        return _of_timestamps(column.cells), None
-    codes, texts = column.distinct
-    if kind == "number":
-        return _numbers(texts).take(codes), None
+class _Spelled(NamedTuple):
+    """Texts cut into a date, which waits for its order, and a time."""
+
+    dates: list[str]
+    date_codes: NDArray[np.int32]
+    times: Moments
+
+
+def read_moments(table: Table, kinds: dict[Column, str]) -> dict[Column, list[Moments]]:
+    """Each row's moment in each column, and a second one where cells are ranges such as `00:00 to 00:30`.
+
+    The columns' dates are read in one order, for which all of them are evidence.
+    """
+    found = {column: _read(column, kind) for column, kind in kinds.items()}
+    spelled = [part for parts in found.values() for part in parts if isinstance(part, _Spelled)]
+    texts = list(dict.fromkeys(text for part in spelled for text in part.dates))
+    times = {int(time) for part in spelled for time in part.times.wall[:200] if time >= 0}
+    through_the_day = len(times) > 2 or "period" in kinds.values()
+    headings = " ".join(column.heading for column in kinds)
+    order = date_order(table, headings, texts, through_the_day=through_the_day)
+    if mended := swapped_by_spreadsheet(texts, order):
+        table.report.note("A spreadsheet had swapped day and month up to the 12th; they were swapped back.")
+
+    def dated(part: Moments | _Spelled) -> Moments:
+        if isinstance(part, Moments):
+            return part
+        days = readings_of([mended.get(text, text) for text in part.dates])[:, order]
+        midnights = np.select([np.array(part.dates) == "", days < 0], [0, UNREADABLE], days * DAY)
+        return replace(part.times, wall=midnights[part.date_codes] + part.times.wall)
+
+    return {
+        column: [
+            dated(part).take(column.distinct[0]) if not _is_typed(column) else dated(part) for part in parts
+        ]
+        for column, parts in found.items()
+    }
+
+
+def _is_typed(column: Column) -> bool:
+    return bool(column.cells.type == pa.timestamp("s"))
+
+
+def _read(column: Column, kind: str) -> Sequence[Moments | _Spelled]:
+    """A column's distinct texts, as far as they can be read without the order of day and month."""
+    if kind == "period":
+        return []
+    if _is_typed(column):
+        return [_of_timestamps(column.cells)]
+    texts = column.distinct[1]
+    if kind in ("number", "fraction"):
+        return [_numbers(texts, kind)]
     if kind != "time" and (plain_iso := _iso(texts)):
-        return plain_iso.take(codes), None
+        return [plain_iso]
     texts = pc.replace_substring_regex(pc.utf8_lower(texts), r"[\s\x{a0}\x{202f}]+", " ")
-    if sum(bool(dates.split_range(" ".join(t.lower().split()))) for t in column.sample) * 2 <= len(
-        column.sample
-    ):
-        return _spelled(table, column, texts, kind != "time").take(codes), None
+    if any(map(dates.has_foreign_half, column.sample)):
+        texts = pa.array(map(dates.with_english_half, texts.to_pylist()), pa.string())
+    ranges = sum(bool(dates.split_range(" ".join(text.lower().split()))) for text in column.sample)
+    if ranges * 2 <= len(column.sample):
+        return [_cut(texts, kind != "time")]
     start, end = pc.extract_regex(texts, dates.RANGE).flatten()
-    first = _spelled(table, column, pc.fill_null(start, ""), kind != "time")
-    return first.take(codes), _spelled(table, column, pc.fill_null(end, ""), False).take(codes)
+    return [_cut(pc.fill_null(start, ""), kind != "time"), _cut(pc.fill_null(end, ""), False)]
 
 
 def is_numeric_stamp(texts: list[str]) -> bool:
@@ -82,14 +127,18 @@ def in_range(seconds: NDArray[np.int64] | Floats) -> Seconds:
     return seconds.astype(np.int64, copy=False)
 
 
-def _numbers(texts: pa.Array) -> Moments:
+def _numbers(texts: pa.Array, kind: str = "number") -> Moments:
     digits = pc.if_else(pc.match_substring_regex(texts, _NUMBER), texts, "0")
     values = pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy()
+    if kind == "fraction":
+        is_time = np.asarray(pc.equal(digits, texts)) & (values <= 1)
+        seconds = np.where(is_time, np.round(values * DAY / 60) * 60, UNREADABLE).astype(np.int64)
+        return Moments(seconds, None, bool((seconds == DAY).any()))
     usual = float(np.median(values[values > 0])) if values.any() else 0.0
     width = len(f"{usual:.0f}")
     if 20_000 < usual < 80_000:
         return Moments(in_range(np.round((values - _SERIAL_1970) * DAY)), None)
-    if width in (8, 12, 14) and f"{usual:.0f}".startswith(("19", "20")):
+    if width in (8, 10, 12, 14) and f"{usual:.0f}".startswith(("19", "20")):
         padded = pc.utf8_rpad(digits, 14, "0")
         stamps = pc.strptime(padded, "%Y%m%d%H%M%S", "s", error_is_null=True).cast(pa.int64())
         return Moments(in_range(pc.fill_null(stamps, 0).to_numpy()), None)
@@ -98,7 +147,7 @@ def _numbers(texts: pa.Array) -> Moments:
     return Moments(in_range(seconds), np.zeros(len(values), np.int64))
 
 
-def _spelled(table: Table, column: Column, texts: pa.Array, needs_date: bool) -> Moments:
+def _cut(texts: pa.Array, needs_date: bool) -> _Spelled:
     date, time, rest = pc.extract_regex(texts, dates.STAMP).flatten()
     # Without a time that follows a date, the whole text is the date: 01.02.24 is no time of day.
     whole = pc.fill_null(pc.equal(date, "") if needs_date else pc.is_null(date), True)
@@ -107,48 +156,6 @@ def _spelled(table: Table, column: Column, texts: pa.Array, needs_date: bool) ->
 
     times = [dates.read_time(text) or (UNREADABLE, NO_OFFSET) for text in time.dictionary.to_pylist()]
     seconds, offset = np.array(times, dtype=np.int64)[time.indices.to_numpy()].T
-    written = date.dictionary.to_pylist()
-    days = _days(table, column, written)
-    if not needs_date and "" in written:
-        days[written.index("")] = 0
-    wall = np.where(pc.equal(texts, ""), UNREADABLE, days[date.indices.to_numpy()] + seconds)
-    return Moments(wall, offset if (offset != NO_OFFSET).any() else None, bool((seconds == DAY).any()))
-
-
-def _days(table: Table, column: Column, texts: list[str]) -> Seconds:
-    """Midnight of each date, in the one order of day and month that the column supports."""
-    readings = np.array([[day or -1 for day in dates.read_date(text)] for text in texts])
-    days = readings[:, ORDERS.index(_order(table, column, texts, readings))]
-    return np.where(days < 0, UNREADABLE, days * DAY)
-
-
-def _order(table: Table, column: Column, texts: list[str], readings: Seconds) -> str:
-    differs = readings[:, 0] != readings[:, 1]
-    if table.options.dates or not differs.any():
-        return table.options.dates or ORDERS[0]
-    order = _evident_order(table, column, readings[differs], readings[(readings[:, :2] > 0).all(axis=1)])
-    if not order:
-        cause = f"Dates such as {texts[differs.argmax()]} can be read day first or month first."
-        raise Question(cause, "dates", "day-first or --dates month-first", file=table.name)
-    table.report.fact("Date order", order.replace("-", " ").capitalize())
-    return order
-
-
-def _evident_order(table: Table, column: Column, telling: Seconds, twofold: Seconds) -> str | None:
-    only = [int((telling[:, 1 - side] < 0).sum()) for side in (0, 1)]
-    if max(only) > 4 * min(only) and (max(only) > 1 or _run(telling[:, np.argmax(only)]) or len(twofold) < 3):
-        return ORDERS[int(np.argmax(only))]
-    for order in ORDERS[:2]:
-        if vocabulary("common").mentions(column.heading, order.replace("-", "_")):
-            return order
-    # Readings through the day run on from one day to the next, not to the next month.
-    runs = [_run(twofold[:, side]) for side in (0, 1)]
-    if not min(only) and len(table) > 20 * len(twofold) and max(runs) >= 2 and not min(runs):
-        table.report.note("Day and month could be swapped; the order that gives consecutive days was taken.")
-        return ORDERS[int(np.argmax(runs))]
-    return None
-
-
-def _run(days: Seconds) -> int:
-    """How many of the days follow another directly."""
-    return int((np.diff(np.unique(days)) == 1).sum())
+    seconds = np.where(pc.equal(texts, ""), UNREADABLE, seconds)
+    moments = Moments(seconds, offset if (offset != NO_OFFSET).any() else None, bool((seconds == DAY).any()))
+    return _Spelled(date.dictionary.to_pylist(), date.indices.to_numpy(), moments)

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.arrays import Floats
-from core.ingest.options import Question
-from core.ingest.table import MISSING, Column, Table
+from core.ingest.options import Choice, Question
+from core.ingest.table import MISSING, ROW_NUMBERS, Column, Table
 
 _CELL = (
     r"^(?P<sign>[-−+(]?) ?[$€£]?(?P<digits>[.,]?\d[\d.,'’ ]*?(?:[eE][-+]?\d+)?)(?P<after>[-)]?)"
@@ -33,9 +33,20 @@ def is_number(text: str) -> bool:
 
 
 def is_numeric(column: Column) -> bool:
-    """Whether a column mostly holds numbers."""
+    """Whether a column mostly holds numbers, or many numbers among a few marks such as `#VALUE!`."""
     some = column.sample[:21]
-    return sum(map(is_number, some)) * 2 > len(some)
+    if sum(map(is_number, some)) * 2 > len(some):
+        return True
+    distinct = set(column.sample)
+    numbers = sum(map(is_number, distinct))
+    return numbers > 2 * (len(distinct) - numbers)
+
+
+def counts_rows(table: Table, column: Column) -> bool:
+    """Whether a column only numbers the rows: it is the first, and rises by one from 0 or 1."""
+    top = column.at(range(min(len(table), 20)))
+    counts = any(top == [str(row + first) for row in range(len(top))] for first in (0, 1))
+    return column.heading == ROW_NUMBERS or (counts and len(top) > 2 and column is table.columns[0])
 
 
 def cell_units(column: Column) -> tuple[NDArray[np.int32], list[str]]:
@@ -49,12 +60,13 @@ def has_cell_units(column: Column) -> bool:
     return column.is_text and any((found := _match(text)) and found["unit"] for text in column.sample[:10])
 
 
-def read_numbers(table: Table, column: Column, *, large: bool = False) -> Floats:
+def read_numbers(table: Table, column: Column, *, large: bool = False, highest: float = np.inf) -> Floats:
     """A column as numbers, NaN where there is none. Unreadable cells are set aside.
 
     `large` says that the values are too large to need three decimals, as floor areas are.
+    `highest` is the most that a value can be: 20.323 °C is no twenty thousand.
     """
-    mark = _decimal_mark(table, column, large) if column.is_text else "point"
+    mark = _decimal_mark(table, column, large, highest) if column.is_text else "point"
     values = _cast(column.cells) if mark == "point" else None
     if values is None:
         codes, texts = _distinct(column)
@@ -65,7 +77,8 @@ def read_numbers(table: Table, column: Column, *, large: bool = False) -> Floats
         unreadable = np.isinf(values)
     if unreadable.any():
         values = np.where(unreadable, np.nan, values)
-        table.set_aside(np.flatnonzero(unreadable & table.usable), f"“{column.heading}” is not a number")
+        reason = f"“{column.heading}” is not a number"
+        table.lose(np.flatnonzero(unreadable & table.usable), reason, column)
     return values
 
 
@@ -137,7 +150,7 @@ def evident_mark(texts: Iterable[str]) -> str | None:
     return max(_DIGITS, key=votes.count) if votes else None
 
 
-def _decimal_mark(table: Table, column: Column, large: bool) -> str:
+def _decimal_mark(table: Table, column: Column, large: bool, highest: float) -> str:
     if mark := table.options.decimal or evident_mark(column.sample):
         return mark
     texts = _distinct(column)[1]
@@ -152,10 +165,17 @@ def _decimal_mark(table: Table, column: Column, large: bool) -> str:
     # numbers among them (987 beside 1,234) suggest thousands.
     written = "comma" if "," in marked[0] else "point"
     usual = "comma" if table.delimiter == ";" else "point"
+    if np.nanmedian(_parse(pa.array(marked), "point" if written == "comma" else "comma")) > highest:
+        return written
     if large and written != usual:
         return usual
     has_bare = any(text.isdecimal() and int(text) > 0 for text in column.sample)
     if written == usual and (table.delimiter in (",", "") or not has_bare):
         return usual
     cause = f"In “{column.heading}”, the mark in {marked[0]} may stand for decimals or for thousands."
-    raise Question(cause, "decimal", "point or --decimal comma", file=table.name)
+    likely = usual if has_bare and written != usual else written
+    choices = [
+        Choice(label, {"decimal": mark}, likely=mark == likely)
+        for mark, label in table.options.declared()["decimal"].choices.items()
+    ]
+    raise Question(cause, "decimal", choices=choices, file=table.name)

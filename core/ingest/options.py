@@ -43,6 +43,9 @@ class Options:
         "How to read a number such as 1,234.",
         choices={"point": "Point (1,234.5)", "comma": "Comma (1.234,5)"},
     )
+    encoding: str | None = option(
+        "Encoding", "The code page of text that is not Unicode or Western European, such as cp1250."
+    )
     header_line: int | None = option(
         "Header line", "The line that holds the column headings; 0 if there is none.", "number"
     )
@@ -66,6 +69,15 @@ class Options:
                 remedy = f"Use one of: {', '.join(declared.choices)}."
                 raise InputError(f"{flag(name)} cannot be “{value}”.", remedy)
             object.__setattr__(self, name, proper[str(value).lower()])
+        try:
+            b"text".decode(self.encoding or "ascii", errors="replace")
+        except (LookupError, ValueError) as error:
+            remedy = "Use a name such as cp1250, cp1251 or shift_jis."
+            raise InputError(f"The encoding “{self.encoding}” is unknown.", remedy) from error
+
+    def for_side_file(self) -> "Options":
+        """What also holds for a file that comes along, such as the weather."""
+        return Options(self.dates, encoding=self.encoding, answer=self.answer, this_time=self.this_time)
 
     @classmethod
     def declared(cls) -> dict[str, Option]:
@@ -182,7 +194,7 @@ class Question(InputError):
     def __str__(self) -> str:
         if not self.choices:
             return super().__str__()
-        lines = [f"{self.wording} Say which:"]
+        lines = [f"{self.wording} {'Say which' if self.choices[1:] else 'To do so, add'}:"]
         for choice in self.choices:
             likely = " (likely)" if choice.likely else ""
             total = f": {choice.total}" if choice.total else ""

@@ -8,6 +8,7 @@ from core.ingest.files import File
 from core.ingest.options import Options, WrongTable
 from core.ingest.report import Report
 from core.ingest.sheets import PARQUET_MAGIC, WORKBOOK_MAGIC, parquet_table, workbook_tables
+from core.ingest.side_by_side import blocks
 from core.ingest.table import Table
 from core.runtime.progress import progress
 
@@ -26,8 +27,9 @@ def read_tables(
 ) -> list[T]:
     """What `read` makes of each table in the files, in order.
 
-    Consecutive files with the same header come as one table. A file or sheet for which `read`
-    raises `WrongTable` is listed in the report, unless nothing else could be read either.
+    Consecutive files with the same header come as one table, and tables side by side as several. A file
+    or sheet for which `read` raises `WrongTable` is listed in the report, unless nothing else
+    could be read either.
     """
     results: list[T] = []
     skipped: list[WrongTable] = []
@@ -35,11 +37,13 @@ def read_tables(
         if not isinstance(item, Table):
             results.append(item)
             continue
-        report.show(item.layout)
-        try:
-            results.append(read(item))
-        except WrongTable as error:
-            skipped.append(error)
+        for table in blocks(item):
+            report.show(table.layout)
+            try:
+                results.append(read(table))
+                table.confirm_losses()
+            except WrongTable as error:
+                skipped.append(error)
     if not results:
         raise skipped[0]
     for wrong in skipped:
@@ -84,7 +88,7 @@ def _content(
         return list(workbook_tables(file, data, options, report))
     if data.startswith(PARQUET_MAGIC):
         return [parquet_table(file, data, options, report)]
-    text = as_utf8(file, data)
+    text = as_utf8(file, data, options.encoding)
     if batch and batch.fits(text):
         batch.add(file, text)
         return batch

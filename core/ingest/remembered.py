@@ -18,7 +18,7 @@ from core.runtime import workspace
 from core.runtime.files import write_atomically
 from core.store import Kind
 
-_ONE_FILE_ONLY = ("meter", "location", "this_time")
+_ONE_FILE_ONLY = ("meter", "location", "fuel", "parent", "building", "this_time")
 _POLLUTANTS = {"co2", "pm25", "pm10", "voc"}
 
 

@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import reduce
 
 import numpy as np
@@ -14,9 +14,11 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from core.errors import InputError
 from core.ingest import limits
+from core.ingest.dates import is_stamp
 from core.ingest.delimited import check_width
 from core.ingest.files import DAMAGE, File
 from core.ingest.header import HEAD_ROWS, find_header, unique_headings
+from core.ingest.numbers import is_number
 from core.ingest.options import Options, WrongTable
 from core.ingest.parsing import as_columns
 from core.ingest.report import Report
@@ -25,6 +27,8 @@ from core.ingest.table import Column, Part, Table
 ZIP_MAGIC = b"PK\x03\x04"
 WORKBOOK_MAGIC = (ZIP_MAGIC, b"\xd0\xcf\x11\xe0")
 PARQUET_MAGIC = b"PAR1"
+_OPEN_DOCUMENT = b"opendocument"
+_FIRST_DAY = datetime(1900, 1, 1)
 _LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
 
 
@@ -91,12 +95,25 @@ def _sheets(file: File, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
             _check_archive(file, zipfile.ZipFile(io.BytesIO(data)))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=_OPEN_DOCUMENT not in data[:200])
             check_width(file.name, sheet.width)
             _check_cells(file, sheet.total_height * sheet.total_width, limits.SHEET_CELLS)
-            yield name, [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+            rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+            _fill_merged(rows, sheet.merged_cell_ranges or [])
+            yield name, rows
     except (CalamineError, *DAMAGE) as error:
         raise _damaged(file, error) from error
+
+
+def _fill_merged(rows: list[list[str]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A merged name or date holds for each row that it spans. A merged quantity counts once."""
+    for (top, left), (bottom, _) in ranges:
+        if top == bottom or top >= len(rows) or left >= len(rows[top]):
+            continue
+        text = rows[top][left]
+        if not is_number(text) or not any(map(is_stamp, rows[top][:left])):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = text
 
 
 def _text(cell: object) -> str:
@@ -104,6 +121,10 @@ def _text(cell: object) -> str:
         text = repr(cell).removesuffix(".0")
         # A fourth decimal shows that the point in 1.234 is no thousands mark.
         return f"{text}0" if text[-4:-3] == "." else text
+    if isinstance(cell, date) and cell.year == _FIRST_DAY.year:  # A time from 24:00 on.
+        cell = datetime.fromisoformat(cell.isoformat()) - _FIRST_DAY + timedelta(days=1)
+    if isinstance(cell, time):
+        cell = datetime.combine(_FIRST_DAY, cell) - _FIRST_DAY
     if isinstance(cell, datetime):  # Serial dates fall a hair short of the second that was meant.
         return (cell + timedelta(milliseconds=500)).isoformat(" ", "seconds")
     if isinstance(cell, timedelta):

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.errors import InputError
-from core.ingest import limits
 from core.ingest.dates import NO_OFFSET, read_time
 from core.ingest.moments import UNREADABLE, Moments, Seconds, read_moments
-from core.ingest.numbers import is_number, read_numbers
+from core.ingest.numbers import read_numbers
 from core.ingest.options import WrongTable
+from core.ingest.stamp_checks import confirm_titles, drop_unbelievable, drop_untimed, refuse_unread_times
 from core.ingest.table import Column, Rows, Table
-from core.ingest.time_columns import COMMON, time_columns
+from core.ingest.time_columns import COMMON, DATED, time_columns
 from core.ingest.vocabulary import plain
 from core.times import DAY
 
@@ -55,24 +54,31 @@ class Stamps:
         return self.offset is None or bool((self.offset[self.wall >= 0] == NO_OFFSET).any())
 
 
-def read_stamps(table: Table, *, need_dates: bool = True) -> Stamps:
-    """Find and read the time columns. Rows without a time are set aside and cease to be usable."""
+def read_stamps(table: Table, *, need_dates: bool = True, days_ahead: int = 2) -> Stamps:
+    """Find and read the time columns. Rows without a believable time are set aside as unusable."""
     found = time_columns(table)
     if not found.dated and (need_dates or all(found.kinds[column] != "time" for column in found.starts)):
         remedy = "Add one, such as 2024-01-31 23:00, or name it with --column HEADING=time."
         raise WrongTable("No column holds dates and times.", remedy, file=table.name)
-    stamps = _combine(table, found.starts, found.kinds)
-    if found.ends and stamps.length is None:
-        stamps = replace(stamps, length=_lengths(stamps, _combine(table, found.ends, found.kinds)))
+    starts, ends = (_best(columns, found.kinds) for columns in (found.starts, found.ends))
+    moments = read_moments(table, starts | ends)
+    stamps = _combine(table, starts, moments)
+    if ends and stamps.length is None:
+        stamps = replace(stamps, length=_lengths(stamps, _combine(table, ends, moments)))
     stamps = replace(stamps, marks_end=stamps.marks_end or found.marks_end, columns=tuple(found.kinds))
-    _drop_untimed(table, stamps)
-    _check_span(table, stamps)
+    confirm_titles(table)
+    drop_untimed(table, stamps.wall, repeated_headings(table, stamps))
+    if stamps.dated:
+        refuse_unread_times(table, stamps.wall, found.kinds)
+        drop_unbelievable(table, stamps.wall, days_ahead)
     return stamps
 
 
 def repeated_headings(table: Table, stamps: Stamps) -> Rows:
     """The rows at which a header stands again, as in files made of blocks."""
     rows = np.flatnonzero(stamps.wall < 0)
+    if not len(rows):
+        return rows
     column = next(c for c in stamps.columns if c.heading in table.layout.roles)
     own = set(plain(column.heading).split())
     codes, texts = column.distinct
@@ -81,29 +87,50 @@ def repeated_headings(table: Table, stamps: Stamps) -> Rows:
     return rows[np.isin(codes[rows], found[np.array(shared) * 2 > len(own)])]
 
 
-def _combine(table: Table, columns: list[Column], kinds: dict[Column, str]) -> Stamps:
-    """The stamp that a full column gives, or a date with a time, or a date with a period number."""
+def _best(columns: list[Column], kinds: dict[Column, str]) -> dict[Column, str]:
+    """The column that gives the day, and then the one that gives its time or period, with their kinds."""
 
     def first(*wanted: str) -> Column | None:
         found = [column for column in columns if kinds[column] in wanted]
         return min(found, key=lambda column: not _is_absolute(column), default=None)
 
-    def read(column: Column) -> Stamps:
-        role = table.role(column, COMMON)
-        table.use(column, "end" if role == "end" else "time")
-        return _from_moments(column, *read_moments(table, column, kinds[column]))
+    day = first("datetime", "number") or first("date", "month")
+    time = first("time", "fraction") or (first("period") if day else None)
+    return {column: kinds[column] for column in (day, time) if column}
 
-    day, time, period = first("datetime", "number") or first("date"), first("time"), first("period")
-    if day is None:
-        return replace(read(time or columns[0]), dated=False)
+
+def _combine(table: Table, kinds: dict[Column, str], moments: dict[Column, list[Moments]]) -> Stamps:
+    """The stamp that a full column gives, or a date with a time, or a date with a period number."""
+
+    def read(column: Column) -> Stamps:
+        table.use(column, "end" if table.role(column, COMMON) == "end" else "time")
+        return _from_moments(column, *moments[column])
+
+    day, *times = kinds
     stamps = read(day)
-    if not (time or period) or (stamps.wall[stamps.wall >= 0] % DAY).any():
+    if kinds[day] not in DATED:
+        return replace(stamps, dated=False)
+    if kinds[day] == "month":
+        months = stamps.wall.clip(0).astype("datetime64[s]").astype("datetime64[M]")
+        return replace(
+            stamps, length=(months + 1).astype("datetime64[s]").astype(np.int64) - stamps.wall.clip(0)
+        )
+    if not times or (stamps.wall[stamps.wall >= 0] % DAY).any():
         return stamps
-    if time:
-        hours = read(time)
-        offset = stamps.offset if hours.offset is None else hours.offset
-        return replace(hours, wall=stamps.wall + hours.wall, offset=offset)
-    return _with_periods(table, stamps, period or day)
+    stamps = _carried_down(table, day, stamps)
+    if kinds[times[0]] == "period":
+        return _with_periods(table, stamps, times[0])
+    hours = read(times[0])
+    offset = stamps.offset if hours.offset is None else hours.offset
+    return replace(hours, wall=stamps.wall + hours.wall, offset=offset)
+
+
+def _carried_down(table: Table, column: Column, days: Stamps) -> Stamps:
+    """A date that is written once, above its times, holds for them all."""
+    if (days.wall < 0).sum() * 2 < len(table):
+        return days
+    is_written = column.filled | (np.diff(table.part, prepend=-1) != 0)
+    return days[np.maximum.accumulate(np.where(is_written, np.arange(len(table)), 0))]
 
 
 def _is_absolute(column: Column) -> bool:
@@ -111,7 +138,7 @@ def _is_absolute(column: Column) -> bool:
     return COMMON.mentions(column.heading, "utc") or any(mark in tail for mark in "z+-")
 
 
-def _from_moments(column: Column, start: Moments, end: Moments | None) -> Stamps:
+def _from_moments(column: Column, start: Moments, end: Moments | None = None) -> Stamps:
     offset = start.offset
     if offset is None and COMMON.mentions(column.heading, "utc"):
         offset = np.full(len(start.wall), _heading_offset(column.heading))
@@ -167,42 +194,3 @@ def _lengths(start: Stamps, end: Stamps) -> Seconds:
     # An end that is the interval's last minute, as in 0:00 to 0:59.
     length += 60 * ((length % 300 == 240) & (length > 240))
     return np.where((end.wall < 0) | (length < 0), 0, length)
-
-
-def _drop_untimed(table: Table, stamps: Stamps) -> None:
-    """Blank rows, repeated headers with their titles, and closing remarks go without a word."""
-    untimed = np.flatnonzero((stamps.wall < 0) & table.usable)
-    if len(untimed) == table.usable.sum():
-        raise WrongTable(
-            "No row has a date and time that can be read.", "Write them as 2024-01-31 23:00.", file=table.name
-        )
-    if not len(untimed):
-        return
-    table.usable[untimed] = False
-    headings = set(repeated_headings(table, stamps).tolist())
-    faulty = []
-    for run in np.split(untimed, np.flatnonzero(np.diff(untimed) > 1) + 1):
-        after = run[-1] + 1
-        closes = after == len(table) or table.part[after] != table.part[run[0]]
-        titles_end = max(headings.intersection(run.tolist()), default=-1)
-        for row in run[run > titles_end]:
-            filled = [cell for cell in table.cells(row) if cell.strip("-=_* ")]
-            is_remark = not any(map(is_number, filled)) and (closes or "".join(filled).startswith("#"))
-            if filled and not is_remark:
-                faulty.append(row)
-    table.set_aside(np.array(faulty, dtype=np.intp), "Its date or time cannot be read")
-
-
-def _check_span(table: Table, stamps: Stamps) -> None:
-    """A few stamps decades from the rest are faults of a clock; more than that is refused."""
-    limit = limits.SPAN_YEARS * 365.25 * DAY
-    wall = stamps.wall if table.usable.all() else stamps.wall[table.usable]
-    if np.ptp(wall) <= limit / 2:
-        return
-    stray = table.usable & (np.abs(stamps.wall - np.median(wall)) > limit / 2)
-    if stray.sum() * 100 <= len(wall):
-        table.set_aside(np.flatnonzero(stray), "Its date is decades away from the others")
-        table.usable &= ~stray
-    elif np.ptp(wall) > limit:
-        cause = f"Its dates span more than the limit of {limits.SPAN_YEARS} years."
-        raise InputError(cause, "Correct or remove the wrong dates.", file=table.name)

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypedDict
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.ingest.files import Folder
 from core.ingest.options import Options
 from core.ingest.report import Layout, Report
@@ -17,7 +19,10 @@ from core.ingest.vocabulary import Vocabulary, plain, unbracketed, words
 
 Rows = NDArray[np.integer]
 MISSING = frozenset(words("common")["missing"])
+ROW_NUMBERS = "Row number"
+"""The heading given to a first column that the header leaves out."""
 _SAMPLE = 60
+_FEW = 1 / 20
 _GUARDS = pa.array(list("=\"'"))
 _SHOWN_ROWS, _SHOWN_COLUMNS = 6, 60
 
@@ -61,7 +66,8 @@ class Column:
     def labels(self) -> tuple[NDArray[np.int32], list[str]]:
         """As `distinct`, with each text once: for columns of names."""
         codes, texts = self.distinct
-        merged = pc.utf8_normalize(texts, "NFC").dictionary_encode()
+        spaced = pc.replace_substring_regex(texts, "[\u00a0\u202f]", " ")
+        merged = pc.utf8_normalize(spaced, "NFC").dictionary_encode()
         if len(merged.dictionary) < len(texts):
             codes = merged.indices.to_numpy()[codes]
         return codes, merged.dictionary.to_pylist()
@@ -77,6 +83,14 @@ class Column:
             return texts
         rare = self.distinct[1][:_SAMPLE].to_pylist()
         return [text for text in rare if text.lower() not in MISSING]
+
+    @property
+    def filled(self) -> Mask:
+        """Which rows hold anything but a mark for no value."""
+        if not self.is_text:
+            return np.asarray(self.cells.is_valid())
+        codes, texts = self.distinct
+        return ~np.asarray(pc.is_in(pc.utf8_lower(texts), pa.array(MISSING)))[codes]
 
     def at(self, rows: Sequence[int] | Rows) -> list[str]:
         """The text of a few rows."""
@@ -100,6 +114,19 @@ class Part:
     folder: Folder = ()
 
 
+class Place(TypedDict):
+    file: str
+    place: str
+
+
+@dataclass
+class _Loss:
+    """Rows that could not be read: how many in each file, and there the first with its reason."""
+
+    counts: NDArray[np.int64]
+    first: dict[int, tuple[int, str]] = field(default_factory=dict)
+
+
 @dataclass(eq=False)
 class Table:
     """The rows of one sheet, or of all consecutive files that share a header."""
@@ -118,6 +145,7 @@ class Table:
     def __post_init__(self) -> None:
         self.usable = np.ones(len(self), dtype=bool)
         """Cleared for rows without a time: `groups` leaves them out."""
+        self._lost: dict[Column | None, _Loss] = {}
         shown = self.columns[:_SHOWN_COLUMNS]
         top = zip(*(c.at(range(min(len(self), _SHOWN_ROWS))) for c in shown), strict=True)
         self.layout = Layout(self.name, [c.heading for c in shown], [list(row) for row in top])
@@ -175,11 +203,52 @@ class Table:
         return ["" if text is None else str(text).strip() for text in texts]
 
     def set_aside(self, rows: Rows, reason: str) -> None:
-        """List rows in the report, with their file, line and text."""
+        """List rows in the report, with their file, line and text. For rows shown to be no readings."""
         listed = ((self.parts[self.part[row]].name, int(self.line[row]), self._text(row)) for row in rows)
         self.report.put_aside(reason, len(rows), listed)
 
-    def where(self, row: int) -> dict[str, str]:
+    def lose(self, rows: Rows, reason: str, column: Column | None = None) -> None:
+        """Set aside rows, or their cells in a column, that may have been readings: many are a question."""
+        self.set_aside(rows, reason)
+        if len(rows):
+            loss = self._lost.setdefault(column, _Loss(np.zeros(len(self.parts), np.int64)))
+            parts, first, counts = np.unique(self.part[rows], return_index=True, return_counts=True)
+            loss.counts[parts] += counts
+            for part, row in zip(parts.tolist(), rows[first].tolist(), strict=True):
+                loss.first[part] = min(loss.first.get(part, (row, reason)), (row, reason))
+
+    def confirm_losses(self) -> None:
+        """Ask before going on without over a twentieth of a file's rows, or of a column's cells in it."""
+        if not self._lost:
+            return
+        sizes = np.bincount(self.part, minlength=len(self.parts))
+        whole_rows = self._lost[None].counts if None in self._lost else 0
+        for column, loss in self._lost.items():
+            lost = loss.counts + (whole_rows if column else 0)
+            for part in np.flatnonzero((lost > np.maximum(sizes * _FEW, 1)) & (loss.counts > 0))[:1]:
+                row, reason = loss.first[part]
+                cause = (
+                    f"{lost[part]:,} of its {sizes[part]:,} rows cannot be used, starting with "
+                    f"“{self._text(row)}”. {reason}. Correct the file, or go on without them."
+                )
+                self.confirm_leaving_out(cause, row)
+
+    def confirm_leaving_out(self, cause: str, row: int) -> None:
+        choice = {"skip": "Import the rest"}
+        self.options.ask("faulty rows", cause, choice, lasting=False, **self.where(row))
+
+    def account(
+        self, column: Column, role: str, evidence: str, values: Floats | None = None, unit: str = ""
+    ) -> None:
+        """Say in the report what a column of numbers was taken for. With a unit, give their total."""
+        if values is None:
+            cells = int((self.usable & column.filled).sum())
+        else:
+            cells = int((self.usable & ~np.isnan(values)).sum())
+        total = float(np.nansum(values, where=self.usable)) if unit and values is not None else None
+        self.report.account(self.name, column.heading, role, evidence, cells, total, unit)
+
+    def where(self, row: int) -> Place:
         """The `file` and `place` of an error about a row."""
         return {"file": self.parts[self.part[row]].name, "place": f"line {self.line[row]}"}
 

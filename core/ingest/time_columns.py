@@ -3,27 +3,27 @@
 import re
 from dataclasses import dataclass
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from core.ingest.dates import is_stamp, stamp_kind
 from core.ingest.moments import is_numeric_stamp
 from core.ingest.numbers import is_number
-from core.ingest.table import Column, Table, tidy
+from core.ingest.split_stamps import assembled_dates, assembled_times
+from core.ingest.table import Column, Table
 from core.ingest.vocabulary import vocabulary
 
 COMMON = vocabulary("common")
 _TIME_ROLES = (None, "time", "end", "period")
 _DOTTED_TIME = re.compile(r"[0-2]\d\.[0-5]\d")
+_FRACTION = re.compile(r"0(?:[.,]\d+)?|1")
 _WHOLE = re.compile(r"\d+(?:\.0+)?", re.ASCII)
 _UNIX = re.compile(r"\d{9}")
-_DATED = ("datetime", "date", "number")
+DATED = ("datetime", "date", "number", "month")
 
 
 @dataclass(frozen=True)
 class TimeColumns:
     kinds: dict[Column, str]
-    """Every column of times: a datetime, date, time, number (Unix or serial), period or part."""
+    """Every column of times: a datetime, date, month, time, number (Unix or serial), fraction (of a
+    day), period, or a part of one of these."""
     starts: list[Column]
     ends: list[Column]
     marks_end: bool
@@ -31,19 +31,20 @@ class TimeColumns:
 
     @property
     def dated(self) -> bool:
-        return any(self.kinds[column] in _DATED for column in self.starts)
+        return any(self.kinds[column] in DATED for column in self.starts)
 
 
 def time_columns(table: Table) -> TimeColumns:
-    kinds = {column: kind for column in table.columns if (kind := _kind(table, column))}
+    kinds = {column: kind for column in table.columns if (kind := kind_of(table, column))}
     if {"datetime", "date"} & set(kinds.values()):
         kinds = {column: kind for column, kind in kinds.items() if not _is_namesake(table, column, kind)}
-    if not set(kinds.values()) & set(_DATED):
-        kinds |= _assembled(table)
+    if not set(kinds.values()) & set(DATED):
+        kinds |= assembled_dates(table)
+    kinds |= assembled_times(table, kinds)
     whole = [column for column, kind in kinds.items() if kind != "part"]
     given = [column for column in whole if table.given_role(column)]
-    if any(kinds[column] in _DATED for column in given):
-        whole = [c for c in whole if c in given or kinds[c] not in _DATED]
+    if any(kinds[column] in DATED for column in given):
+        whole = [c for c in whole if c in given or kinds[c] not in DATED]
     chosen = _without_constants([c for c in whole if table.role(c, COMMON) != "ignore"] or whole, kinds)
     ends = [column for column in chosen if table.role(column, COMMON) == "end"]
     starts = [column for column in chosen if column not in ends]
@@ -54,7 +55,8 @@ def time_columns(table: Table) -> TimeColumns:
     return TimeColumns(kinds, starts, ends, marks_end=False)
 
 
-def _kind(table: Table, column: Column) -> str | None:
+def kind_of(table: Table, column: Column) -> str | None:
+    """The kind of time that a column holds by itself, if any."""
     sample = column.sample[:15]
     if not sample or table.given_role(column) not in _TIME_ROLES:
         return None
@@ -64,6 +66,8 @@ def _kind(table: Table, column: Column) -> str | None:
     role = table.role(column, COMMON)
     if role in ("time", "period") and all(map(_DOTTED_TIME.fullmatch, sample)):
         return "time"
+    if role == "time" and all(map(_FRACTION.fullmatch, sample)) and len(set(sample)) > 2:
+        return "fraction"
     if role == "period" and sum(map(is_number, sample)) * 2 > len(sample):
         return "period"
     is_short = all(text.isdigit() and len(text) <= 4 for text in sample)
@@ -97,22 +101,3 @@ def _without_constants(columns: list[Column], kinds: dict[Column, str]) -> list[
     stamps = [column for column in columns if kinds[column] == "datetime"]
     constant = [column for column in stamps if len(set(column.sample)) == 1]
     return [c for c in columns if c not in constant] if len(constant) < len(stamps) else columns
-
-
-def _assembled(table: Table) -> dict[Column, str]:
-    """A date from columns of year, month and day, with its time if there are minutes too."""
-    year, month, day, hour, minute = parts = [
-        next((column for column in table.columns if COMMON.mentions(column.heading, part)), None)
-        for part in ("year", "month", "day", "hour", "minute")
-    ]
-    if not (year and month and day):
-        return {}
-    used = [column for column in (parts if hour and minute else parts[:3]) if column]
-    texts = [pc.utf8_lpad(tidy(column.cells.combine_chunks()), 2, "0") for column in used]
-    cells = pc.binary_join_element_wise(*texts[:3], "-")
-    if texts[3:]:
-        cells = pc.binary_join_element_wise(cells, pc.binary_join_element_wise(*texts[3:], ":"), " ")
-    for column in used:
-        table.use(column, "time")
-    whole = Column(", ".join(column.heading for column in used), pa.chunked_array([cells]))
-    return dict.fromkeys(used, "part") | {whole: "datetime" if texts[3:] else "date"}

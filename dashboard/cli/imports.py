@@ -22,6 +22,7 @@ KINDS = {
     "air": "Air-quality readings.",
 }
 LISTED_ROWS = 10
+LISTED_COLUMNS = 20
 REMEMBERED = "Start from the corrections last made for these headings, and keep any new ones."
 _TYPES: dict[str, Any] = {
     "flag": bool,
@@ -118,6 +119,13 @@ def describe(opening: str, parsed: Parsed, report: Report) -> str:
     lines = [f"{opening}: {parsed.headline}."]
     lines += [f"  {label}: {value}" for label, value in report.understood.items()]
     lines += [f"  {sentence}" for sentence in report.sentences]
+    if report.columns:
+        lines.append("Columns:")
+        lines += [
+            f"  {c.heading}: {c.role}, {c.amount}. {c.evidence}" for c in report.columns[:LISTED_COLUMNS]
+        ]
+    if len(report.columns) > LISTED_COLUMNS:
+        lines.append("  ...and more, which --report FILE lists.")
     if report.set_aside:
         lines.append(f"Set aside: {report.set_aside:,}")
         lines += [f"  {row.place}: {row.reason}" for row in sorted(report.rows)[:LISTED_ROWS]]

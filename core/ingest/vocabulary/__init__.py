@@ -16,6 +16,13 @@ from typing import Any
 from core.arrays import Floats
 
 _LOOSE_PREFIX = re.compile(r"\b(k|kilo|m|mega) (?=(?:wh?|watts?|varh?|vah?)\b)")  # `K Wh` is no Wh
+_LOOSE_HOURS = re.compile(r"\b([km]w|w(?= hr)|(?:kilo|mega)?watt) (?:hrs?|h)\b")  # `kW-hr` is no kW
+_COMPOUND_UNIT = re.compile(
+    r"""(?:[$€£¢]|\b(?:eur|usd|gbp|chf|ct|p|c|cents?|k?g(?:\ ?co2e?)?))\ ?(?:/|per\b)\ ?\w+  # p/kWh
+    | [^\W_]+\ ?(?:/|per\b)\ ?(?:m\^?[23]|ft\^?2|sq\.?\ ?\w+|sf|h|hr|s|min|kg|yr|a)\b  # kWh/m2
+    | [^\W_]+\ ?[x*\u00d7]\ ?10+\b | (?:(?<=[(\[])|\b[x*\u00d7]\ ?)10+\ ?[^\W\d]\w*  # kWh x 100""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _BRACKETS = re.compile(r"[(\[].*?[)\]]")
 _HUMPS = re.compile(r"(?<=[a-z]{2})(?=k[WV]|(?<!k)[A-Z]|[A-UXYZ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 
@@ -26,7 +33,11 @@ def plain(text: str) -> str:
     letters = unicodedata.normalize("NFKD", re.sub(r"<[^<>]*>", " ", text))
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     spaced = " ".join(re.findall(r"[^\W_]+|%", _HUMPS.sub(" ", bare).casefold()))
-    return _LOOSE_PREFIX.sub(r"\1", spaced)
+    return _LOOSE_HOURS.sub(_with_hours, _LOOSE_PREFIX.sub(r"\1", spaced))
+
+
+def _with_hours(found: re.Match[str]) -> str:
+    return f"{found[1]} hours" if found[1].endswith("watt") else f"{found[1]}h"
 
 
 def unbracketed(text: str) -> str:
@@ -95,8 +106,10 @@ class Vocabulary:
         return self._spellings.get(plain(text))
 
     def unit_in(self, text: str) -> Unit | None:
-        """The unit named anywhere in a heading or a title."""
-        return self._spellings.get(self._spelling_in(plain(text)))
+        """The unit named anywhere in a heading or a title, unless as part of another, as in `kWh/m²`."""
+        text = unicodedata.normalize("NFKC", text)
+        whole = _COMPOUND_UNIT.sub(lambda found: found[0] if self.unit(found[0]) else " ? ", text)
+        return self._spellings.get(self._spelling_in(plain(whole)))
 
     def mentions(self, text: str, word_list: str) -> bool:
         """Whether the text holds a word of one of the file's `[lists]`."""

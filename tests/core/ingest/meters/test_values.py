@@ -133,7 +133,7 @@ def test_a_corrected_file_wins_and_the_report_counts_the_changes(load):
         ("2024-02-25 16:00:00,1,5", "more cells"),
         ("2024-02-25 16:00:00,-9999", "negative"),
         ("2024-02-25 16:00:00,inf", "not a number"),
-        ("1972-02-25 16:00:00,1", "decades"),
+        ("1972-02-25 16:00:00,1", "years away"),
         ('"the logger restarted', "date or time"),
     ],
 )
