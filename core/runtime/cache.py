@@ -23,16 +23,22 @@ Sweep = Callable[..., Iterator[tuple[Arguments, Any]]]
 PATIENCE_SECONDS = 1.0  # how long a page waits for a quick result that someone else is computing
 
 _deferring: ContextVar[bool] = ContextVar("deferring", default=False)
+_starting: ContextVar[bool] = ContextVar("starting", default=True)
 
 
 @contextmanager
-def deferring() -> Iterator[None]:
-    """Inside, a slow result that is not ready starts a job and raises `jobs.Pending`, instead of waiting."""
+def deferring(*, start_jobs: bool = True) -> Iterator[None]:
+    """Inside, a slow result that is not ready starts a job and raises `jobs.Pending`, instead of waiting.
+
+    Without `start_jobs` it only raises, which tells whether the results are there.
+    """
     token = _deferring.set(True)
+    starting = _starting.set(start_jobs)
     try:
         yield
     finally:
         _deferring.reset(token)
+        _starting.reset(starting)
 
 
 class Cached(Generic[P, R]):
@@ -73,6 +79,8 @@ class Cached(Generic[P, R]):
         key = _key(self._function, arguments)
         if (found := results.get(key)) is not results.MISSING:
             return found
+        if self._slow and not _starting.get():
+            raise jobs.Pending(jobs.Status(key, "cancelled"))
         if self._slow and _deferring.get():
             job = _key(self._sweep, self._swept(arguments)) if self._sweep else key
             raise jobs.Pending(jobs.request(job, key, _run_as_job, self, arguments))

@@ -21,8 +21,8 @@ from typing import Any, Literal
 from filelock import BaseFileLock
 
 from core.errors import InputError, log_unexpected
-from core.runtime import results, workers, workspace
-from core.runtime.files import remove_older, scratch_file
+from core.runtime import author, results, workers, workspace
+from core.runtime.files import move_over, read_whole, remove_older, scratch_file
 from core.runtime.locks import locked, try_lock, unlock
 from core.runtime.progress import Listener, reporting_to
 
@@ -42,6 +42,7 @@ class Status:
     fraction: float = 0.0
     result: Any = None  # what the function returned, or the InputError that refused it
     purpose: str = ""  # the cached result that is waited for; a job without one is an editor's
+    user: str = ""  # who was logged in, for the history of whatever it changes
 
 
 class Pending(Exception):
@@ -66,7 +67,7 @@ def request(job: str, purpose: str, function: Callable[..., Any], *args: Any) ->
 
     One job can serve several purposes. If it refused its input for this one, that error is raised again.
     """
-    started = Status(job, "running", purpose=purpose)
+    started = Status(job, "running", purpose=purpose, user=author.logged_in.get())
     _check_allowed(started)
     if (earlier := _recorded(purpose or job, REFUSAL_SECONDS)) and earlier.state == "refused":
         raise earlier.result
@@ -79,8 +80,8 @@ def request(job: str, purpose: str, function: Callable[..., Any], *args: Any) ->
         except InputError:
             unlock(owner)
             raise
-        files = workspace.folder("jobs")
-        threading.Thread(target=_oversee, args=(started, owner, files, function, args), daemon=True).start()
+        places = workspace.home(), workspace.folder("jobs")
+        threading.Thread(target=_oversee, args=(started, owner, *places, function, args), daemon=True).start()
     return started
 
 
@@ -117,10 +118,15 @@ def tidy() -> None:
 
 
 def _oversee(
-    started: Status, owner: BaseFileLock, files: Path, function: Callable[..., Any], args: tuple[Any, ...]
+    started: Status,
+    owner: BaseFileLock,
+    home: Path,
+    files: Path,
+    function: Callable[..., Any],
+    args: tuple[Any, ...],
 ) -> None:
     environment = {name: value for name, value in os.environ.items() if name.startswith("WATTLOOM_")}
-    environment |= {"WATTLOOM_HOME": str(files.parent), "_WATTLOOM_CODE_VERSION": results.code_version()}
+    environment |= {"WATTLOOM_HOME": str(home), "_WATTLOOM_CODE_VERSION": results.code_version()}
 
     def run_in_turn() -> Status:
         with _slot(_reporter(started)):
@@ -139,6 +145,7 @@ def _oversee(
 
 
 def _work(started: Status, function: Callable[..., Any], args: tuple[Any, ...]) -> Status:
+    author.logged_in.set(started.user)
     with reporting_to(_reporter(started)):
         return _outcome(started, lambda: replace(started, state="done", fraction=1.0, result=function(*args)))
 
@@ -202,13 +209,13 @@ def _file(job: str, suffix: str) -> Path:
 def _record(current: Status, folder: Path | None = None) -> None:
     with scratch_file(folder or workspace.folder("jobs")) as scratch:
         scratch.write_bytes(pickle.dumps(current))
-        scratch.replace(scratch.with_name(f"{current.id}.status"))
+        move_over(scratch, scratch.with_name(f"{current.id}.status"))
 
 
 def _recorded(job: str, keep_seconds: float = KEEP_SECONDS) -> Status | None:
     path = _file(job, "status")
     try:
-        known: Status = pickle.loads(path.read_bytes())
+        known: Status = pickle.loads(read_whole(path))
         expired = known.state != "running" and time.time() - path.stat().st_mtime > keep_seconds
     except (FileNotFoundError, EOFError, pickle.UnpicklingError):  # a power cut can leave it unfinished
         return None

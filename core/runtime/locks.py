@@ -7,14 +7,15 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from core.runtime import workspace
-from core.runtime.files import naming_a_full_disk
+from core.runtime.refusals import naming_refusals
 
 
 def try_lock(name: str, patience: float = 0) -> BaseFileLock | None:
     """A lock among all processes on this workspace, or None if it stays taken for `patience` seconds."""
-    lock = FileLock(workspace.folder("locks") / name, thread_local=False)
+    mode = 0o666 if workspace.is_guest() else 0o600  # the owner must be able to wait for root's lock
+    lock = FileLock(workspace.folder("locks") / name, mode=mode, thread_local=False)
     try:
-        with naming_a_full_disk():
+        with naming_refusals():
             lock.acquire(timeout=patience, poll_interval=0.01)
     except Timeout:
         return None

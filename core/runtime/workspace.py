@@ -1,7 +1,11 @@
 """The one folder that Wattloom writes to, and the settings that govern it."""
 
+import atexit
+import hashlib
 import logging
 import os
+import shutil
+import tempfile
 from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -9,13 +13,16 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from core.errors import InputError
+from core.runtime.refusals import FULL, DiskFull, refusal_of
 
 _PACKAGE = Path(__file__).parents[1]
 
 # A wheel holds the shipped inputs inside the package, a checkout beside it.
 SHIPPED = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 
-FOLDERS = {"store", "access", "cache", "jobs", "locks", "logins", "uploads", "layouts", "downloads"}
+LASTING = ("store", "access", "layouts")  # what a backup holds
+DISPOSABLE = ("cache", "compiled", "downloads", "jobs", "locks", "logins", "uploads")
+FOLDERS = {*LASTING, *DISPOSABLE}
 LOG_LEVELS = ("debug", "info", "warning", "error")
 
 read_only: ContextVar[bool] = ContextVar("read_only", default=False)
@@ -34,21 +41,49 @@ def check_writable() -> None:
 
 def home() -> Path:
     """The workspace. It is closed to other users, unless it also holds files that are not Wattloom's."""
-    path = Path(os.environ.get("WATTLOOM_HOME") or user_data_path("wattloom", appauthor=False))
-    path = path.expanduser().absolute()
-    if _is_open(path) or not (path / "store").exists():
+    path = _path()
+    if _is_open(path) or not os.path.exists(path / "store"):  # noqa: PTH110 - never raises
         _move_in(path)
     return path
 
 
 def folder(name: str) -> Path:
-    """A folder of the workspace, which only its owner may enter."""
+    """A folder of the workspace, which only its owner may enter.
+
+    The disposable ones lie in a temporary folder if the workspace is read-only, and also for root in someone
+    else's workspace, so that root neither leaves files there nor loads pickles that another user wrote.
+    """
     path = home()
-    for step in name.split("/"):
+    steps = name.split("/")
+    writable = os.access(path / "store", os.W_OK)
+    if steps[0] in DISPOSABLE and (not writable or (name != "locks" and _other_owner(path))):
+        path = _stand_in(path)
+    elif not writable:
+        return path / name
+    for step in steps:
         path /= step
         if _is_open(path):
-            path.chmod(0o700)
+            with suppress(PermissionError):  # it may be another user's, and open on purpose
+                path.chmod(0o700)
     return path
+
+
+def empty(name: str) -> None:
+    """Remove all that a disposable folder holds."""
+    for path in {*(home() / name).glob("*"), *folder(name).glob("*")}:
+        with suppress(OSError):
+            shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+
+
+def is_guest() -> bool:
+    """Whether this is root, at work in someone else's workspace."""
+    return _other_owner(home()) is not None
+
+
+def give_to_owner(path: Path) -> None:
+    """What root makes in someone else's workspace must be theirs, or their server could not read it."""
+    if path.is_relative_to(_path()) and (owner := _other_owner(_path())):
+        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def cache_bytes() -> int:
@@ -70,8 +105,32 @@ def start_logging() -> None:
         logging.getLogger(package).setLevel(level.upper())
 
 
+def _path() -> Path:
+    given = os.environ.get("WATTLOOM_HOME") or user_data_path("wattloom", appauthor=False)
+    return Path(given).expanduser().absolute()
+
+
+def _other_owner(path: Path) -> os.stat_result | None:
+    if os.name != "posix" or os.geteuid() != 0:
+        return None
+    owners = (place.stat() for place in (path / "store", path) if place.exists())
+    return next((owner for owner in owners if owner.st_uid != 0), None)
+
+
+def _stand_in(path: Path) -> Path:
+    """It lasts as long as this process, whose workers share it."""
+    if "WATTLOOM_STAND_IN" not in os.environ:
+        try:
+            os.environ["WATTLOOM_STAND_IN"] = made = tempfile.mkdtemp(prefix="wattloom-")
+        except OSError as error:
+            cause = "Neither the workspace nor a temporary folder can be written to"
+            raise InputError(cause, "Make one of them writable", file=str(path)) from error
+        atexit.register(shutil.rmtree, made, ignore_errors=True)
+    return Path(os.environ["WATTLOOM_STAND_IN"], hashlib.sha256(bytes(path)).hexdigest()[:16])
+
+
 def _move_in(path: Path) -> None:
-    with suppress(PermissionError):  # a mounted volume may belong to someone else
+    with suppress(OSError):  # a mounted volume may belong to someone else, or be read-only
         held = {entry.name for entry in path.iterdir()}
         if held <= FOLDERS:
             path.chmod(0o700)
@@ -86,8 +145,13 @@ def _is_open(path: Path) -> bool:
     try:
         if not path.is_dir():
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return bool(path.stat().st_mode & 0o077)
+            give_to_owner(path)
+        return bool(path.stat().st_mode & 0o077) and os.name == "posix"  # Windows has no such bits
     except OSError as error:
+        if error.errno in FULL:
+            raise DiskFull from error
+        if isinstance(error, PermissionError) and path != _path():
+            raise refusal_of(path) from error
         remedy = "Set WATTLOOM_HOME to a folder that you can write to"
         raise InputError(f"Cannot use this folder: {error.strerror}", remedy, file=str(path)) from error
 

@@ -4,10 +4,12 @@ The layout is described in docs/formats/workspace.md.
 """
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import accumulate, pairwise
+from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import h5py
 import numpy as np
@@ -20,8 +22,19 @@ from core.store.full_disk import SpillingFile
 from core.store.series import Series
 
 CHUNK_ROWS = 8192
+BATCH_READINGS = 250_000  # written at once, since HDF5 takes long over each write
 
-Span = tuple[slice, slice]  # a series' rows in `runs` and in `value`
+Shape = Literal["series", "frame", "document"]
+
+
+class Piece(NamedTuple):
+    """What one part holds of one series. Format 1 recorded only the rows."""
+
+    runs: tuple[int, int]
+    values: tuple[int, int]
+    begins: float = -inf
+    ends: float = inf
+    digest: int | None = None
 
 
 def folder() -> Path:
@@ -41,32 +54,39 @@ def size_of(part: str) -> int:
         return file.id.get_filesize()
 
 
+def shape_of(part: str) -> Shape:
+    with open_part(path_of(part)) as file:
+        return "series" if "index" in file else "frame" if "columns" in file else "document"
+
+
 def write_series(named: Iterable[tuple[str, Series]]) -> str:
     def fill(file: h5py.File) -> None:
         runs = _array(file, "runs", np.empty((0, 3), np.int64), chunk_rows=CHUNK_ROWS // 16)
         value = _array(file, "value", np.empty(0), chunk_rows=CHUNK_ROWS)
         index = []
-        for name, series in named:
-            if len(series):
-                index.append([name, _append(runs, _to_runs(series)), _append(value, series.value)])
+        for batch in _batches(pair for pair in named if len(pair[1])):
+            run_rows = _append(runs, [_to_runs(series) for _, series in batch])
+            value_rows = _append(value, [series.value for _, series in batch])
+            for (name, series), *rows in zip(batch, run_rows, value_rows, strict=True):
+                span = int(series.start[0]), int(series.ends().max())
+                index.append([name, *rows, *span, series.digest()])
         _put_json(file, "index", index)
 
     return _write(fill)
 
 
 @lru_cache(maxsize=512)
-def series_index(path: Path) -> dict[str, Span]:
+def series_index(path: Path) -> dict[str, Piece]:
     with open_part(path) as file:
-        entries = _json(file, "index")
-    return {name: (slice(*runs), slice(*values)) for name, runs, values in entries}
+        return {name: Piece(*piece) for name, *piece in _json(file, "index")}
 
 
-def series_reader(file: h5py.File) -> Callable[[Span], Series]:
+def series_reader(file: h5py.File) -> Callable[[Piece], Series]:
     runs, value = file["runs"], file["value"]
 
-    def read(span: Span) -> Series:
-        step, seconds, count = runs[span[0]].T
-        return Series(np.repeat(step, count).cumsum(), np.repeat(seconds, count), value[span[1]])
+    def read(piece: Piece) -> Series:
+        step, seconds, count = runs[slice(*piece.runs)].T
+        return Series(step.repeat(count).cumsum(), seconds.repeat(count), value[slice(*piece.values)])
 
     return read
 
@@ -117,11 +137,26 @@ def _write(fill: Callable[[h5py.File], None]) -> str:
     return part
 
 
+def _batches(named: Iterable[tuple[str, Series]]) -> Iterator[list[tuple[str, Series]]]:
+    batch = []
+    readings = 0
+    for name, series in named:
+        batch.append((name, series))
+        readings += len(series)
+        if readings >= BATCH_READINGS:
+            yield batch
+            batch = []
+            readings = 0
+    if batch:
+        yield batch
+
+
 def _to_runs(series: Series) -> np.ndarray:
     """Rows of (step from the previous start, length, count): a regular year takes two."""
     step = np.diff(series.start, prepend=0)
-    changes = (step[1:] != step[:-1]) | (series.seconds[1:] != series.seconds[:-1])
-    first = np.flatnonzero(np.concatenate([[True], changes]))
+    begins_run = np.ones(len(series), bool)
+    begins_run[1:] = (step[1:] != step[:-1]) | (series.seconds[1:] != series.seconds[:-1])
+    first = np.flatnonzero(begins_run)
     return np.column_stack([step[first], series.seconds[first], np.diff(first, append=len(series))])
 
 
@@ -134,11 +169,12 @@ def _array(file: h5py.File, key: str, values: np.ndarray, chunk_rows: int = 0) -
     )
 
 
-def _append(array: h5py.Dataset, values: np.ndarray) -> tuple[int, int]:
-    start = len(array)
-    array.resize(start + len(values), axis=0)
-    array[start:] = values
-    return start, start + len(values)
+def _append(array: h5py.Dataset, blocks: list[np.ndarray]) -> list[tuple[int, int]]:
+    """Gives the rows that each block takes."""
+    edges = list(accumulate(map(len, blocks), initial=len(array)))
+    array.resize(edges[-1], axis=0)
+    array[edges[0] :] = np.concatenate(blocks)
+    return list(pairwise(edges))
 
 
 def _put_json(file: h5py.File, key: str, value: Any) -> None:

@@ -1,8 +1,14 @@
 """Readings over time, and how a newer import replaces an older one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
 
 import numpy as np
+from pandas.util import hash_array
+
+DIGESTS = 2**64
 
 
 @dataclass(frozen=True)
@@ -23,21 +29,39 @@ class Series:
         """Which of these readings share any time with a reading of `other`."""
         if not len(other):
             return np.zeros(len(self), bool)
-        begun = np.searchsorted(other.start, self._ends())
-        return (begun > 0) & (np.maximum.accumulate(other._ends())[begun - 1] > self.start)
+        begun = np.searchsorted(other.start, self.ends())
+        return (begun > 0) & (np.maximum.accumulate(other.ends())[begun - 1] > self.start)
 
     def updated(self, newer: "Series") -> "Series":
         """Both series together; a reading that `newer` overlaps is replaced."""
-        kept = self[~self.overlaps(newer)]
-        both = Series(
-            np.concatenate([kept.start, newer.start]),
-            np.concatenate([kept.seconds, newer.seconds]),
-            np.concatenate([kept.value, newer.value]),
-        )
+        both = _chained([self[~self.overlaps(newer)], newer])
         return both[np.argsort(both.start, kind="stable")]
 
-    def _ends(self) -> np.ndarray:
+    def ends(self) -> np.ndarray:
+        """When each reading ends; an instant takes up its second."""
         return self.start + np.maximum(self.seconds, 1)
+
+    def digest(self) -> int:
+        """A sum over the readings, so the digests of pieces add up to that of the whole, modulo `DIGESTS`."""
+        when = hash_array(np.asarray(self.start * 1_000_000_007 + self.seconds, np.int64))
+        return int(hash_array(when ^ np.asarray(self.value, np.float64).view(np.uint64)).sum())
+
+
+def layered(pieces: Sequence[Series]) -> Series:
+    """One series from pieces that hold readings, oldest first. Where they overlap, the newer wins."""
+    if len(pieces) < 2:
+        return pieces[0] if pieces else EMPTY
+    if all(older.ends().max() <= newer.start[0] for older, newer in pairwise(pieces)):
+        return _chained(pieces)
+    return reduce(Series.updated, pieces)
+
+
+def _chained(pieces: Sequence[Series]) -> Series:
+    return Series(
+        np.concatenate([piece.start for piece in pieces]),
+        np.concatenate([piece.seconds for piece in pieces]),
+        np.concatenate([piece.value for piece in pieces]),
+    )
 
 
 EMPTY = Series(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))

@@ -1,12 +1,16 @@
-"""`wattloom export`, `rename`, `delete` and `undo`."""
+"""`wattloom export`, `rename`, `delete` and `purge`."""
 
 import io
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from core.errors import InputError
 from dashboard.cli.shared import AsJson, DatasetName, app, emit, open_dataset, write_file
+
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
 @app.command()
@@ -15,7 +19,7 @@ def export(
     out: Annotated[Path, typer.Option(help="The zip file to write.")],
     as_json: AsJson = False,
 ) -> None:
-    """Write a dataset as a zip of CSV files."""
+    """Write a dataset with its settings as a zip of plain files, which imports again whole."""
     from core.ingest.export import export
 
     export(open_dataset(name), archive := io.BytesIO())
@@ -37,23 +41,41 @@ def rename(
 @app.command()
 def delete(
     name: DatasetName,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: Yes = False,
+    for_good: Annotated[bool, typer.Option("--purge", help="Remove it for good, and skip the bin.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Delete a dataset. `wattloom undo` brings it back, until the next change."""
+    """Move a dataset to the bin, from which `wattloom undo NAME` brings it back."""
     from core import store
 
-    store.dataset(name)
+    dataset = store.dataset(name)
     if not yes:
-        typer.confirm(f"Delete “{name}”?", abort=True, err=True)
-    store.delete(name)
-    emit(as_json, {"deleted": name}, f"Deleted “{name}”. `wattloom undo` brings it back.")
+        typer.confirm(f"Delete “{name}”{' for good' * for_good}?", abort=True, err=True)
+    if for_good:
+        store.purge([dataset])
+        emit(as_json, {"deleted": name}, f"Removed “{name}” for good.")
+    else:
+        change = store.delete(name)
+        text = f"Moved “{name}” to the bin. `wattloom undo --id {change}` brings it back."
+        emit(as_json, {"deleted": name}, text)
 
 
 @app.command()
-def undo(as_json: AsJson = False) -> None:
-    """Take back the last import, deletion or other change."""
+def purge(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Only this deleted dataset.")] = None,
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Empty the bin: remove deleted datasets for good, from the store, the cache and the uploads."""
     from core import store
 
-    action = store.undo()
-    emit(as_json, {"undone": action}, f"Undone: {action}.")
+    doomed = [dataset for dataset in store.binned() if name in (None, dataset.name)]
+    if name and not doomed:
+        raise InputError(f"The bin holds no dataset named “{name}”", "Delete it first")
+    listed = ", ".join(f"“{dataset.name}”" for dataset in doomed)
+    if doomed and not yes and sys.stdin.isatty():
+        typer.confirm(f"Remove {listed} for good?", abort=True, err=True)
+    deletions = [change for dataset in doomed for change in store.changes(dataset, most=1)]
+    store.purge(doomed)
+    purged = {"purged": [dataset.name for dataset in doomed], "changes": deletions}
+    emit(as_json, purged, f"Removed {listed} for good." if doomed else "The bin is empty.")

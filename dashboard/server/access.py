@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from core.runtime import workspace
+from core.runtime import author, workspace
 from dashboard.server import users
 from dashboard.server.notices import Refusal
 from dashboard.server.settings import Settings, is_loopback
@@ -45,16 +45,19 @@ class Guard:
     def _serve(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         environ[_VOUCHED] = self._settings.trusts(environ.get("REMOTE_ADDR"))
         locked = workspace.read_only.set(True)  # until `_check` finds an editor
+        nobody = author.logged_in.set("")
         try:
             return (self._proxied if environ[_VOUCHED] else self._direct)(environ, start_response)
         finally:
             workspace.read_only.reset(locked)
+            author.logged_in.reset(nobody)
 
     def _check(self) -> ResponseReturnValue | None:
         user = self._identify()
         if user:
             flask.g.role, flask.g.user_name = user.role, user.name
             workspace.read_only.set(user.role != "editor")
+            author.logged_in.set(user.name)
         if workspace.read_only.get() or self._is_callback():
             request.max_content_length = LARGEST_BODY
         if request.method not in SAFE_METHODS and _is_cross_site():

@@ -4,34 +4,31 @@ It is a plain route, because passing a request through Dash's stores and callbac
 more than drawing a chart does. The browser's side is assets/painting.js.
 """
 
-from dataclasses import dataclass, field
-from hashlib import sha256
-from typing import Any, Literal
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
 
 import flask
 import orjson
+from dash.development.base_component import Component
 from pydantic import BaseModel, ValidationError
 
 from core import store
-from core.errors import InputError, log_unexpected
+from core.errors import InputError
 from core.runtime import jobs
 from core.runtime.cache import deferring
 from core.store import Dataset
 from dashboard import theme
-from dashboard.components.chart import Chart
 from dashboard.components.encoding import to_json
-from dashboard.components.headline import Headline
 from dashboard.components.page import Page
 from dashboard.components.states import job_progress
-from dashboard.components.table import Table
 from dashboard.components.view import View
 from dashboard.pages import all_pages
+from dashboard.server import last_results
+from dashboard.server.painted import Painted, Style, paint_slot
 from dashboard.server.routing import demos_on_their_way, layout_digest, units_named
 
 routes = flask.Blueprint("painting", __name__)
-
-Kind = Literal["chart", "table", "properties"]
-Style = dict[str, Any]
 
 
 class Request(BaseModel):
@@ -48,25 +45,6 @@ class Request(BaseModel):
     presenting: bool = False
     cancel: str = ""  # a job
     retry: str = ""
-
-
-@dataclass
-class Painted:
-    """One slot's outcome. Its content travels as JSON text, which the browser keeps for redrawing."""
-
-    slot: str
-    kind: Kind = "properties"
-    updates: dict[str, str] = field(default_factory=dict)
-    digests: dict[str, str] = field(default_factory=dict)
-    error: str = ""
-    pending: bool = False
-
-    def fill(self, kind: Kind, content: dict[str, Any]) -> None:
-        self.kind, self.updates = kind, {id: to_json(values) for id, values in content.items()}
-        self.digests = {id: sha256(text.encode()).hexdigest()[:16] for id, text in self.updates.items()}
-
-    def leave_out(self, shown: dict[str, str]) -> None:
-        self.updates = {id: text for id, text in self.updates.items() if self.digests[id] != shown.get(id)}
 
 
 @routes.post("/paint")
@@ -97,10 +75,26 @@ def _reply(page: Page, asked: Request) -> dict[str, Any]:
     # After a change nothing may wait, or the page would mix old data and new.
     wanted = [name for name in in_view if changed or f"{page.name}-{name}" not in asked.skip | asked.done]
     skipped = bool(asked.skip) and wanted != in_view
-    painted = _paint_slots(page, wanted, view, theme.template(asked.theme == "dark", asked.presenting))
-    for slot in painted["slots"]:
+    style = theme.template(asked.theme == "dark", asked.presenting)
+    slots, waiting_for = _paint_slots(page, wanted, view, style)
+    status: list[Component] = [job_progress(waiting_for[0])] if waiting_for else []
+    if dataset and not waiting_for and not skipped:
+        last_results.note_complete(page, dataset)
+    elif dataset and waiting_for and (last := _paint_last(page, in_view, asked, dataset, style)):
+        slots, stood = last
+        status.insert(0, last_results.label(stood))
+        version = f"before {version}"  # so that the next request paints everything again
+        skipped = False
+    for slot in slots:
         slot.leave_out(asked.shown)
-    return painted | {"version": version, "query": page.query_of(view), "skipped": skipped}
+    return {
+        "slots": slots,
+        "job": to_json({"children": status or None}),
+        "running": any(job.state == "running" for job in waiting_for),
+        "version": version,
+        "query": page.query_of(view),
+        "skipped": skipped,
+    }
 
 
 def _shown(page: Page, name: str | None) -> list[Dataset]:
@@ -117,38 +111,31 @@ def _outgrown(page: Page, dataset: Dataset | None, digest: str) -> bool:
         return True
 
 
-def _paint_slots(page: Page, names: list[str], view: View, style: Style) -> dict[str, Any]:
-    slots, waiting_for = [], [] if page.kinds else demos_on_their_way()
+def _paint_slots(
+    page: Page, names: list[str], view: View, style: Style
+) -> tuple[list[Painted], list[jobs.Status]]:
+    """The slots, and the jobs that some of them wait for."""
+    slots = []
+    waiting_for = [] if page.kinds else demos_on_their_way()
     for name in names:
-        painted = Painted(f"{page.name}-{name}")
         try:
             with deferring():
-                painted.fill(*_content(page, painted.slot, page.slots[name].draw(view), view, style))
+                slots.append(paint_slot(page, name, view, style))
         except jobs.Pending as pending:
-            painted.pending = True
+            slots.append(Painted(f"{page.name}-{name}", pending=True))
             waiting_for.append(pending.status)
-        except Exception as error:
-            painted.error = str(error) if isinstance(error, InputError) else log_unexpected(error)
-            if name == "headline":
-                painted.fill(*_content(page, painted.slot, Headline(painted.error, []), view, style))
-        slots.append(painted)
-    return {
-        "slots": slots,
-        "job": to_json({"children": job_progress(waiting_for[0]) if waiting_for else None}),
-        "running": any(status.state == "running" for status in waiting_for),
-    }
+    return slots, waiting_for
 
 
-def _content(page: Page, id: str, drawn: Any, view: View, style: Style) -> tuple[Kind, dict[str, Any]]:
-    match drawn:
-        case Chart():
-            return "chart", {id: drawn.figure(style, revision=view.subject or page.name)}
-        case Table():
-            return "table", {id: drawn.content()}
-        case Headline():
-            return "properties", {
-                f"{page.name}-finding": {"children": drawn.finding},
-                f"{page.name}-tiles": {"children": [tile.component() for tile in drawn.tiles]},
-            }
-        case _:
-            return "properties", {id: drawn if isinstance(drawn, dict) else {"children": drawn}}
+def _paint_last(
+    page: Page, names: list[str], asked: Request, dataset: Dataset, style: Style
+) -> tuple[list[Painted], datetime] | None:
+    """The whole page from one earlier snapshot whose results are all there, with that snapshot's time."""
+    for earlier, stood in last_results.candidates(page, dataset):
+        with suppress(jobs.Pending, InputError), deferring(start_jobs=False):
+            view = page.view_of(asked.view, earlier, units_named(asked.units))
+            if page.query_of(view) == page.query_of(page.view_of(asked.view, dataset)):  # same fuel and group
+                slots = [paint_slot(page, name, view, style) for name in names]
+                if not any(slot.error for slot in slots if slot.slot == f"{page.name}-headline"):
+                    return slots, stood
+    return None

@@ -1,6 +1,6 @@
 """Numbers, money, names and dates as a reader sees them."""
 
-from datetime import date
+from datetime import date, datetime
 from math import isfinite
 from typing import Any
 
@@ -51,6 +51,12 @@ def clock(hour: float) -> str:
 
 def day(when: date) -> str:
     return f"{when.day} {when:%b %Y}"
+
+
+def moment(when: datetime) -> str:
+    """On the server's clock, which it names."""
+    local = when.astimezone()
+    return f"{day(local)}, {local:%H:%M %Z}"
 
 
 def is_known(value: float | None) -> bool:

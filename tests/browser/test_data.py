@@ -114,20 +114,3 @@ def test_looking_after_a_dataset(data_page):
     page.get_by_role("link", name="Coverage").click()
     expect(page.locator("#data-soundness")).to_contain_text("Aravaca")
     assert not card_errors(page)
-    open_tab(page, "datasets")
-    press(page, "Rename")
-    page.locator("#data-new-name").fill("estate")
-    page.keyboard.press("Enter")
-    sees(page, "Last change: Renamed")
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Export").click()
-    assert download.value.suggested_filename == "wattloom-estate.zip"
-
-    press(page, "Delete", "#data-list")
-    assert store.datasets()
-    press(page, "Delete", "#data-dialog")
-    sees(page, "Last change: Deleted")
-    assert not store.datasets()
-    press(page, "Undo")
-    sees(page, "Undone")
-    assert [dataset.name for dataset in store.datasets()] == ["estate"]

@@ -5,27 +5,25 @@ import hashlib
 import orjson
 
 from core import store
-from core.store import parts
 
 
 def of_table(dataset, table):
     """A digest of the values, whatever the files' bytes."""
-    with dataset._reading(), parts.open_part(parts.path_of(dataset.parts[table][-1])) as file:
-        keys = set(file)
-    if "index" in keys:
+    if dataset.shape(table) == "series":
         values = {name: vars(series) for name, series in dataset.iter_series(table)}
-    elif "columns" in keys:
+    elif dataset.shape(table) == "frame":
         values = dataset.frame(table).to_csv(index=False, lineterminator="\n")
     else:
         values = dataset.document(table)
     return hashlib.sha256(orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)).hexdigest()[:16]
 
 
+def of_dataset(dataset):
+    return {table: of_table(dataset, table) for table in dataset.tables()}
+
+
 def of_store():
-    return {
-        dataset.name: {table: of_table(dataset, table) for table in dataset.tables()}
-        for dataset in store.datasets()
-    }
+    return {dataset.name: of_dataset(dataset) for dataset in store.datasets()}
 
 
 def of_files(folder):

@@ -5,6 +5,7 @@ import dataclasses
 import pytest
 
 from core import store
+from dashboard import theme
 from dashboard.pages import all_pages
 from dashboard.server.factory import create_app
 from tests.dashboard.visitor import Visitor, drawn, errors
@@ -35,6 +36,22 @@ def test_an_idle_page_follows_an_import_and_its_undo(wattloom, export):
     assert drawn(new) == drawn(opened().settle()) != old
     store.undo()
     assert drawn(refreshed(visitor)) == old
+
+
+def test_after_an_import_the_last_results_show_with_their_date_until_the_new_are_ready(wattloom, export):
+    wattloom(*export("north"))
+    visitor = opened()
+    old = drawn(visitor.settle())
+    for name in ("south", "east", "west"):
+        wattloom(*export(name))
+    stood = store.changes(store.dataset("site"))[-1].time
+    meanwhile = opened().paint()
+    assert meanwhile["running"]
+    assert drawn(meanwhile) == old
+    assert f"for the data of {theme.moment(stood)}" in meanwhile["job"]
+    settled = opened().settle()
+    assert drawn(settled) != old
+    assert "for the data of" not in settled["job"]
 
 
 def test_one_repaint_never_mixes_old_and_new(wattloom, export, monkeypatch):

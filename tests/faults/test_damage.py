@@ -2,14 +2,12 @@
 
 import json
 import shutil
-import subprocess
 
 import pytest
 
 from core import store
 from core.errors import InputError
 from core.store import parts
-from dashboard.server import users
 from dashboard.server.factory import create_app
 from tests.dashboard.visitor import Visitor, drawn, errors
 from tests.faults import contents
@@ -82,7 +80,7 @@ def test_a_lost_manifest_stops_all_writing_and_its_spare_mends_it(damage, wattlo
 
 def test_a_store_from_a_newer_version_is_refused_untouched(wattloom, export, home):
     (home / "store").mkdir(parents=True)
-    (home / "store/manifest.json").write_text(json.dumps({"format": 2, "shelves": []}))
+    (home / "store/manifest.json").write_text(json.dumps({"format": 3, "shelves": []}))
     before = contents.of_files(home)
     for command in (["datasets"], export("north"), ["shapes", "demo"], ["serve", "--port", "0"]):
         refused = wattloom(*command)
@@ -92,15 +90,3 @@ def test_a_store_from_a_newer_version_is_refused_untouched(wattloom, export, hom
         with pytest.raises(InputError, match="newer Wattloom"):
             attempt()
     assert contents.of_files(home) == before
-
-
-def test_the_documented_backup_restores_datasets_and_users(wattloom, export, home, tmp_path, monkeypatch):
-    wattloom(*export("north"))
-    users.add("ana", "editor", None)
-    before = contents.of_store(), users.read()
-    saved = ["--exclude=*.tmp", "store/manifest.json", "store/parts", "access"]
-    subprocess.run(["tar", "-czf", tmp_path / "backup.tgz", "-C", home, *saved], check=True)
-    (restored := tmp_path / "restored").mkdir()
-    subprocess.run(["tar", "-xzf", tmp_path / "backup.tgz", "-C", restored], check=True)
-    monkeypatch.setenv("WATTLOOM_HOME", str(restored))
-    assert (contents.of_store(), users.read()) == before

@@ -20,7 +20,7 @@ from core.runtime.locks import locked
 from tests.faults import contents
 
 WATTLOOM = Path(sys.executable).with_name("wattloom")
-WRITING_CODE = ("store/editing.py", "store/parts.py", "runtime/files.py", "runtime/locks.py")
+WRITING_CODE = ("store/writing.py", "store/parts.py", "runtime/files.py", "runtime/locks.py")
 
 
 def killed_at(point, change):

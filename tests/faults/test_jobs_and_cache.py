@@ -9,14 +9,13 @@ import time
 import diskcache
 import numpy as np
 import pytest
-from tests.core.test_cache import calls, note, poll, until_released
 
 from core import store
 from core.errors import InputError
 from core.runtime import jobs, results, workspace
 from core.runtime.cache import cached, deferring
-from core.store import editing
 from dashboard.server import upkeep
+from tests.core.runtime.test_cache import calls, note, poll, until_released
 
 
 @cached(slow=True)
@@ -134,14 +133,17 @@ def test_a_command_does_without_a_cache_that_fills_the_disk(home, monkeypatch):
 def test_nothing_piles_up_and_nothing_in_use_is_removed(wattloom, export, home, monkeypatch):
     running = poll(until_released, until=lambda status: status.fraction == 0.5)
     wait_for(jobs.start(abs, -1))
-    for command in (export("north", dataset="gone"), export("south")):
-        wattloom(*command)
-    store.delete("gone")
+    wattloom(*export("south"))
     store.rename("site", "kept")
-    for name in ("locks/stale", "jobs/stale.cancel", "store/parts/stale.tmp", "cache/ab/cd/stale.val"):
+    for name in (
+        "locks/stale",
+        "jobs/stale.cancel",
+        "store/parts/stale.tmp",
+        "store/parts/stale.h5",
+        "cache/ab/cd/stale.val",
+    ):
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).touch()
-    monkeypatch.setattr(editing, "GRACE_SECONDS", -1)
     for path in (home / "jobs").glob("*.[sc]*"):
         os.utime(path, (0, 0))
     upkeep.tidy()

@@ -1,5 +1,7 @@
 """The page's settings, and the upload and dataset that they point to."""
 
+from pydantic import Field
+
 from core import store
 from core.errors import InputError
 from core.ingest.uploads import Upload
@@ -22,6 +24,9 @@ class DataView(View):
     portfolio: str = ""  # the dataset whose buildings are shown
     metered: str = ""  # the dataset whose meters are shown
     meter: str = ""
+    renaming: str = ""  # the id of the dataset whose name is being edited
+    history: str = ""  # the id of the dataset whose changes are listed; without one, all are
+    listed: int = Field(15, ge=1, le=4000)  # how many changes
 
     @property
     def files(self) -> Upload | None:

@@ -59,5 +59,5 @@ def test_rename_delete_and_undo(wattloom, file, monkeypatch):
     assert wattloom("delete", "shop").code == 1
     assert wattloom("delete", "shop", "--yes").code == 0
     assert not store.datasets()
-    assert wattloom("undo", "--json").json == {"undone": "Deleted “shop”"}
+    assert wattloom("undo", "--json").json["undone"] == "Deleted “shop”"
     assert [dataset.name for dataset in store.datasets()] == ["shop"]

@@ -89,9 +89,8 @@ def _fetched(key: str) -> None:
 
 
 def _undo(request: Request) -> Reply:
-    if store.last_action() != request["last"]:
-        raise InputError("Something else has been changed since", "Look at the last change under Datasets")
-    return f"Undone: {store.undo()}.", {"upload": ""} if request.get("closes") else {}
+    undone = store.undo(Upload(request["upload"]).settings().name)
+    return f"Undone: {undone.action}.", {"upload": ""} if request.get("closes") else {}
 
 
 _EDITS: dict[str, Callable[[Request], Reply]] = {

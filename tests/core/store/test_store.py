@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from core import store
 from core.errors import InputError
-from core.store import Series, editing, parts
+from core.store import Series, draft, parts
 
 
 def hours(first, values):
@@ -78,17 +78,6 @@ def test_a_snapshot_outlives_later_changes():
     assert snapshot.series("readings", "a").value.tolist() == [1]
 
 
-def test_parts_that_nothing_names_are_removed_in_time(monkeypatch):
-    monkeypatch.setattr(editing, "GRACE_SECONDS", -1)
-    add("a", hours(0, [1]))
-    (deleted,) = store.dataset("site").parts["readings"]
-    store.delete("site")
-    for value in (2, 3):
-        add("b", hours(0, [value]), "other")
-    assert not parts.path_of(deleted).exists()
-    assert store.dataset("other").series("readings", "b").value.tolist() == [3]
-
-
 def test_a_failed_edit_changes_nothing():
     add("a", hours(0, [1]))
     before = store.dataset("site")
@@ -104,23 +93,60 @@ def test_simultaneous_writers_all_survive():
     assert store.dataset("site").series_names("readings") == list("abcdefgh")
 
 
-def test_many_small_imports_stay_in_few_parts(monkeypatch):
-    monkeypatch.setattr(editing, "MOST_PARTS", 3)
-    for hour in range(10):
+def test_many_small_imports_stay_in_few_parts():
+    for hour in range(30):
         add("a", hours(hour, [hour, -1]))
+        assert len(store.dataset("site").parts["readings"]) < draft.MERGED_AT_ONCE + 2
+    assert store.dataset("site").series("readings", "a").value.tolist() == [*range(30), -1]
+
+
+def test_a_series_key_changes_exactly_when_its_readings_do():
+    def key():
+        return store.dataset("site").series_keys("readings")["a"]
+
+    add("a", hours(0, [1, 2, 3]))
+    first = key()
+    for hour in range(draft.MERGED_AT_ONCE + 1):
+        add("b", hours(hour, [hour]))
+        assert key() == first
+    add("a", hours(1, [2, 3]))
+    assert key() == first
+    add("a", hours(3, [4]))
+    longer = key()
+    add("a", hours(0, [1, 2, 3, 4]), "at once")
+    assert longer == store.dataset("at once").series_keys("readings")["a"] != first
+    add("a", hours(0, [2, 1]))
+    assert key() not in (first, longer)
+
+
+def test_recent_readings_are_read_without_the_older_parts():
+    add("a", hours(0, [1, 2]))
+    add("a", hours(2, [3, 4]))
     dataset = store.dataset("site")
-    assert len(dataset.parts["readings"]) <= 3
-    assert dataset.series("readings", "a").value.tolist() == [*range(10), -1]
+    dataset.series_names("readings")
+    parts.path_of(dataset.parts["readings"][0]).unlink()
+    assert dict(dataset.iter_series("readings", since=3 * 3600))["a"].value.tolist() == [4]
 
 
-def test_undo_takes_back_the_last_change_only():
+def test_an_id_survives_a_rename_and_not_a_deletion():
     add("a", hours(0, [1]))
+    id = store.dataset("site").id
     store.rename("site", "campus")
+    assert store.dataset("campus").id == id
     store.delete("campus")
-    assert store.undo() == "Deleted “campus”"
-    assert [dataset.name for dataset in store.datasets()] == ["campus"]
-    with pytest.raises(InputError, match="nothing to undo"):
-        store.undo()
+    add("a", hours(0, [1]), "campus")
+    assert store.dataset("campus").id != id
+
+
+def test_what_is_kept_is_no_change_and_goes_with_a_purge():
+    add("a", hours(0, [1]))
+    dataset = store.dataset("site")
+    store.keep(dataset.only(("readings",)), "model", b"weights")
+    store.tidy()
+    assert store.kept(dataset, "model") == b"weights"
+    assert len(store.changes(dataset)) == 1
+    store.purge([dataset])
+    assert store.kept(dataset, "model") is None
 
 
 def test_a_name_keeps_its_kind():

@@ -1,0 +1,60 @@
+"""A dataset's history as people see it, and its earlier snapshots."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from itertools import islice, pairwise
+
+from core.store import catalogue, history
+from core.store.dataset import Dataset
+from core.store.history import Change
+from core.store.manifest import Entry
+
+
+@dataclass(frozen=True)
+class Record:
+    id: int
+    time: datetime  # in UTC
+    user: str  # empty for the change that a format-1 workspace brought along
+    action: str
+    dataset: str  # its present name
+    undoes: int | None
+    undone_by: int | None
+    can_undo: bool  # it is recent and in effect; a later change may still depend on it
+
+
+def changes(dataset: Dataset, most: int | None = None) -> list[Record]:
+    """A dataset's history, newest first."""
+    entry = catalogue.current().entries.get(dataset.id)
+    return records_of(entry, list(islice(history.changes(entry), most))) if entry else []
+
+
+def records_of(entry: Entry, newest_first: list[Change]) -> list[Record]:
+    undoers = history.undone_by(newest_first)
+    return [
+        Record(
+            change.id,
+            datetime.fromtimestamp(int(change.time), UTC),
+            change.user,
+            change.action,
+            entry.dataset.name,
+            change.undoes,
+            undoers.get(change.id),
+            change.id not in undoers and change.time >= history.expiry(entry, newest_first[0]),
+        )
+        for change in newest_first
+    ]
+
+
+def before_imports(dataset: Dataset) -> Iterator[tuple[Dataset, datetime]]:
+    """The earlier snapshots that differ from this one only by imports, newest first, each with its time."""
+    entry = catalogue.current().entries.get(dataset.id)
+    if not entry or entry.dataset.parts != dataset.parts:
+        return
+    for newer, older in pairwise(history.changes(entry)):
+        # A day of occupancy is a frame, and not a series.
+        imports = newer.added or any(table.startswith("day/") for table in newer.written)
+        if not imports or newer.time < history.expiry(entry, newer):
+            return
+        if older.after.parts != newer.after.parts:
+            yield replace(older.after, scope=dataset.scope), datetime.fromtimestamp(older.time, UTC)
