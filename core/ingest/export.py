@@ -16,12 +16,13 @@ from core import pollutants, regions
 from core.floor import Day, Floor, storage
 from core.ingest.meters.buildings import Sites
 from core.spreadsheet import FORMULA_STARTS, to_csv
-from core.store import Dataset
+from core.store import Dataset, check_whole
 
 SEPARATORS = re.compile(r"[/\\]")
 
 
 def export(dataset: Dataset, target: IO[bytes]) -> None:
+    check_whole(dataset)
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for table, file, key, value in _series_files(dataset):
             with archive.open(file, "w", force_zip64=True) as stream:

@@ -1,12 +1,18 @@
-"""Who is making a change: the user who is logged in on a page, or else the system's."""
+"""Who is at work, and what they may see: the user who is logged in on a page, or else the system's."""
 
 import getpass
 import os
+from collections.abc import Mapping
 from contextvars import ContextVar
 
 WATTLOOM = "Wattloom"  # for what nobody asked for, such as a demo
 
 logged_in: ContextVar[str] = ContextVar("logged_in", default="")
+
+Limits = Mapping[str, tuple[str, ...]]
+
+limits: ContextVar[Limits | None] = ContextVar("limits", default=None)
+"""By id, the datasets that the user may see, each with its groups or () for the whole. None: all."""
 
 
 def name() -> str:

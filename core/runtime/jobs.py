@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from typing import Any, Literal
@@ -42,7 +43,6 @@ class Status:
     fraction: float = 0.0
     result: Any = None  # what the function returned, or the InputError that refused it
     purpose: str = ""  # the cached result that is waited for; a job without one is an editor's
-    user: str = ""  # who was logged in, for the history of whatever it changes
 
 
 class Pending(Exception):
@@ -67,7 +67,7 @@ def request(job: str, purpose: str, function: Callable[..., Any], *args: Any) ->
 
     One job can serve several purposes. If it refused its input for this one, that error is raised again.
     """
-    started = Status(job, "running", purpose=purpose, user=author.logged_in.get())
+    started = Status(job, "running", purpose=purpose)
     _check_allowed(started)
     if (earlier := _recorded(purpose or job, REFUSAL_SECONDS)) and earlier.state == "refused":
         raise earlier.result
@@ -81,7 +81,8 @@ def request(job: str, purpose: str, function: Callable[..., Any], *args: Any) ->
             unlock(owner)
             raise
         places = workspace.home(), workspace.folder("jobs")
-        threading.Thread(target=_oversee, args=(started, owner, *places, function, args), daemon=True).start()
+        work = partial(_work, started, author.logged_in.get(), author.limits.get(), function, args)
+        threading.Thread(target=_oversee, args=(started, owner, *places, work), daemon=True).start()
     return started
 
 
@@ -118,19 +119,14 @@ def tidy() -> None:
 
 
 def _oversee(
-    started: Status,
-    owner: BaseFileLock,
-    home: Path,
-    files: Path,
-    function: Callable[..., Any],
-    args: tuple[Any, ...],
+    started: Status, owner: BaseFileLock, home: Path, files: Path, work: Callable[[], Status]
 ) -> None:
     environment = {name: value for name, value in os.environ.items() if name.startswith("WATTLOOM_")}
     environment |= {"WATTLOOM_HOME": str(home), "_WATTLOOM_CODE_VERSION": results.code_version()}
 
     def run_in_turn() -> Status:
-        with _slot(_reporter(started)):
-            return workers.call(environment, _work, started, function, args)
+        with _slot(started):
+            return workers.call(environment, work)
 
     try:
         ended = _outcome(started, run_in_turn)
@@ -144,8 +140,15 @@ def _oversee(
         unlock(owner)
 
 
-def _work(started: Status, function: Callable[..., Any], args: tuple[Any, ...]) -> Status:
-    author.logged_in.set(started.user)
+def _work(
+    started: Status,
+    user: str,
+    limits: author.Limits | None,
+    function: Callable[..., Any],
+    args: tuple[Any, ...],
+) -> Status:
+    author.logged_in.set(user)
+    author.limits.set(limits)
     with reporting_to(_reporter(started)):
         return _outcome(started, lambda: replace(started, state="done", fraction=1.0, result=function(*args)))
 
@@ -178,15 +181,17 @@ def _reporter(started: Status) -> Listener:
 
 
 @contextmanager
-def _slot(report: Listener) -> Iterator[None]:
-    """One of the few places that all server processes share."""
-    for number in cycle(range(limit := workspace.job_limit())):
-        with locked(f"slot-{number}", patience=0) as free:
+def _slot(job: Status) -> Iterator[None]:
+    """One of the few places that all server processes share. An editor's job never waits for analyses."""
+    report = _reporter(job)
+    places = [*([] if job.purpose else ["editors"]), *map(str, range(workspace.job_limit()))]
+    for place in cycle(places):
+        with locked(f"slot-{place}", patience=0) as free:
             if free:
                 report("Starting", 0.0)
                 yield
                 return
-        if number == limit - 1:
+        if place == places[-1]:
             report("Waiting for other work to finish", 0.0)
             time.sleep(0.05)
 

@@ -91,7 +91,7 @@ def cache_bytes() -> int:
 
 
 def job_limit() -> int:
-    """How many jobs run at once, over all server processes."""
+    """How many analyses run at once, over all server processes. Imports have one more place."""
     return _count("WATTLOOM_JOBS", 2)
 
 

@@ -13,6 +13,7 @@ from core.store.restoring import lost_by_restoring, restore
 from core.store.series import Series
 from core.store.sweeping import tidy
 from core.store.undoing import undo
+from core.store.visibility import check_whole, is_whole
 
 __all__ = [
     "KINDS",
@@ -28,11 +29,13 @@ __all__ = [
     "before_imports",
     "binned",
     "changes",
+    "check_whole",
     "dataset",
     "datasets",
     "delete",
     "edit",
     "is_fresh",
+    "is_whole",
     "keep",
     "kept",
     "lost_by_restoring",

@@ -4,28 +4,35 @@ from contextlib import suppress
 
 from core.errors import InputError
 from core.runtime.locks import locked
-from core.store import manifest, migration
+from core.store import manifest, migration, visibility
 from core.store.dataset import Dataset
 from core.store.manifest import Manifest
 
 
 def dataset(name: str) -> Dataset:
-    return current().named(name).dataset
+    return visible().named(name).dataset
 
 
 def datasets() -> list[Dataset]:
     """Every dataset but those in the bin: real ones first, then by name."""
-    living = (entry.dataset for entry in current().living.values())
+    living = (entry.dataset for entry in visible().living.values())
     return sorted(living, key=lambda found: (found.simulated, found.name.casefold()))
 
 
 def binned() -> list[Dataset]:
     """The deleted datasets that have not been purged, the last deleted first."""
-    return [entry.dataset for entry in reversed([*current().entries.values()]) if entry.deleted]
+    entries = list(visible().entries.values())
+    return [
+        entry.dataset for entry in reversed(entries) if entry.deleted and visibility.is_whole(entry.dataset)
+    ]
+
+
+def visible() -> Manifest:
+    return visibility.seen(current())
 
 
 def current() -> Manifest:
-    """An older workspace is migrated on the way or, while it cannot be written to, read as it is."""
+    """Everything. An older workspace is migrated on the way or, if it is read-only, read as it is."""
     marks = manifest.purge_marks()  # first, since they go once the manifest has been rewritten
     content = manifest.stored()
     if content["format"] < manifest.FORMAT:

@@ -8,23 +8,30 @@ from core.errors import InputError
 from core.runtime import author, workspace
 from core.runtime.locks import locked
 from core.runtime.refusals import DiskFull, naming_refusals
-from core.store import catalogue, manifest, sweeping
+from core.store import catalogue, manifest, sweeping, visibility
 from core.store.dataset import Dataset, Kind
 from core.store.draft import Draft
-from core.store.writing import check_writable, new_id, writing
+from core.store.writing import Writer, check_writable, new_id, writing
 
 LONGEST_NAME = 80
 
 
 @contextmanager
-def edit(name: str, kind: Kind, action: str, *, simulated: bool = False) -> Iterator[Draft]:
+def edit(
+    name: str, kind: Kind, action: str, *, simulated: bool = False, by_building: bool = False
+) -> Iterator[Draft]:
     """Create or change a dataset. `action` says what was done, for its history.
 
     Writing what is there already is a change too, so that an undo after it takes back nothing else.
+    With `by_building` the caller touches only buildings in the draft's scope, so a limited user may do it.
     """
     _check_name(name)
     with writing() as writer:
-        entry = writer.before.living.get(name)
+        entry = writer.visible.living.get(name)
+        if not entry:
+            visibility.check_may_name()
+        elif not by_building:
+            visibility.check_whole(entry.dataset)
         before = entry.dataset if entry else Dataset(name, kind, {}, simulated, id=new_id())
         if before.kind != kind:
             raise InputError(f"“{name}” holds {before.kind} data, not {kind}", "Choose another name")
@@ -39,8 +46,9 @@ def rename(name: str, new_name: str) -> int:
     """Gives the change's id."""
     _check_name(new_name)
     with writing() as writer:
-        renamed = replace(writer.before.named(name).dataset, name=new_name)
-        if new_name in writer.before.living:
+        renamed = replace(_whole(writer, name), name=new_name)
+        visibility.check_may_name()
+        if new_name in writer.visible.living:
             raise InputError(f"There is already a dataset named “{new_name}”", "Choose another name")
         return writer.commit(f"Renamed “{name}” to “{new_name}”", renamed)
 
@@ -64,15 +72,21 @@ def purge(datasets: Iterable[Dataset]) -> None:
     check_writable()
     catalogue.current()
     with locked(sweeping.KEEPING), locked("store"), naming_refusals():
-        entries = catalogue.current().entries
+        entries = catalogue.visible().entries
         for entry in filter(None, (entries.get(dataset.id) for dataset in datasets)):
+            visibility.check_whole(entry.dataset)
             (workspace.folder("store") / f"{entry.history}{manifest.PURGED}").touch()
         sweeping.sweep()
 
 
 def _move_to_bin(name: str) -> int:
     with writing() as writer:
-        return writer.commit(f"Deleted “{name}”", writer.before.named(name).dataset, deletes=True)
+        return writer.commit(f"Deleted “{name}”", _whole(writer, name), deletes=True)
+
+
+def _whole(writer: Writer, name: str) -> Dataset:
+    visibility.check_whole(dataset := writer.visible.named(name).dataset)
+    return dataset
 
 
 def _check_name(name: str) -> None:

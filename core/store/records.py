@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice, pairwise
 
-from core.store import catalogue, history
+from core.store import catalogue, history, visibility
 from core.store.dataset import Dataset
 from core.store.history import Change
 from core.store.manifest import Entry
@@ -24,9 +24,11 @@ class Record:
 
 
 def changes(dataset: Dataset, most: int | None = None) -> list[Record]:
-    """A dataset's history, newest first."""
-    entry = catalogue.current().entries.get(dataset.id)
-    return records_of(entry, list(islice(history.changes(entry), most))) if entry else []
+    """A dataset's history, newest first. A user who sees only some of its buildings gets none."""
+    entry = catalogue.visible().entries.get(dataset.id)
+    if not entry or not visibility.is_whole(dataset):
+        return []
+    return records_of(entry, list(islice(history.changes(entry), most)))
 
 
 def records_of(entry: Entry, newest_first: list[Change]) -> list[Record]:
@@ -48,7 +50,7 @@ def records_of(entry: Entry, newest_first: list[Change]) -> list[Record]:
 
 def before_imports(dataset: Dataset) -> Iterator[tuple[Dataset, datetime]]:
     """The earlier snapshots that differ from this one only by imports, newest first, each with its time."""
-    entry = catalogue.current().entries.get(dataset.id)
+    entry = catalogue.visible().entries.get(dataset.id)
     if not entry or entry.dataset.parts != dataset.parts:
         return
     for newer, older in pairwise(history.changes(entry)):

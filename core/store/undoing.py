@@ -5,7 +5,7 @@ from itertools import chain
 
 from core.errors import InputError
 from core.runtime import author
-from core.store import history, references
+from core.store import history, references, visibility
 from core.store.dataset import Dataset
 from core.store.history import UNDO_DAYS, Change
 from core.store.manifest import Entry, Manifest
@@ -22,7 +22,7 @@ def undo(name: str | None = None, change: int | None = None) -> Record:
     The dataset becomes what it would be had that change never been made. Taking back is a change too.
     """
     with writing() as writer:
-        entries = _entries(writer.before, name)
+        entries = _entries(writer.visible, name)
         entry, record = _with_id(entries, change) if change is not None else _own_last(entries)
         recent = history.recent(entry)
         undos = _with_its_undos(recent, record.id)
@@ -32,8 +32,7 @@ def undo(name: str | None = None, change: int | None = None) -> Record:
             after, deletes = _toggled(entry, recent, undos)
         except Depends as depends:
             raise _refusal(record, depends.change) from None
-        other = writer.before.living.get(after.name)
-        if other and other is not entry and not deletes:
+        if not deletes and writer.is_taken(after.name, but_for=after):
             raise InputError(f"Another dataset is now named “{after.name}”", "Rename that one first")
         action = f"{'Took back' if len(undos) % 2 else 'Made again'}: {undos[0].action}"
         writer.commit(action, after, undoes=undos[-1].id, deletes=deletes)
@@ -43,7 +42,10 @@ def undo(name: str | None = None, change: int | None = None) -> Record:
 def _entries(current: Manifest, name: str | None) -> list[Entry]:
     """A name may be that of several datasets in the bin, and of one outside it."""
     entries = [entry for entry in current.entries.values() if name in (None, entry.dataset.name)]
-    return entries if entries or name is None else [current.named(name)]
+    whole = [entry for entry in entries if visibility.is_whole(entry.dataset)]
+    if name is not None and not whole:
+        visibility.check_whole(current.named(name).dataset)
+    return whole
 
 
 def _with_id(entries: list[Entry], id: int) -> tuple[Entry, Record]:

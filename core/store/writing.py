@@ -5,28 +5,34 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from core.runtime import author, workspace
 from core.runtime.locks import locked
 from core.runtime.refusals import naming_refusals, refusal_of
-from core.store import catalogue, history, manifest, parts, sweeping
-from core.store.dataset import Dataset
+from core.store import catalogue, history, manifest, parts, sweeping, visibility
+from core.store.dataset import Dataset, Scope
 from core.store.history import Change
 from core.store.manifest import Entry, Manifest
 
 
 class Writer:
     def __init__(self, before: Manifest) -> None:
-        self.before = before
+        self._before = before
+        self.visible = visibility.seen(before)
+
+    def is_taken(self, name: str, but_for: Dataset) -> bool:
+        return name in self._before.living and self._before.living[name].dataset.id != but_for.id
 
     def commit(self, action: str, after: Dataset, user: str = "", **details: Any) -> int:
         """Store a dataset's new state, and give the change's id. `details` are fields of `Change`."""
-        entry = self.before.entries.get(after.id)
-        id = self.before.last_change + 1
+        after = replace(after, scope=Scope())
+        entry = self._before.entries.get(after.id)
+        id = self._before.last_change + 1
         who = user or author.name()
         change = Change(id, time.time(), who, action, entry.dataset if entry else None, after, **details)
-        manifest.write(self.before.with_entry(history.append(entry or Entry(after, new_id()), change), id))
+        manifest.write(self._before.with_entry(history.append(entry or Entry(after, new_id()), change), id))
         return id
 
 

@@ -64,8 +64,7 @@ def _row(view: DataView, dataset: Dataset) -> list[Any]:
         ]
         tools = [
             states.link_button("Coverage", address(tab="coverage", checked=name)),
-            states.link_button("History", address(history=dataset.id)),
-            *(_editors_tools(dataset) if can_edit() else ()),
+            *(_editors_tools(dataset) if can_edit() and store.is_whole(dataset) else ()),
         ]
     return [title, KINDS[dataset.kind], *described(dataset), actions(tools)]
 
@@ -73,6 +72,7 @@ def _row(view: DataView, dataset: Dataset) -> list[Any]:
 def _editors_tools(dataset: Dataset) -> list[Any]:
     export = address("export", dataset=dataset.name)
     return [
+        states.link_button("History", address(history=dataset.id)),
         html.A("Export", href=export, download="", className="btn btn-sm btn-outline-secondary"),
         states.link_button("Rename", address(renaming=dataset.id)),
         form.edit_button("Delete", "delete", confirm=f"Move “{dataset.name}” to the bin?", id=dataset.id),

@@ -32,7 +32,9 @@ def history_card() -> Component:
 
 @slots.fills("changes", tab="datasets")
 def changes(view: DataView) -> list[Any]:
-    everything = [*store.datasets(), *(store.binned() if can_edit() else ())]
+    if not can_edit():
+        return []
+    everything = [*store.datasets(), *store.binned()]
     chosen = [dataset for dataset in everything if dataset.id == view.history]
     found = [record for dataset in chosen or everything for record in store.changes(dataset, view.listed + 1)]
     newest = sorted(found, key=lambda record: record.id, reverse=True)[: view.listed]
