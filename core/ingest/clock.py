@@ -83,6 +83,12 @@ def changes(zone: str, wall: Seconds) -> tuple[int, list[Change]]:
     return years[0][0], [change for _, found in years for change in found]
 
 
+def standard_offset(zone: str, wall: Seconds) -> int:
+    """Seconds by which a zone's winter time is ahead of UTC, in the stamps' years."""
+    initial, found = changes(zone, wall)
+    return min([initial, *(change.after for change in found)])
+
+
 def place(stamps: Stamps, zone: str) -> Seconds:
     """Unix times of one series' stamps, given in file order; `zone` is for those with no offset.
 

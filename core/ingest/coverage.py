@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from core import meters, pollutants, regions
 from core.errors import InputError
 from core.floor import storage
+from core.meters import faults
+from core.meters.fuels import DRAWN, ELECTRICITY
 from core.runtime.cache import cached
 from core.runtime.progress import progress
 from core.store import Dataset, Series
@@ -21,7 +23,6 @@ OUTSIDE, COMPLETE, PARTIAL, FLAT, GAP, SPIKE = range(len(STATES))
 """In rising order: a cell of several days shows the highest."""
 MOST_COLUMNS = 370
 WHOLE_DAY = 0.9
-SPIKE_OVER_BUSY_DAY = 3
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,10 @@ class Coverage:
     """A row for each series: name, first, last, and how many days are in each state."""
 
 
-def day_states(series: Series, offset: int = 0) -> tuple[int, NDArray[np.uint8]]:
+def day_states(series: Series, offset: int = 0, *, may_rest: bool = False) -> tuple[int, NDArray[np.uint8]]:
     """The first day since 1970 and each day's state, on a clock `offset` seconds ahead of the stamps.
 
-    A flat run is one value for 24 hours and at least 6 readings. A spike is over three times the
-    95th percentile of the daily peaks.
+    Flat runs and spikes are those of `core.meters.faults`; a series that `may_rest` is never flat at zero.
     """
     start = series.start + offset
     steps = np.diff(start, append=start[-1])
@@ -52,14 +52,8 @@ def day_states(series: Series, offset: int = 0) -> tuple[int, NDArray[np.uint8]]
     states = np.select([covered >= WHOLE_DAY, covered > 0], [COMPLETE, PARTIAL], GAP).astype(np.uint8)
     states[[0, -1]] = COMPLETE  # A series may begin and end at any hour.
 
-    run = np.cumsum(np.diff(series.value, prepend=np.nan) != 0)
-    states[day[((np.bincount(run, seconds) >= DAY) & (np.bincount(run) >= 6))[run]]] = FLAT
-    level = series.value / np.maximum(series.seconds, 1)
-    busy = np.quantile(
-        np.maximum.reduceat(level, np.flatnonzero(np.diff(day, prepend=-1))), 0.95, method="lower"
-    )
-    if busy > 0:
-        states[day[level > SPIKE_OVER_BUSY_DAY * busy]] = SPIKE
+    states[day[faults.stuck(series.value, seconds, may_rest=may_rest)]] = FLAT
+    states[day[faults.spikes(series.value / np.maximum(series.seconds, 1), day)]] = SPIKE
     return first, states
 
 
@@ -67,7 +61,11 @@ def day_states(series: Series, offset: int = 0) -> tuple[int, NDArray[np.uint8]]
 def coverage(dataset: Dataset) -> Coverage:
     if dataset.kind == "occupancy":
         return _of_sensors(dataset)
-    found = {name: day_states(series, _offset(series, zone)) for name, series, zone in _series(dataset)}
+    found = {
+        name: day_states(series, _offset(series, zone), may_rest=may_rest)
+        for name, series, zone, may_rest in _series(dataset)
+        if len(series)
+    }
     if not found:
         raise InputError("This dataset has no readings yet.", "Import some under its name.")
     origin = min(first for first, _ in found.values())
@@ -85,21 +83,38 @@ def coverage(dataset: Dataset) -> Coverage:
     )
 
 
-def _series(dataset: Dataset) -> Iterator[tuple[str, Series, str]]:
+def _series(dataset: Dataset) -> Iterator[tuple[str, Series, str, bool]]:
+    """Each series with its name, its zone, and whether it may rest at zero. Bills fill in for readings."""
     if dataset.kind == "meters":
-        zones = meters.all_meters(dataset)["timezone"]
-        for done, (name, series) in enumerate(dataset.iter_series("readings")):
-            progress("Checking each meter", done / len(zones))
-            yield name, series, zones[name]
+        table = meters.all_meters(dataset)
+        may_rest = (table["fuel"] != ELECTRICITY) | (table["direction"] != DRAWN)
+        for done, record in enumerate(meters.iter_records(dataset, table.index)):
+            progress("Checking each meter", done / len(table))
+            yield record.meter, _as_read(record), record.timezone, bool(may_rest[record.meter])
     elif dataset.kind == "regions":
         tables = regions.ranked_tables(dataset)
         for name in regions.region_names(dataset):
-            yield name, reduce(Series.updated, (dataset.series(table, name) for table in tables)), "UTC"
+            series = reduce(Series.updated, (dataset.series(table, name) for table in tables))
+            yield name, series, "UTC", False
     else:
         zone = dataset.document(pollutants.SITE)["timezone"]
         for table in dataset.tables(pollutants.READINGS):
             measure = pollutants.POLLUTANTS[table.removeprefix(pollutants.READINGS)].name
-            yield from ((f"{name}, {measure}", series, zone) for name, series in dataset.iter_series(table))
+            for name, series in dataset.iter_series(table):
+                yield f"{name}, {measure}", series, zone, True
+
+
+def _as_read(record: meters.Record) -> Series:
+    """A meter's use with each bill or estimate in one piece: spread over its days, it would look flat."""
+    filled = record.filled
+    if len(filled.series) == len(record.readings):
+        return record.readings
+    series = filled.series
+    follows = series.start[1:] == (series.start + series.seconds)[:-1]
+    firsts = np.flatnonzero(np.append(True, ~follows | (np.diff(filled.period) != 0)))
+    return Series(
+        series.start[firsts], *(np.add.reduceat(own, firsts) for own in (series.seconds, series.value))
+    )
 
 
 def _offset(series: Series, zone: str) -> int:

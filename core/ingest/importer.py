@@ -66,6 +66,8 @@ class Importer(Generic[OptionsT]):
             raise InputError(cause, "Choose another name.")
         if existing and existing.simulated and self.kind != "occupancy":
             raise InputError(f"“{name}” is simulated, and takes no real readings.", "Choose another name.")
+        if not paths and not (self.kind == "meters" and _side_files(options)):
+            raise InputError("No file was given.", "Name a file, a folder or a zip.")
         files = gather(paths)
         try:
             parsed = self.read(files, options, report, existing)
@@ -88,7 +90,8 @@ class Importer(Generic[OptionsT]):
         report = Report()
         parsed = self.parse(paths, name, options, report)
         progress("Saving", 0.9)
-        with store.edit(name, self.kind, action or action_for([Path(p).name for p in paths], name)) as draft:
+        names = [Path(path).name for path in paths or _side_files(options)]
+        with store.edit(name, self.kind, action or action_for(names, name)) as draft:
             parsed.save(draft)
         return parsed, report
 
@@ -115,6 +118,10 @@ class Importer(Generic[OptionsT]):
             except InputError as error:
                 return f"refused ({error.cause.rstrip('.')})"
         return ""
+
+
+def _side_files(options: Options) -> list[Path]:
+    return [value for value in vars(options).values() if isinstance(value, Path)]
 
 
 def action_for(files: Sequence[str], name: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -46,7 +46,20 @@ def counts_rows(table: Table, column: Column) -> bool:
     """Whether a column only numbers the rows: it is the first, and rises by one from 0 or 1."""
     top = column.at(range(min(len(table), 20)))
     counts = any(top == [str(row + first) for row in range(len(top))] for first in (0, 1))
-    return column.heading == ROW_NUMBERS or (counts and len(top) > 2 and column is table.columns[0])
+    is_telling = len(top) > 2 or column.heading.startswith("Column ")
+    return column.heading == ROW_NUMBERS or (counts and is_telling and column is table.columns[0])
+
+
+def account_for_the_rest(table: Table, why: Callable[[Column], str]) -> None:
+    """Put in the report each column of numbers that has been given no use, with the reason."""
+    for column in table.columns:
+        if column.heading in table.layout.roles or not is_numeric(column):
+            continue
+        if table.given_role(column):
+            evidence = "As you said."
+        else:
+            evidence = "It numbers the rows." if counts_rows(table, column) else why(column)
+        table.account(column, "Not imported", evidence)
 
 
 def cell_units(column: Column) -> tuple[NDArray[np.int32], list[str]]:

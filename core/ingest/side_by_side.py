@@ -64,7 +64,7 @@ def _is_own_clock(table: Table, first_at: int, at: int) -> bool:
     before = table.columns[at - 1]
     follows_gap = not before.sample and before.heading.startswith("Column ")
     is_timed = kind_of(table, column) == kind_of(table, first) == "datetime"
-    return follows_gap or (is_timed and len(set(column.sample)) * 2 > len(set(first.sample)))
+    return follows_gap or (is_timed and len(column.labels[1]) * 2 > column.filled.sum())
 
 
 def _part(part: Part, spans: list[slice], number: int, has_twin: bool) -> Part:

@@ -241,10 +241,7 @@ class Table:
         self, column: Column, role: str, evidence: str, values: Floats | None = None, unit: str = ""
     ) -> None:
         """Say in the report what a column of numbers was taken for. With a unit, give their total."""
-        if values is None:
-            cells = int((self.usable & column.filled).sum())
-        else:
-            cells = int((self.usable & ~np.isnan(values)).sum())
+        cells = int((self.usable & (column.filled if values is None else ~np.isnan(values))).sum())
         total = float(np.nansum(values, where=self.usable)) if unit and values is not None else None
         self.report.account(self.name, column.heading, role, evidence, cells, total, unit)
 

@@ -50,7 +50,7 @@ for _kind, _help in KINDS.items():
 
 def _command(importer: Importer[Any]) -> Any:
     def run(
-        paths: list[Path],
+        paths: list[Path] | None,
         name: str,
         remembered: bool,
         dry_run: bool,
@@ -63,6 +63,7 @@ def _command(importer: Importer[Any]) -> Any:
         from core.ingest.importer import outcome
         from core.ingest.report import Report
 
+        paths = paths or []
         given = {option: value for option, value in given.items() if value is not None and value is not False}
         headings = layouts.first_layout(gather(paths)).headings if remembered else []
         if (recalled := layouts.recall(headings)) and recalled[0] == importer.kind:
@@ -82,7 +83,10 @@ def _command(importer: Importer[Any]) -> Any:
     parameters = [
         _parameter(
             "paths",
-            Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders, .zip or .gz.")],
+            Annotated[
+                list[Path] | None, typer.Argument(metavar="PATH...", help="Files, folders, .zip or .gz.")
+            ],
+            None,
         ),
         _parameter("name", Annotated[str, typer.Option(help="The dataset to create or add to.")]),
         *(_declared(name, option) for name, option in importer.options.declared().items()),

@@ -79,7 +79,8 @@ def _is_level(heading: str, key: str, given: Mapping[str, str]) -> bool:
 def _channel(heading: str, key: str) -> Channel:
     tokens = list(_TOKEN.finditer(heading))
     tokens = _without(tokens, words("air")["roles"][key]["words"])
-    unit = WORDS.unit_in(heading) or WORDS.unit_in(unbracketed(heading))
+    bracketed = filter(None, map(WORDS.unit, _BRACKETED.findall(heading)))
+    unit = next(bracketed, None) or WORDS.unit_in(heading) or WORDS.unit_in(unbracketed(heading))
     if unit and unit.quantity == "temperature" and key != "temperature":
         unit = None  # the C of "CO2 Block C"
     if unit:

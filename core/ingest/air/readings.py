@@ -9,16 +9,16 @@ import numpy as np
 
 from core.ingest import clock
 from core.ingest.air.headings import WORDS, Channel, as_room, choose, is_estimated_co2
-from core.ingest.air.units import in_stored_unit
+from core.ingest.air.units import highest, in_stored_unit
 from core.ingest.files import Folder
 from core.ingest.namesakes import name_after_file
-from core.ingest.numbers import is_numeric, read_numbers
+from core.ingest.numbers import account_for_the_rest, counts_rows, is_numeric, read_numbers
 from core.ingest.options import WrongTable
 from core.ingest.stamps import Stamps, read_stamps
 from core.ingest.table import Column, Part, Rows, Table
 from core.ingest.vocabulary import plain
+from core.ingest.wording import listed
 from core.pollutants import POLLUTANTS
-from core.times import DAY
 
 LISTED_HEADINGS = 20
 _DATE_IN_NAME = re.compile(r"[ _.-]+(?:19|20)\d\d[_.-]?[01]\d(?:[_.-]?[0-3]\d)?(?:[T _-][\d_.:+-]+Z?)?$")
@@ -39,20 +39,17 @@ class Reader:
     zone: str | None  # of stamps without an offset
     location: str | None
     pollutant: str | None
-    now: int
     known: set[str]  # the dataset's locations
 
     def __call__(self, table: Table) -> list[Piece]:
         stamps = read_stamps(table)
         if stamps.need_zone and not self.zone:
             raise clock.ask_zone(table.name)
-        future = table.usable & (stamps.wall > self.now + 2 * DAY)
-        table.set_aside(np.flatnonzero(future), "Its date lies in the future")
-        table.usable &= ~future
         place = _location_column(table, stamps)
         sources = list(self._long(table, place) or self._wide(table, stamps, place))
         if not sources:
             raise _no_pollutant(table, [c.heading for c in table.columns if c not in stamps.columns])
+        account_for_the_rest(table, lambda column: _why_unread(column.heading))
         return [
             piece
             for part, room, rows in _rooms(table, place)
@@ -76,12 +73,14 @@ class Reader:
     ) -> Iterator[tuple[Channel, np.ndarray]]:
         columns = {c.heading: c for c in table.columns if c not in stamps.columns and c is not place}
         given = {heading: role for heading, c in columns.items() if (role := table.given_role(c))}
-        if estimates := [h for h in columns if h not in given and is_estimated_co2(h)]:
-            table.report.note(f'{_why_left_out(estimates)} --column "{estimates[0]}=co2" reads it anyway.')
-            columns = {h: column for h, column in columns.items() if h not in estimates}
+        columns = {h: column for h, column in columns.items() if h in given or not is_estimated_co2(h)}
         channels = choose(list(columns), given, name_rooms=not place)
         if not channels and (key := self.pollutant or WORDS.role(table.parts[0].stem)) in POLLUTANTS:
-            numeric = [h for h, column in columns.items() if h not in given and is_numeric(column)]
+            numeric = [
+                h
+                for h, c in columns.items()
+                if h not in given and is_numeric(c) and not counts_rows(table, c)
+            ]
             values = [h for h in numeric if WORDS.role(h) == "value"]
             channels = [replace(as_room(h, key), room="") for h in values[:1]] or [
                 as_room(h, key) for h in numeric
@@ -92,12 +91,10 @@ class Reader:
             if (channel.key, channel.rest) == ("co2", "E") and channel.heading not in given:
                 table.report.note(
                     f"“{channel.heading}” was read as measured CO₂. If it is an estimate (eCO2), "
-                    f'leave it out with --column "{channel.heading}=ignore".'
+                    "give it the role “Not used”."
                 )
-            yield channel, in_stored_unit(table, column, channel, read_numbers(table, column))
-        read = {channel.heading for channel in channels}
-        if unread := [h for h in columns if h not in read and WORDS.role(h) in POLLUTANTS]:
-            table.report.note(f"Not read, being no level or a second version of one: {_listed(unread)}.")
+            numbers = read_numbers(table, column, highest=highest(channel))
+            yield channel, in_stored_unit(table, column, channel, numbers)
 
     def _long(self, table: Table, place: Column | None) -> list[tuple[Channel, np.ndarray]]:
         value, measure = (next(iter(table.find(role, WORDS)), None) for role in ("value", "measure"))
@@ -108,17 +105,18 @@ class Reader:
             raise _no_pollutant(table, labels)
         table.use(value, "value")
         table.use(measure, "measure")
-        if estimates := list(filter(is_estimated_co2, labels)):
-            table.report.note(_why_left_out(estimates))
-        others = (label for label in labels if label and label not in estimates)
-        if unread := [label for label in others if WORDS.role(label) not in POLLUTANTS]:
-            table.report.note(f"Not read, being none of the six measures: {_listed(unread)}.")
-        numbers, sources = read_numbers(table, value), []
+        numbers, sources, is_read = read_numbers(table, value), [], np.zeros(len(labels), bool)
         for channel in channels:
-            same = [i for i, label in enumerate(labels) if _is_same(label, channel)]
+            same = np.array([_is_same(label, channel) for label in labels])
+            is_read |= same
             unit = channel.unit or WORDS.unit_in(value.heading)
-            own = np.where(np.isin(codes, same), numbers, np.nan)
+            own = np.where(same[codes], numbers, np.nan)
             sources.append((channel, in_stored_unit(table, value, replace(channel, unit=unit), own)))
+        cells = np.bincount(codes[table.usable & ~np.isnan(numbers)], minlength=len(labels))
+        for code in np.flatnonzero(~is_read & (cells > 0)):
+            table.report.account(
+                table.name, labels[code], "Not imported", _why_unread(labels[code]), cells[code]
+            )
         return sources
 
 
@@ -157,16 +155,20 @@ def _location_column(table: Table, stamps: Stamps) -> Column | None:
 
 def _no_pollutant(table: Table, found: list[str]) -> WrongTable:
     names = ", ".join(pollutant.name for pollutant in POLLUTANTS.values())
-    cause = f"It holds none of {names}. It has: {_listed(found) or 'only times'}."
-    if estimates := list(filter(is_estimated_co2, found)):
-        cause += f" {_why_left_out(estimates)}"
+    cause = f"It holds none of {names}. It has {listed(found, LISTED_HEADINGS) or 'only times'}."
+    for estimate in list(filter(is_estimated_co2, found))[:1]:
+        cause += f" “{estimate}” is left out. {_why_unread(estimate)}"
     remedy = "Name a column with --column HEADING=co2, or give --pollutant if each column is a room."
     return WrongTable(cause, remedy, file=table.name)
 
 
-def _why_left_out(estimates: list[str]) -> str:
-    return f"Left out, being CO₂ estimated from other gases and not measured: {_listed(estimates)}."
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:LISTED_HEADINGS]) + (", …" if names[LISTED_HEADINGS:] else "")
+def _why_unread(heading: str) -> str:
+    if is_estimated_co2(heading):
+        return "It is CO₂ estimated from other gases, and not measured."
+    if WORDS.role(heading) not in POLLUTANTS:
+        return "It is none of the six measures."
+    return (
+        "It is no level."
+        if WORDS.mentions(heading, "not_a_level")
+        else "It is a second version of a measure."
+    )

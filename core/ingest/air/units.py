@@ -9,21 +9,40 @@ from core.ingest.table import Column, Table
 from core.ingest.vocabulary import words
 from core.pollutants import POLLUTANTS
 
+_ERROR_CODES = 5
+
+
+def highest(channel: Channel) -> float:
+    """The most that a column can hold, in its own unit."""
+    factor = words("air")["factors"][channel.key].get(channel.unit.name, 1) if channel.unit else 1
+    return 400.0 if channel.key == "temperature" else POLLUTANTS[channel.key].possible[1] / float(factor)
+
 
 def in_stored_unit(table: Table, column: Column, channel: Channel, numbers: np.ndarray) -> np.ndarray:
     """The numbers in the stored unit. Impossible ones are set aside."""
     pollutant, values = POLLUTANTS[channel.key], np.full(len(numbers), np.nan)
     codes, texts = _unit_cells(table, column)
     present = ~np.isnan(numbers) & table.usable
+    units = {}
     for code in np.unique(codes[present]):
         rows = present & (codes == code)
-        values[rows] = _converted(table, channel, texts[code], numbers[rows])
+        values[rows], unit = _converted(table, channel, texts[code], numbers[rows])
+        units[unit] = None
+        table.report.fact(pollutant.name, unit)
     low, high = pollutant.possible
     impossible = (values < low) | (values > high)
-    table.set_aside(
-        np.flatnonzero(impossible), f"{pollutant.name} outside {low:,g} to {pollutant.amount(high)}"
-    )
-    return np.where(impossible, np.nan, values)
+    reason = f"{pollutant.name} outside {low:,g} to {pollutant.amount(high)}"
+    # A sensor's error code, written over and over, is no reading. Many different values suggest another unit.
+    if len(np.unique(values[impossible])) > _ERROR_CODES:
+        table.lose(np.flatnonzero(impossible), reason, column)
+    else:
+        table.set_aside(np.flatnonzero(impossible), reason)
+    values[impossible] = np.nan
+    held = values[~np.isnan(values)]
+    if len(held):
+        evidence = f"In {' and '.join(units)}."
+        table.report.account(table.name, channel.heading, pollutant.name, evidence, len(held))
+    return values
 
 
 def _unit_cells(table: Table, column: Column) -> tuple[np.ndarray, list[str]]:
@@ -37,29 +56,25 @@ def _unit_cells(table: Table, column: Column) -> tuple[np.ndarray, list[str]]:
     return np.zeros(len(table), np.int8), [""]
 
 
-def _converted(table: Table, channel: Channel, written: str, numbers: np.ndarray) -> np.ndarray:
+def _converted(table: Table, channel: Channel, written: str, numbers: np.ndarray) -> tuple[np.ndarray, str]:
+    """The numbers in the stored unit, and the unit that they were read in, for people."""
     pollutant, factors = POLLUTANTS[channel.key], words("air")["factors"][channel.key]
     unit = WORDS.unit(written) if written else channel.unit
     found = written or (unit.name if unit else channel.strange_unit)
     if not found:
-        return _without_unit(table, channel, numbers)
+        return _without_unit(channel, numbers)
     if unit is None or unit.name not in factors:
         cause = f"“{channel.heading}” is in “{found}”, which is no known unit of {pollutant.name}."
         remedy = f"Use {' or '.join(factors)}, or leave it out with --column HEADING=ignore."
         raise InputError(cause, remedy, file=table.name)
     converted = "" if unit.name == pollutant.unit else f", converted to {pollutant.unit}"
-    table.report.fact(pollutant.name, unit.name + converted)
-    return unit.convert(numbers) * factors[unit.name]
+    return unit.convert(numbers) * factors[unit.name], unit.name + converted
 
 
-def _without_unit(table: Table, channel: Channel, numbers: np.ndarray) -> np.ndarray:
+def _without_unit(channel: Channel, numbers: np.ndarray) -> tuple[np.ndarray, str]:
     """The usual unit, but for two cases in which the values allow only one other."""
-    pollutant = POLLUTANTS[channel.key]
     if channel.key == "humidity" and 0 < numbers.max() <= 1:
-        table.report.fact(pollutant.name, "a fraction, converted to %")
-        return 100 * numbers
+        return 100 * numbers, "a fraction, converted to %"
     if channel.key == "temperature" and 50 < np.median(numbers) < 110:
-        table.report.fact(pollutant.name, "°F (no unit given, and too high for °C), converted to °C")
-        return WORDS.units["°F"].convert(numbers)
-    table.report.fact(pollutant.name, f"{pollutant.unit} (assumed: no unit given)")
-    return numbers
+        return WORDS.units["°F"].convert(numbers), "°F (no unit given, and too high for °C), converted to °C"
+    return numbers, f"{POLLUTANTS[channel.key].unit} (assumed: no unit given)"

@@ -16,7 +16,9 @@ from core.ingest.importer import Importer, Parsed
 from core.ingest.options import ZonedOptions, option
 from core.ingest.reading import read_tables
 from core.ingest.regions.tables import Piece, read_pieces
+from core.ingest.replacing import contradicts, count_overlap
 from core.ingest.report import Report, counted
+from core.ingest.wording import listed
 from core.regions import MAP, match_key, region_names, table_of
 from core.regions.maps import match_features
 from core.store import Dataset, Draft, Series
@@ -24,6 +26,7 @@ from core.times import DAY
 
 Ranked = dict[str, dict[str, Series]]
 """Readings by rank and region."""
+_REPEATED_IN_AUTUMN = 24
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ def read(files: Sequence[File], options: RegionsOptions, report: Report, existin
     ranked = _merge((piece for pieces in found for piece in pieces), known, report)
     if not ranked and (tables or not known):
         raise InputError("There are no readings in it.", "Add a table of load by region.", file=files[0].name)
+    if existing:
+        _compare(existing, ranked, options, report)
     regions = sorted({region for named in ranked.values() for region in named})
     outlines = _matched_map(maps[-1], sorted({*known, *regions}), report) if maps else None
 
@@ -73,6 +78,22 @@ def _merge(pieces: Iterable[Piece], known: Sequence[str], report: Report) -> Ran
     return ranked
 
 
+def _compare(existing: Dataset, ranked: Ranked, options: RegionsOptions, report: Report) -> None:
+    """Ask before replacing more than a few readings of the same rank."""
+    pairs = {
+        (rank, region): (stored, named[region])
+        for rank, named in ranked.items()
+        for region, stored in existing.iter_series(table_of(rank), sorted(named))
+    }
+    count_overlap(pairs.values(), report)
+    if changed := sorted({region for (_, region), pair in pairs.items() if contradicts(*pair)}):
+        cause = (
+            f"The dataset holds different readings of {listed(changed)} for this period. "
+            "Give other regions other names, or replace them."
+        )
+        options.ask("stored readings", cause, {"replace": "Replace the stored readings"}, lasting=False)
+
+
 def _series(region: str, pieces: Sequence[Piece], report: Report) -> Series:
     """Where files of one rank overlap, the later file wins."""
     wall, value = map(np.concatenate, zip(*(_once_each(piece, report) for piece in pieces), strict=True))
@@ -89,8 +110,17 @@ def _series(region: str, pieces: Sequence[Piece], report: Report) -> Series:
 def _once_each(piece: Piece, report: Report) -> tuple[np.ndarray, np.ndarray]:
     """Average what one file says twice for one minute, as in the hour that repeats in autumn."""
     minutes, which, counts = np.unique((piece.wall + 30) // 60, return_inverse=True, return_counts=True)
+    if (len(which) - len(minutes)) * 4 > len(which) and _differ_at_one_time(which, piece.value, counts):
+        cause = f"Many times appear more than once for “{piece.region}”, with different values."
+        raise InputError(cause, "Name the column that tells them apart with --column HEADING=region.")
     report.count("Readings at a repeated time, averaged", len(which) - len(minutes))
     return minutes * 60, np.bincount(which, piece.value) / counts
+
+
+def _differ_at_one_time(which: np.ndarray, values: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether more rows differ from others of their time than the autumn's repeated hour explains."""
+    means = np.bincount(which, values) / counts
+    return int((~np.isclose(values, means[which])).sum()) > max(len(values) // 4, _REPEATED_IN_AUTUMN)
 
 
 def _matched_map(file: File, regions: Sequence[str], report: Report) -> dict[str, Any]:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from core.errors import InputError
 from core.ingest import clock
-from core.ingest.numbers import is_numeric, read_numbers
-from core.ingest.options import Question, WrongTable, ZonedOptions
+from core.ingest.numbers import account_for_the_rest, counts_rows, is_numeric, read_numbers
+from core.ingest.options import Choice, Question, WrongTable, ZonedOptions
 from core.ingest.stamps import Stamps, read_stamps
 from core.ingest.table import Column, Table
 from core.ingest.vocabulary import vocabulary
@@ -17,6 +17,7 @@ from core.times import local_seconds
 
 _WORDS = vocabulary("regions")
 HALF_HOUR = 1800
+_MOST_CHOICES = 6
 
 
 class Piece(NamedTuple):
@@ -41,14 +42,12 @@ def read_pieces(table: Table, options: ZonedOptions) -> list[Piece]:
     numeric = [c for c in others if c not in regions and is_numeric(c) and not _is_bookkeeping(table, c)]
     pieces = []
     columns = _value_columns(table, numeric, is_long=bool(regions))
-    for column in others if not regions else ():
-        if column not in columns:
-            table.report.fact("Columns that are no series", column.heading)
     by_file = len(columns) == 1 and _WORDS.role(columns[0].heading) == "value"
     groups = list(table.groups(*regions, *ranks))
     for column in columns:
         table.use(column, "value")
         values = read_numbers(table, column)
+        table.account(column, "Load", _evidence(table, column, is_long=bool(regions)), values)
         table.report.count("Missing values", int((np.isnan(values) & table.usable).sum()))
         for part, labels, rows in groups:
             region = labels[0] if regions else part.stem if by_file else column.heading
@@ -56,7 +55,20 @@ def read_pieces(table: Table, options: ZonedOptions) -> list[Piece]:
             known = rows[~np.isnan(values[rows])]
             wall = _wall_clock(table, stamps[known], options)
             pieces.append(Piece(region, rank, wall, values[known], stamps.marks_end))
+    account_for_the_rest(table, lambda column: _why_unread(table, column))
     return [piece for piece in pieces if len(piece.wall)]
+
+
+def _evidence(table: Table, column: Column, *, is_long: bool) -> str:
+    if table.given_role(column):
+        return "As you said."
+    if _WORDS.role(column.heading) == "value":
+        return "Its heading names the load."
+    return "It is the only column of numbers." if is_long else "A column of numbers, headed by its region."
+
+
+def _why_unread(table: Table, column: Column) -> str:
+    return "It is a calendar column." if _is_bookkeeping(table, column) else "Another column holds the load."
 
 
 def _prefer_local_time(table: Table) -> None:
@@ -88,17 +100,13 @@ def _region_column(table: Table, stamps: Stamps, others: list[Column]) -> list[C
     texts = [column for column in others if not is_numeric(column) and len(set(column.sample)) > 1]
     if len(texts) != 1:
         cause = "Its times repeat, and it is not clear which column names the regions."
-        raise Question(cause, "column", "HEADING=region", file=table.name)
+        raise Question(cause, "column", "HEADING=region", choices=_choices(texts, "region"), file=table.name)
     return texts
 
 
 def _is_bookkeeping(table: Table, column: Column) -> bool:
     """A calendar column, or one that only counts the rows."""
-    if table.role(column, _WORDS) == "calendar":
-        return True
-    top = column.at(range(min(len(table), 20)))
-    counts = top in ([str(row + first) for row in range(len(top))] for first in (0, 1))
-    return counts and column is table.columns[0]
+    return table.role(column, _WORDS) == "calendar" or counts_rows(table, column)
 
 
 def _value_columns(table: Table, numeric: list[Column], *, is_long: bool) -> list[Column]:
@@ -109,7 +117,7 @@ def _value_columns(table: Table, numeric: list[Column], *, is_long: bool) -> lis
         raise WrongTable("No column holds numbers.", "Add a column of load for each region.", file=table.name)
     if is_long and len(numeric) > 1:
         cause = f"Several columns hold numbers, such as “{numeric[0].heading}” and “{numeric[1].heading}”."
-        raise Question(cause, "column", "HEADING=value", file=table.name)
+        raise Question(cause, "column", choices=_choices(numeric, "value"), file=table.name)
     first_named: dict[str, Column] = {}
     for column in numeric:
         if (first := first_named.setdefault(match_key(column.heading), column)) is not column:
@@ -118,12 +126,19 @@ def _value_columns(table: Table, numeric: list[Column], *, is_long: bool) -> lis
     return numeric
 
 
+def _choices(columns: list[Column], role: str) -> list[Choice]:
+    return [
+        Choice(f"“{column.heading}”", {"column": (f"{column.heading}={role}",)}, likely=column is columns[0])
+        for column in columns[:_MOST_CHOICES]
+    ]
+
+
 def _use_names(table: Table, column: Column) -> None:
     table.use(column, "region")
     codes, labels = column.labels
     if "" in labels:
         unnamed = table.usable & (codes == labels.index(""))
-        table.set_aside(np.flatnonzero(unnamed), "It names no region")
+        table.lose(np.flatnonzero(unnamed), "It names no region")
         table.usable &= ~unnamed
 
 

@@ -23,6 +23,7 @@ _COMPOUND_UNIT = re.compile(
     | [^\W_]+\ ?[x*\u00d7]\ ?10+\b | (?:(?<=[(\[])|\b[x*\u00d7]\ ?)10+\ ?[^\W\d]\w*  # kWh x 100""",
     re.IGNORECASE | re.VERBOSE,
 )
+_PRICE = re.compile(r"[$€£¢] ?(?:/|per)")
 _BRACKETS = re.compile(r"[(\[].*?[)\]]")
 _HUMPS = re.compile(r"(?<=[a-z]{2})(?=k[WV]|(?<!k)[A-Z]|[A-UXYZ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 
@@ -103,7 +104,7 @@ class Vocabulary:
 
     def unit(self, text: str) -> Unit | None:
         """The unit that the whole text spells."""
-        return self._spellings.get(plain(text))
+        return None if _PRICE.search(text) else self._spellings.get(plain(text))
 
     def unit_in(self, text: str) -> Unit | None:
         """The unit named anywhere in a heading or a title, unless as part of another, as in `kWh/m²`."""

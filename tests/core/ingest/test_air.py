@@ -85,8 +85,8 @@ def test_daily_files_extend_one_room_and_impossible_values_are_counted(read):
         (f"time,CO2 mmol/m3\n{NOON},500", {}, "“mmol/m3”"),
         (f"time,PM10 (ppm)\n{NOON},5", {}, "“ppm”.*µg/m³"),
         (f"time,metric,value,unit\n{NOON},co2,500,lumen", {}, "“lumen”"),
-        (f"time,radon,noise\n{NOON},5,6", {}, "It has: radon, noise"),
-        (f"time,metric,value\n{NOON},ozone,5", {}, "It has: ozone"),
+        (f"time,radon,noise\n{NOON},5,6", {}, "It has “radon”, “noise”"),
+        (f"time,metric,value\n{NOON},ozone,5", {}, "It has “ozone”"),
         (f"time,co2\n{NOON},0.04", {}, "no usable reading. CO₂ outside"),
         (f"time,co2\n{NOON},500", {"timezone": None}, "--timezone"),
     ],
@@ -184,9 +184,9 @@ def test_estimated_co2_is_left_out_with_the_reason(read, heading):
     long = f"time,metric,value\n{NOON},{heading},900\n{NOON},TVOC,50"
     for text in (f"time,{heading},TVOC\n{NOON},900,50", long):
         assert read(text) == {("voc", "Kitchen"): [50]}
-        [note] = read.report.notes
-        assert heading in note
-        assert "estimated from other gases" in note
+        [left_out] = [column for column in read.report.columns if column.role == "Not imported"]
+        assert (left_out.heading, left_out.cells) == (heading, 1)
+        assert "estimated from other gases" in left_out.evidence
 
 
 def test_estimated_co2_alone_is_refused_with_the_reason_and_read_on_request(read):
@@ -199,3 +199,23 @@ def test_estimated_co2_alone_is_refused_with_the_reason_and_read_on_request(read
 def test_a_room_called_e_is_read_and_the_doubt_is_named(read):
     assert read(f"time,D CO2,E CO2\n{NOON},500,600") == {("co2", "D"): [500], ("co2", "E"): [600]}
     assert "“E CO2” was read as measured" in read.report.notes[0]
+
+
+@pytest.mark.parametrize(("given", "code"), [("DE-BW", "DE-BW"), ("Scotland", "GB-SCT"), ("Bayern", "DE-BY")])
+def test_a_site_keeps_the_holiday_region_that_it_was_given(read, given, code):
+    read(f"time,co2\n{NOON},500", timezone="Europe/Berlin", country=given)
+    read(f"time,co2\n{LATER},500", timezone="Europe/Berlin")
+    assert store.dataset("air").document(SITE)["country"] == code
+
+
+@pytest.mark.parametrize("given", ["Narnia", "DE-XX"])
+def test_an_unknown_holiday_region_is_refused(read, given):
+    with pytest.raises(InputError, match=f"holidays of “{given}” are unknown"):
+        read(f"time,co2\n{NOON},500", timezone="Europe/Berlin", country=given)
+
+
+def test_every_number_in_the_file_is_accounted_for(read):
+    read(f"n,time,co2,co2 raw,noise\n1,{NOON},500,510,31\n2,{LATER},0,520,\n3,2024-01-31 12:10,600,,33")
+    cells = {column.heading: (column.role, column.cells) for column in read.report.columns}
+    unread = {heading: ("Not imported", count) for heading, count in [("n", 3), ("co2 raw", 2), ("noise", 2)]}
+    assert (cells, read.report.set_aside) == ({"co2": ("CO₂", 2), **unread}, 1)

@@ -89,10 +89,3 @@ def test_meters_that_are_mostly_idle_are_told_apart_by_their_use(tmp_path):
     site.write("a", values=[0] * 20 + [3, 1, 4, 0])
     site.write("b", values=[0] * 20 + [5, 9, 2, 0])
     assert list(site.load(*site.files)) == ["a/room1", "b/room1"]
-
-
-def test_a_room_that_a_later_import_contradicts_is_named(tmp_path):
-    site = Site("air", tmp_path / "exports")
-    site.load(site.write("a"))
-    site.load(site.write("b", values=VALUES + 100))
-    assert "“room1” already holds different readings" in site.notes

@@ -99,7 +99,7 @@ def test_a_map_can_be_attached_later(load):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"a.csv": "time,region,a,b\n2024-01-01 00:00,N,5,2\n"}, "--column HEADING=value"),
+        ({"a.csv": "time,region,a,b\n2024-01-01 00:00,N,5,2\n"}, "--column b=value"),
         ({"a.csv": "time,code,x\n2024-01-01,7,5\n2024-01-01,8,6\n"}, "--column HEADING=region"),
         ({"a.csv": "date,A\n2024-01-01,5\n2024-01-08,6\n"}, "7 days apart"),
         ({"a.csv": "date,note\n2024-01-01,x\n2024-01-02,y\n"}, "No column holds numbers"),
