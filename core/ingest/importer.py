@@ -10,6 +10,7 @@ import pandas as pd
 
 from core import store
 from core.errors import InputError
+from core.ingest.export import find_export
 from core.ingest.files import File, gather
 from core.ingest.options import Choice, Options, Question, ZonedOptions
 from core.ingest.report import Report
@@ -69,6 +70,9 @@ class Importer(Generic[OptionsT]):
         if not paths and not (self.kind == "meters" and _side_files(options)):
             raise InputError("No file was given.", "Name a file, a folder or a zip.")
         files = gather(paths)
+        if export := find_export(files):
+            export.check(self.kind, report, existing)
+            return Parsed(export.summary, export.headline, export.save)
         try:
             parsed = self.read(files, options, report, existing)
         except Question as question:

@@ -16,6 +16,7 @@ import pandas as pd
 from core import store
 from core.errors import InputError
 from core.ingest import limits, remembered
+from core.ingest.export import find_export
 from core.ingest.files import gather
 from core.ingest.importer import action_for, importer
 from core.ingest.options import Choice, Question
@@ -142,8 +143,11 @@ def _recognise(upload: Upload) -> Settings:
     name = "" if others else first.partition(".")[0][:60].strip()
     try:
         files = gather([upload.folder / f"in-{MAIN}"])
+        export = find_export(files)
     except InputError:
         return Settings("meters", name or "My data")  # The preview says what is wrong.
+    if export:
+        return Settings(export.kind, (upload.folder / "dataset").read_text("utf-8") or _unused(export.name))
     layout = remembered.first_layout(files)
     headings = layout.headings
     kind, options = remembered.recall(headings) or (remembered.likely_kind(files, layout), {})

@@ -38,7 +38,11 @@ def merged_frame(
     """The same for frames, whose rows are told apart by their leading columns."""
     frames = [frame for frame in (held, before, after) if frame is not None]
     key = _key_columns(frames)
-    rows = _merged(_rows(held, key), _rows(before, key), _rows(after, key), overwrite)
+    mine = _rows(held, key)
+    became = _rows(after, key)
+    rows = _merged(mine, _rows(before, key), became, overwrite)
+    if _sorted(mine, became):
+        rows = dict(sorted(rows.items()))
     if not rows and (held is None or after is None):
         return None
     types = {name: dtype for frame in frames for name, dtype in frame.dtypes.items()}
@@ -64,7 +68,7 @@ def _merged(held: Any, before: Any, after: Any, overwrite: bool) -> Any:
     if isinstance(held, dict) and isinstance(after, dict) and (before is ABSENT or isinstance(before, dict)):
         return _merged_keys(held, {} if before is ABSENT else before, after, overwrite)
     if all(map(_is_collection, (held, before, after))):
-        return list(_merged_keys(_by_item(held), _by_item(before), _by_item(after), overwrite).values())
+        return _merged_items(_by_item(held), _by_item(before), _by_item(after), overwrite)
     if overwrite and held is not ABSENT:
         return after
     raise Conflict
@@ -72,13 +76,22 @@ def _merged(held: Any, before: Any, after: Any, overwrite: bool) -> Any:
 
 def _merged_keys(held: dict, before: dict, after: dict, overwrite: bool) -> dict:
     keys = [*held, *(key for key in after if key not in held)]
-    if all(list(found) == sorted(found) for found in (held, after)):
-        keys.sort()
     merged = {
         key: _merged(held.get(key, ABSENT), before.get(key, ABSENT), after.get(key, ABSENT), overwrite)
         for key in keys
     }
     return {key: value for key, value in merged.items() if value is not ABSENT}
+
+
+def _merged_items(held: dict, before: dict, after: dict, overwrite: bool) -> list[Any]:
+    if not overwrite and before.keys() - after.keys() - held.keys():  # it replaced an item that is not there
+        raise Conflict
+    items = list(_merged_keys(held, before, after, overwrite).values())
+    return sorted(items) if all(isinstance(item, str) for item in items) and _sorted(held, after) else items
+
+
+def _sorted(*versions: dict) -> bool:
+    return all(list(keys) == sorted(keys) for keys in versions)
 
 
 def _is_collection(value: Any) -> bool:
@@ -89,7 +102,9 @@ def _is_collection(value: Any) -> bool:
 
 
 def _by_item(collection: list[Any]) -> dict[bytes, Any]:
-    return {orjson.dumps(item): item for item in collection}
+    return {
+        orjson.dumps(item.get("name", item) if isinstance(item, dict) else item): item for item in collection
+    }
 
 
 def _key_columns(frames: list[pd.DataFrame]) -> list[str]:

@@ -64,7 +64,7 @@ def write_series(named: Iterable[tuple[str, Series]]) -> str:
         runs = _array(file, "runs", np.empty((0, 3), np.int64), chunk_rows=CHUNK_ROWS // 16)
         value = _array(file, "value", np.empty(0), chunk_rows=CHUNK_ROWS)
         index = []
-        for batch in _batches(pair for pair in named if len(pair[1])):
+        for batch in batches(pair for pair in named if len(pair[1])):
             run_rows = _append(runs, [_to_runs(series) for _, series in batch])
             value_rows = _append(value, [series.value for _, series in batch])
             for (name, series), *rows in zip(batch, run_rows, value_rows, strict=True):
@@ -137,7 +137,7 @@ def _write(fill: Callable[[h5py.File], None]) -> str:
     return part
 
 
-def _batches(named: Iterable[tuple[str, Series]]) -> Iterator[list[tuple[str, Series]]]:
+def batches(named: Iterable[tuple[str, Series]]) -> Iterator[list[tuple[str, Series]]]:
     batch = []
     readings = 0
     for name, series in named:

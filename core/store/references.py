@@ -36,8 +36,17 @@ def _names(dataset: Dataset, tables: Iterable[str]) -> set[str]:
         elif table in REGISTERS:
             names.update(text for row in _content(dataset, table) for text in row)
         elif shape == "document" and isinstance(document := dataset.document(table), dict):
-            names.update(document)
+            names.update(document, _record_names(document))
     return names - {""}
+
+
+def _record_names(value: Any) -> Iterator[str]:
+    """Of the records in a document, such as its tariffs."""
+    if isinstance(value, dict):
+        yield from (value[key] for key in ("name", "id") if isinstance(value.get(key), str))
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _record_names(item)
 
 
 def _content(dataset: Dataset, table: str) -> Any:

@@ -7,7 +7,7 @@ import orjson
 from core import store
 
 
-def of_table(dataset, table):
+def of_table(dataset, table, by_key=False):
     """A digest of the values, whatever the files' bytes."""
     if dataset.shape(table) == "series":
         values = {name: vars(series) for name, series in dataset.iter_series(table)}
@@ -15,11 +15,14 @@ def of_table(dataset, table):
         values = dataset.frame(table).to_csv(index=False, lineterminator="\n")
     else:
         values = dataset.document(table)
-    return hashlib.sha256(orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)).hexdigest()[:16]
+    return hashlib.sha256(
+        orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_SORT_KEYS * by_key)
+    ).hexdigest()[:16]
 
 
-def of_dataset(dataset):
-    return {table: of_table(dataset, table) for table in dataset.tables()}
+def of_dataset(dataset, by_key=False):
+    """With `by_key`, the order of a document's keys does not count."""
+    return {table: of_table(dataset, table, by_key) for table in dataset.tables()}
 
 
 def of_store():

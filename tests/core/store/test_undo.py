@@ -14,6 +14,8 @@ from core.errors import InputError
 from core.meters import Estate, storage
 from core.runtime import author
 from core.store import Series, draft, parts
+from core.tariffs import editing
+from core.tariffs.price_book import day_and_night, stored_book
 from tests.faults import contents
 
 DAY = 86400
@@ -143,6 +145,20 @@ def test_a_later_change_that_depends_on_it_is_named(later):
     assert estate() == Estate({}, {"a": {"timezone": "UTC"}})
 
 
+def test_tariffs_are_taken_back_one_by_one_unless_one_is_in_use():
+    def added(tariff):
+        editing.add("site", day_and_night(tariff, 0.3, 0.2, 23, 7))
+        return store.changes(store.dataset("site"))[0].id
+
+    imported("a", 0, [1])
+    ids = {tariff: added(tariff) for tariff in ("old", "spare", "used")}
+    editing.assign("site", "used")
+    with pytest.raises(InputError, match="Put all meters on the tariff"):
+        store.undo(change=ids["used"])
+    store.undo(change=ids["spare"])
+    assert [tariff.name for tariff in stored_book(store.dataset("site")).tariffs] == ["old", "used"]
+
+
 def test_a_value_that_was_set_again_depends_on_the_earlier_setting():
     imported("a", 0, [1])
     first = noted("a", 1)
@@ -265,4 +281,7 @@ def test_any_undos_leave_what_the_other_changes_alone_would(steps):
         if record.id in made and not record.undone_by:
             step, arguments = made[record.id]
             step(*arguments, name=f"{name} afresh")
-    assert contents.of_dataset(store.dataset(name)) == contents.of_dataset(store.dataset(f"{name} afresh"))
+    undone, afresh = (
+        contents.of_dataset(store.dataset(each), by_key=True) for each in (name, f"{name} afresh")
+    )
+    assert undone == afresh
