@@ -19,6 +19,6 @@ def same_currency(one: str, other: str) -> bool:
 def check_currency(what: str, stated: str, held: str) -> None:
     if not same_currency(stated, held):
         raise InputError(
-            f"{what} is in {stated}, a second currency: this dataset's money is in {held}",
+            f"{what} is in {stated}, a second currency: the rest is in {held}",
             f"Give it in {held}; Wattloom converts no currencies",
         )

@@ -41,6 +41,16 @@ class Timeline:
         return np.arange(start, end, self.step)
 
     @cached_property
+    def edges(self) -> Ints:
+        """Each step's start, and the end of the last."""
+        return np.append(self.starts, self.starts[-1] + self.step)
+
+    @cached_property
+    def midnights(self) -> Ints:
+        """Each date's start, and the end of the last, in Unix seconds."""
+        return self.edges[np.searchsorted(self.day, np.arange(len(self.dates) + 1))]
+
+    @cached_property
     def wall(self) -> Ints:
         """Each step's start on the wall clock."""
         return local_seconds(self.starts, self.timezone)
@@ -86,9 +96,9 @@ class Timeline:
 
     def mean_of(self, rates: Series) -> Floats:
         """A series of prices or factors, averaged over each step; NaN where it does not cover one."""
-        edges = np.append(self.starts, self.starts[-1] + self.step)
-        covered = spread(rates, rates.seconds, edges) >= self.step - 0.5
-        return np.where(covered, spread(rates, rates.value * rates.seconds, edges) / self.step, np.nan)
+        amounts = np.array([rates.seconds, rates.value * rates.seconds])
+        covered, sums = spread(rates, amounts, self.edges)
+        return np.where(covered >= self.step - 0.5, sums / self.step, np.nan)
 
     @cached_property
     def _weekday_cells(self) -> Ints:
@@ -137,10 +147,14 @@ def midnights(dates: Dates, timezone: str) -> Ints:
 
 
 def spread(readings: Series, amounts: np.ndarray, edges: Ints) -> Floats:
-    """How much of the readings' `amounts` falls between each two edges, each spread evenly over its time."""
+    """How much of the readings' `amounts` falls between each two edges, each spread evenly over its time.
+
+    `amounts` may have several rows.
+    """
     if not len(readings):
-        return np.zeros(len(edges) - 1)
-    running = np.concatenate([[0.0], np.cumsum(amounts, dtype=np.float64)])
+        return np.zeros((*amounts.shape[:-1], len(edges) - 1))
+    earlier = np.zeros(amounts.shape)
+    np.cumsum(amounts[..., :-1], axis=-1, dtype=np.float64, out=earlier[..., 1:])
     last_begun = (np.searchsorted(readings.start, edges, side="right") - 1).clip(0)
     elapsed = (edges - readings.start[last_begun]) / np.maximum(readings.seconds[last_begun], 1)
-    return np.diff(running[last_begun] + amounts[last_begun] * elapsed.clip(0, 1))
+    return np.diff(earlier.take(last_begun, -1) + amounts.take(last_begun, -1) * elapsed.clip(0, 1))

@@ -1,0 +1,96 @@
+"""One pass over an estate's meters, which fills its ledgers and checks its bills."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from core import meters, tariffs
+from core.arrays import Dates, Floats
+from core.runtime.cache import cached
+from core.store import Dataset
+from core.tariffs.load import midnights
+from core.times import HOUR, local_seconds
+from core.usage.bill_check import check_bills, checks_table
+from core.usage.costs import Costs, Pricer
+from core.usage.ledger import SUMS, Ledger, span_edges
+from core.usage.periods import ONE_DAY
+from core.usage.supply import Extent, Supply, extent, iter_supplies
+
+
+@dataclass(frozen=True)
+class Accounts:
+    extent: Extent
+    meters: Ledger
+    buildings: Ledger  # without sub-meters
+    bills: pd.DataFrame  # see `check_bills`
+    cautions: dict[str, list[str]]  # what qualifies a cost, and the meters that it concerns
+
+
+@cached(reads=tariffs.READS, slow=True)
+def accounts(dataset: Dataset, cuts: tuple[date, ...] = (), until: date | None = None) -> Accounts:
+    """All fuels of the dataset's buildings. Months are also cut at `cuts`, and where the readings end.
+
+    With `until`, nothing later is used.
+    """
+    span, pricer = extent(dataset, until), Pricer(dataset)
+    table = meters.all_meters(dataset).rename_axis("meter").reset_index()
+    table = table.assign(order=table["fuel"].map(meters.FUELS.index))
+    rows = table.sort_values(["building", "order", "direction", "meter"], ignore_index=True)
+    edges, per_year = span_edges(span.whole, np.array([span.through + ONE_DAY, *cuts], "datetime64[D]"))
+    cells = {field: np.zeros((len(rows), len(edges) - 1)) for field in (*SUMS, "peak_kw", "peak_at")}
+    position = {meter: row for row, meter in enumerate(rows["meter"])}
+    checks, cautions = [], defaultdict(list)
+    for supply in iter_supplies(dataset, rows["meter"], until):
+        costs = pricer.costs(supply)
+        for field, values in (_sums(supply, costs, pricer, edges) | _peaks(supply, edges)).items():
+            cells[field][position[supply.meter.Index]] = values
+        checks += check_bills(supply, costs.by_tariff, pricer.currency)
+        for caution in dict.fromkeys(costs.cautions + _doubts(supply)):
+            cautions[caution].append(supply.meter.Index)
+    rows = rows[["meter", "building", "fuel", "direction", "parent", "capacity_kw"]]
+    ledger = Ledger(rows, edges, per_year, cells, np.arange(len(rows)))
+    return Accounts(
+        span, ledger, ledger.where(rows["parent"] == "").by_building(), checks_table(checks), dict(cautions)
+    )
+
+
+def _sums(supply: Supply, costs: Costs, pricer: Pricer, edges: Dates) -> dict[str, Floats]:
+    calendar = supply.timeline
+    kg_co2, example_kg_co2 = pricer.emissions(supply)
+    daily = {
+        "metered": calendar.per_day(supply.metered),
+        "estimated": calendar.per_day(supply.estimated),
+        "cost": costs.total,
+        "kg_co2": kg_co2,
+        "fixed_cost": costs.fixed,
+        "example_cost": costs.total * costs.example,
+        "example_kg_co2": example_kg_co2,
+        "weather_ahead": supply.weather.ahead * supply.in_service,
+        "weather_excess": supply.weather.excess * supply.in_service,
+        "days": supply.in_service,
+    }
+    span = np.searchsorted(edges, calendar.dates, side="right") - 1
+    return {field: np.bincount(span, values, len(edges) - 1) for field, values in daily.items()}
+
+
+def _peaks(supply: Supply, edges: Dates) -> dict[str, Floats]:
+    """Each span's highest reading in kW, and when it began, in seconds on the wall clock."""
+    readings, zone = supply.interval_readings, supply.timeline.timezone
+    kw = readings.value * HOUR / readings.seconds
+    bounds = np.searchsorted(readings.start, midnights(edges, zone))
+    spans = np.flatnonzero(np.diff(bounds))
+    highest = np.array(
+        [bounds[span] + kw[bounds[span] : bounds[span + 1]].argmax() for span in spans], np.int64
+    )
+    peaks = np.zeros((2, len(edges) - 1))
+    peaks[:, spans] = kw[highest], local_seconds(readings.start[highest], zone)
+    return {"peak_kw": peaks[0], "peak_at": peaks[1]}
+
+
+def _doubts(supply: Supply) -> list[str]:
+    return (
+        [] if len(supply.record.filled.series) else ["Only zeros were read, so use is unknown and left out"]
+    )

@@ -1,0 +1,140 @@
+"""Each meter's monthly peaks, and the peak that buildings make together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from core import meters
+from core.arrays import Floats
+from core.errors import InputError
+from core.runtime.cache import cached
+from core.store import Dataset
+from core.tariffs.load import Load, spread, timeline
+from core.times import HOUR
+from core.usage.ledger import months_of
+from core.usage.statements import Statement
+from core.usage.supply import extent, iter_records_with_progress, short_readings, usual_step
+
+
+@dataclass(frozen=True)
+class DailyPeaks:
+    """For each date, the highest sum of the meters' kW, and when that was."""
+
+    dates: np.ndarray
+    kw: Floats
+    start: np.ndarray  # Unix seconds
+    wall: np.ndarray
+    step: int  # seconds: the longest interval among the meters
+
+
+def of_power(statement: Statement) -> Statement:
+    """The statement for the first of its fuels that has a load in kW."""
+    fuel = next((fuel for fuel in statement.fuels if fuel != meters.WATER), None)
+    if fuel is None:
+        raise InputError("Water has no peak in kW", "Choose another fuel")
+    return statement.of_fuel(fuel)
+
+
+def monthly_peaks(statement: Statement) -> pd.DataFrame:
+    """Each meter's highest reading of each month: `meter`, `building`, `month`, `kw`, `at`, `capacity_kw`.
+
+    `at` is when the reading began, on the building's clock. Sub-meters are left out, unless one is chosen.
+    """
+    ledger = statement.supplies
+    spans = ledger.spans(statement.period)
+    kw, at = ledger.get("peak_kw", spans), ledger.get("peak_at", spans)
+    month = ledger.edges[spans].astype("datetime64[M]")
+    months = np.unique(month)
+    highest = np.column_stack([np.where(month == each, kw, -1).argmax(axis=1) for each in months])
+    kw, at = (np.take_along_axis(each, highest, axis=1) for each in (kw, at))
+    row, column = np.nonzero(kw > 0)
+    table = ledger.rows[["meter", "building", "capacity_kw"]].iloc[row].reset_index(drop=True)
+    return table.assign(
+        month=months.astype(str)[column],
+        kw=kw[row, column],
+        at=at[row, column].astype(np.int64).astype("datetime64[s]"),
+    )
+
+
+def meter_peaks(statement: Statement) -> pd.DataFrame:
+    """Each meter's highest row of `monthly_peaks`, with its `months_over` and `share` of capacity."""
+    table = monthly_peaks(statement)
+    over = (table["kw"] > table["capacity_kw"]).groupby(table["meter"]).transform("sum")
+    table = table.assign(
+        months_over=over.where(table["capacity_kw"] > 0), share=table["kw"] / table["capacity_kw"]
+    )
+    highest = table.sort_values("kw", ascending=False, kind="stable").drop_duplicates("meter")
+    return highest.sort_values("share", ascending=False, kind="stable", ignore_index=True)
+
+
+def coincident_peaks(statement: Statement) -> pd.DataFrame:
+    """Each month's highest sum over the chosen meters: `month`, `kw`, `at`, `minutes` and `start`."""
+    daily = _daily_peaks(statement.dataset, _ids(statement))
+    table = pd.DataFrame({"kw": daily.kw, "at": daily.wall.astype("datetime64[s]"), "start": daily.start})
+    table = table.assign(month=daily.dates.astype("datetime64[M]").astype(str), minutes=daily.step // 60)
+    table = table[statement.period.holds(daily.dates) & (daily.kw > 0)]
+    if table.empty:
+        raise InputError("Peaks need readings of an hour or less, and this period has none", "Choose another")
+    return table.loc[table.groupby("month")["kw"].idxmax()].reset_index(drop=True)
+
+
+def contributions(statement: Statement) -> pd.DataFrame:
+    """Each `building`'s `kw` and `share` at the period's coincident peak, the largest first."""
+    peaks, ids = coincident_peaks(statement), _ids(statement)
+    daily = _daily_peaks(statement.dataset, ids)
+    highest = peaks.at[peaks["kw"].idxmax(), "start"]
+    starts = np.union1d(_monthly_starts(daily), [highest]).tolist()
+    kw = _loads_at(statement.dataset, ids, tuple(starts), daily.step)[:, starts.index(highest)]
+    owners = meters.all_meters(statement.dataset)["building"].loc[list(ids)]
+    table = pd.Series(kw, name="kw").groupby(owners.to_numpy()).sum().rename_axis("building").reset_index()
+    table = table[table["kw"] > 0].assign(share=table["kw"] / kw.sum())
+    return table.sort_values("kw", ascending=False, ignore_index=True)
+
+
+def _ids(statement: Statement) -> tuple[str, ...]:
+    assert len(statement.fuels) == 1
+    return tuple(statement.supplies.rows["meter"].tolist())
+
+
+def _monthly_starts(daily: DailyPeaks) -> np.ndarray:
+    """When each month peaked. A period of whole months peaks at one of these, so they are read together."""
+    return daily.start[pd.Series(daily.kw).groupby(daily.dates.astype("datetime64[M]")).idxmax()]
+
+
+@cached(reads=meters.READS, slow=True)
+def _daily_peaks(dataset: Dataset, ids: tuple[str, ...]) -> DailyPeaks:
+    months = months_of(extent(dataset).whole)
+    owners = meters.all_meters(dataset)["building"].loc[list(ids)]
+    zone = meters.all_buildings(dataset)["timezone"].loc[owners].mode()[0]
+    quarters = timeline(zone, "", months[0], months[-1], 900)
+    total, step = np.zeros(len(quarters)), quarters.step
+    for record in iter_records_with_progress(dataset, ids, "Finding the peak"):
+        if len(readings := short_readings(record.readings)):
+            first, last = np.searchsorted(
+                quarters.edges, [readings.start[0] - HOUR, readings.start[-1] + 2 * HOUR]
+            )
+            edges = quarters.edges[first : last + 1]
+            total[first : first + len(edges) - 1] += spread(readings, readings.value, edges)
+            step = max(step, usual_step(readings))
+    load = Load(quarters, total).at_step(step)
+    calendar = load.timeline
+    highest = pd.Series(load.kw).groupby(calendar.day).idxmax().to_numpy()
+    return DailyPeaks(
+        calendar.dates[calendar.day[highest]],
+        load.kw[highest],
+        calendar.starts[highest],
+        calendar.wall[highest],
+        step,
+    )
+
+
+@cached(reads=meters.READS, slow=True)
+def _loads_at(dataset: Dataset, ids: tuple[str, ...], starts: tuple[int, ...], step: int) -> Floats:
+    """Meters x moments, in kW."""
+    edges = (np.array(starts)[:, None] + [0, step]).ravel()
+    found = (
+        short_readings(record.readings)
+        for record in iter_records_with_progress(dataset, ids, "Finding who makes the peak")
+    )
+    return np.array([spread(readings, readings.value, edges)[::2] for readings in found]) * HOUR / step

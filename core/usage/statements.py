@@ -1,0 +1,214 @@
+"""A part of an estate over a period: the one thing that the page, the report and the commands read."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from core import meters, tariffs
+from core.errors import InputError
+from core.store import Dataset
+from core.usage.accounts import Accounts, accounts
+from core.usage.ledger import Ledger, months_of
+from core.usage.periods import ONE_DAY, Period, year_name, year_of
+from core.usage.supply import extent
+
+By = Literal["month", "year"]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What is left blank is not narrowed: by default, all fuels of all buildings."""
+
+    fuel: str = ""
+    group: str = ""
+    building: str = ""
+    meter: str = ""
+
+
+@dataclass(frozen=True)
+class Statement:
+    dataset: Dataset
+    accounts: Accounts
+    selection: Selection
+    period: Period
+
+    @cached_property
+    def year_starts(self) -> int:
+        return tariffs.book(self.dataset).year_starts
+
+    @cached_property
+    def currency(self) -> str:
+        return tariffs.currency(self.dataset)
+
+    @cached_property
+    def buildings(self) -> pd.DataFrame:
+        """The chosen rows of `meters.all_buildings`."""
+        table = meters.all_buildings(meters.within(self.dataset, group=self.selection.group))
+        return table.loc[[self.selection.building]] if self.selection.building else table
+
+    @cached_property
+    def meters(self) -> Ledger:
+        """The chosen meters, sub-meters among them."""
+        return self._narrowed(self.accounts.meters)
+
+    @cached_property
+    def supplies(self) -> Ledger:
+        """The meters that add up to what was drawn; or the one chosen meter."""
+        rows = self.meters.rows
+        counts = (rows["direction"] == meters.DRAWN) & (rows["parent"] == "")
+        return self.meters if self.selection.meter else self.meters.where(counts)
+
+    @cached_property
+    def flows(self) -> Ledger:
+        """A row for each building, fuel and direction; or the one chosen meter."""
+        return self.meters if self.selection.meter else self._narrowed(self.accounts.buildings)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        """What was drawn."""
+        return (
+            self.flows
+            if self.selection.meter
+            else self.flows.where(self.flows.rows["direction"] == meters.DRAWN)
+        )
+
+    @cached_property
+    def fuels(self) -> tuple[str, ...]:
+        drawn = set(self.ledger.rows["fuel"].unique())
+        return tuple(fuel for fuel in meters.FUELS if fuel in drawn)
+
+    @property
+    def cautions(self) -> dict[str, int]:
+        """What qualifies the figures, and how many of the meters it concerns."""
+        chosen = self.meters.rows["meter"]
+        counts = {caution: int(chosen.isin(ids).sum()) for caution, ids in self.accounts.cautions.items()}
+        return {caution: count for caution, count in counts.items() if count}
+
+    @property
+    def bills(self) -> pd.DataFrame:
+        """The checks of the bills that reach into the period."""
+        table = self.accounts.bills
+        overlaps = (table["last"] >= self.period.first) & (table["first"] <= self.period.last)
+        return table[overlaps & table["meter"].isin(self.meters.rows["meter"])]
+
+    def of(self, selection: Selection) -> "Statement":
+        return self if selection == self.selection else replace(self, selection=selection)
+
+    def of_fuel(self, fuel: str) -> "Statement":
+        return self.of(replace(self.selection, fuel=fuel))
+
+    def total(self, field: str) -> float:
+        """The period's sum of a field of the ledger. Quantities of different fuels are never added."""
+        assert len(self.fuels) <= 1 or field not in ("use", "metered", "estimated")
+        return float(self.ledger.total(field, self.period).sum())
+
+    def share(self, part: str, whole: str) -> float:
+        """Such as how much of `use` is `estimated`, or of `cost` is `example_cost`."""
+        return self.total(part) / total if (total := self.total(whole)) else 0.0
+
+    def flow(self, direction: str, field: str = "use") -> float:
+        """The period's sum for what was fed in or generated."""
+        return float(
+            self.flows.where(self.flows.rows["direction"] == direction).total(field, self.period).sum()
+        )
+
+    def rows(self, by: By = "month") -> pd.DataFrame:
+        """A row for each building, fuel and month or year in which it was in service.
+
+        `metered`, `estimated`, `fed_in` and `generated` are in `unit`. `cost` is that of what was drawn,
+        and `example_cost` the part of it at example prices; likewise `kg_co2`. `days` are those in service.
+        """
+        months = months_of(self.period)
+        names = (
+            months.astype(str)
+            if by == "month"
+            else [year_name(year, self.year_starts) for year in year_of(months, self.year_starts)]
+        )
+        periods, which = np.unique(names, return_inverse=True)
+        keys = pd.MultiIndex.from_frame(self.ledger.rows[["building", "fuel"]])
+
+        def column(field: str, direction: str = "") -> np.ndarray:
+            ledger = self.flows.where(self.flows.rows["direction"] == direction) if direction else self.ledger
+            sums = ledger.monthly(field, self.period) @ np.eye(len(periods))[which]
+            found = pd.DataFrame(sums, pd.MultiIndex.from_frame(ledger.rows[["building", "fuel"]]))
+            return found.reindex(keys, fill_value=0.0).to_numpy().ravel()
+
+        table = keys.repeat(len(periods)).to_frame(index=False).assign(period=np.tile(periods, len(keys)))
+        table["unit"] = table["fuel"].map(meters.unit_of)
+        for field in ("metered", "estimated", "cost", "kg_co2", "example_cost", "example_kg_co2", "days"):
+            table[field] = column(field)
+        table["fed_in"], table["generated"] = column("use", meters.FED_IN), column("use", meters.GENERATED)
+        table["feed_in_income"] = 0 - column("cost", meters.FED_IN)
+        table["area_m2"] = table["building"].map(self.buildings["area_m2"])
+        table["use_per_m2"] = (table["metered"] + table["estimated"]) / table["area_m2"]
+        return table[table["days"] > 0].reset_index(drop=True)
+
+    def _narrowed(self, ledger: Ledger) -> Ledger:
+        kept = np.ones(len(ledger), bool)
+        if self.selection.group:
+            kept &= ledger.rows["building"].isin(self.buildings.index).to_numpy()
+        for column in ("fuel", "building", "meter"):
+            if wanted := getattr(self.selection, column):
+                kept &= (ledger.rows[column] == wanted).to_numpy()
+        return ledger.where(kept)
+
+
+def statement(
+    dataset: Dataset,
+    selection: Selection | None = None,
+    period: Period | None = None,
+    *,
+    until: date | None = None,
+) -> Statement:
+    """The selection's accounts over a period, by default all of its record. Nothing after `until` is used."""
+    selection = selection or Selection()
+    selection = checked(dataset, replace(selection, fuel=selection.fuel or dataset.scope.fuel))
+    dataset = all_fuels(dataset)
+    span = extent(dataset, until)
+    period = period or span.whole
+    if period.first > span.whole.last or period.last < span.whole.first:
+        raise InputError(
+            "There are no readings or bills in that period",
+            f"Choose dates from {span.whole.first} to {span.whole.last}",
+        )
+    # The record's own start needs no cut.
+    first = span.whole.first.replace(day=1) if period.first <= span.whole.first else period.first
+    last = min(period.last, span.whole.last)
+    cuts = {day for day in (first, last + ONE_DAY) if day.day > 1}
+    cuts -= {day for day in cuts if f"{day:%m%d}" == f"{span.through + ONE_DAY:%m%d}"}
+    return Statement(dataset, accounts(dataset, tuple(sorted(cuts)), until), selection, Period(first, last))
+
+
+def all_fuels(dataset: Dataset) -> Dataset:
+    return replace(dataset, scope=replace(dataset.scope, fuel=""))
+
+
+def latest_year(dataset: Dataset) -> Period:
+    """The dataset's year so far or, until its first month is over, the year before."""
+    return extent(all_fuels(dataset)).latest_year(tariffs.book(dataset).year_starts)
+
+
+def checked(dataset: Dataset, selection: Selection) -> Selection:
+    """The selection as the dataset spells it, or an error that names what the dataset lacks."""
+    part = meters.within(dataset, selection.fuel, selection.group)
+    if selection.group:
+        selection = replace(
+            selection,
+            group=next(
+                name for name in meters.groups(part) if name.casefold() == selection.group.strip().casefold()
+            ),
+        )
+    table = meters.all_meters(part)
+    if selection.building and selection.building not in meters.all_buildings(part).index:
+        raise InputError(f"There is no building called “{selection.building}”", "Check its id")
+    if selection.meter and selection.meter not in table.index:
+        raise InputError(f"There is no meter called “{selection.meter}”", "Check its id")
+    if selection.meter:
+        return replace(
+            selection, fuel=table.at[selection.meter, "fuel"], building=table.at[selection.meter, "building"]
+        )
+    return replace(selection, fuel=meters.fuel_of(part) if selection.fuel else "")

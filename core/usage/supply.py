@@ -1,0 +1,208 @@
+"""Each meter's use over its whole time in service: what was metered, and estimates for the rest."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core import meters
+from core.arrays import Floats, Ints, Mask
+from core.errors import InputError
+from core.meters import Record
+from core.meters.days import LONGEST_HOUR
+from core.meters.weather import daily_celsius, stations
+from core.runtime.cache import cached
+from core.runtime.progress import progress
+from core.store import Dataset, Series
+from core.tariffs.load import Load, Timeline, midnights, spread, timeline
+from core.times import DAY, HOUR, local_seconds
+from core.usage import gaps, weather
+from core.usage.periods import Period, last_month_end, year_of
+
+STEPS = (3600, 1800, 900, 600, 300)
+JITTER = 0.01  # the share of a step that may be missing and be no gap
+WHOLE_DAY = 0.9
+LATE_DAYS = 45  # a meter that is this far behind the others is late; further, and it has left
+RECENT_DAYS = 180
+HANDOVER = 7 * DAY
+
+
+@dataclass(frozen=True)
+class Extent:
+    """The days that an estate's meters cover."""
+
+    whole: Period
+    through: date  # the last whole day that most of the meters still in use have reached
+    replaced: frozenset[str]  # the meters that stop where another of their building starts
+
+    def latest_year(self, starts: int) -> Period:
+        """The year so far or, until its first month is over, the year before."""
+        day = np.datetime64(max(last_month_end(self.through), self.whole.first))
+        year = Period.year(int(year_of(day, starts)), starts)
+        return Period(year.first, min(year.last, self.through))
+
+
+@dataclass(frozen=True)
+class Supply:
+    """`metered` and `estimated` are kWh, or m³, in each step of the timeline."""
+
+    meter: Any  # its row of `meters.all_meters`
+    record: Record  # without false zeros
+    timeline: Timeline
+    metered: Floats
+    estimated: Floats
+    in_service: Floats  # the share of each date
+    weather: weather.Response
+
+    @property
+    def load(self) -> Load:
+        return Load(self.timeline, self.metered + self.estimated)
+
+    @property
+    def interval_readings(self) -> Series:
+        return short_readings(self.record.readings)
+
+
+@cached(reads=meters.READS, slow=True)
+def extent(dataset: Dataset, until: date | None = None) -> Extent:
+    """With `until`, as if nothing later were known."""
+    table = meters.all_meters(dataset)
+    spans = {}
+    for record in meters.iter_records(dataset, table.index):
+        if len(use := _cut(record, until).filled.series):
+            ends = np.array([use.start[0], use.start[-1] + use.seconds[-1]])
+            spans[record.meter] = local_seconds(ends, record.timezone)
+    if not spans:
+        raise InputError(
+            "There are no readings or bills" + (f" by {until}" if until else " yet"), "Import some"
+        )
+    starts, ends = np.array(list(spans.values())).T
+    recent = np.sort(ends[ends >= ends.max() - RECENT_DAYS * DAY])
+    first, last = starts.min() // DAY, (ends.max() - 1) // DAY
+    # The last hour may be missing, as when a file of whole UTC days is read in summer time.
+    through = np.clip((recent[len(recent) // 2] + HOUR) // DAY - 1, first, last)
+    days = np.array([first, last, through]).astype("datetime64[D]").tolist()
+    held = table.loc[list(spans)].assign(start=starts)
+    newest = held.groupby(["building", "fuel", "direction", "parent"])["start"].transform("max")
+    replaced = held.index[(newest > starts) & (newest >= ends - HANDOVER)]
+    return Extent(Period(days[0], days[1]), days[2], frozenset(replaced))
+
+
+def iter_supplies(dataset: Dataset, ids: Iterable[str], until: date | None = None) -> Iterator[Supply]:
+    """Stream those of these meters that hold anything, reporting progress."""
+    table, places = meters.all_meters(dataset).loc[list(ids)], stations(dataset)
+    countries = meters.all_buildings(dataset)["country"].to_dict()
+    span = extent(dataset, until)
+    known = np.arange(*span.whole.edges)
+    example_of = {place: building for building, place in places.items()}
+
+    @cache
+    def climate(place: tuple[str, str], first: np.datetime64, last: np.datetime64) -> weather.Climate:
+        celsius = daily_celsius(dataset, example_of[place], known)
+        dates = np.arange(first, last + 1, dtype="datetime64[D]")
+        return weather.climate_on(dates, known, np.full(len(known), np.nan) if celsius is None else celsius)
+
+    records = iter_records_with_progress(dataset, list(table.index), "Adding up the meters")
+    for meter, whole in zip(table.itertuples(), records, strict=True):
+        record = _cut(whole, until)
+        if not len(record.filled.series):
+            continue
+        service = _service(record, span)
+        months = (
+            (local_seconds(service - [0, 1], record.timezone)).astype("datetime64[s]").astype("datetime64[M]")
+        )
+        calendar = timeline(record.timezone, countries[meter.building], *months, usual_step(record.readings))
+        if meter.fuel == meters.ELECTRICITY and meter.direction == meters.DRAWN:
+            record = replace(record, readings=record.readings[~gaps.false_zeros(record.readings)])
+        yield _supply(meter, record, calendar, service, climate(places[meter.building], *months))
+
+
+def iter_records_with_progress(dataset: Dataset, ids: Sequence[str], step: str) -> Iterator[Record]:
+    for done, record in enumerate(meters.iter_records(dataset, ids)):
+        if done % 20 == 0:
+            progress(step, done / len(ids))
+        yield record
+
+
+def short_readings(readings: Series) -> Series:
+    """Those of an hour or less, which alone can show a peak."""
+    return readings[(readings.seconds <= LONGEST_HOUR) & np.isfinite(readings.value)]
+
+
+def _cut(record: Record, until: date | None) -> Record:
+    """Without readings that hold no number, or that end after `until`."""
+    end = midnights(Period(until, until).edges, record.timezone)[1] if until else np.inf
+
+    def kept(series: Series) -> Series:
+        return series[
+            np.isfinite(series.value) & (series.seconds > 0) & (series.start + series.seconds <= end)
+        ]
+
+    bills = record.bills[record.bills.end <= end]
+    return replace(record, readings=kept(record.readings), estimates=kept(record.estimates), bills=bills)
+
+
+def _service(record: Record, span: Extent) -> Ints:
+    """From when until when the meter is taken to be in service, in Unix seconds."""
+    held = record.filled.series
+    start, end = int(held.start[0]), int(held.start[-1] + held.seconds[-1])
+    opened, reached = midnights(Period(span.whole.first, span.through).edges, record.timezone)
+    since, until = record.service
+    if since is not None:
+        start = min(start, max(since, opened))
+    if until is not None:
+        end = max(end, min(until, reached))
+    elif end >= reached - LATE_DAYS * DAY and record.meter not in span.replaced:
+        end = max(end, reached)
+    return np.array([start, end])
+
+
+def usual_step(readings: Series) -> int:
+    """The meter's usual interval or, if that has changed, the shorter."""
+    usual = np.quantile(readings.seconds, 0.05) if len(readings) else HOUR
+    return next((step for step in STEPS if step <= 1.1 * usual), STEPS[-1])
+
+
+def _supply(
+    meter: Any, record: Record, calendar: Timeline, service: Ints, climate: weather.Climate
+) -> Supply:
+    filled = record.filled
+    held, edges = filled.series, calendar.edges
+    guessed = filled.source == meters.ESTIMATE
+    if record.bills.estimated.any():
+        guessed |= (filled.source == meters.BILL) & np.isin(
+            filled.period, record.bills.start[record.bills.estimated]
+        )
+    amounts = np.array([held.value * ~guessed, held.value * guessed, held.seconds / calendar.step])
+    metered, stated, covered = spread(held, amounts, edges)
+    in_service = np.diff(edges.clip(*service)) / calendar.step
+    steps = calendar.per_day(np.ones(len(calendar)))
+    cover = calendar.per_day(covered) / steps.clip(1)
+    daily = calendar.per_day(metered + stated) / np.where(cover >= WHOLE_DAY, cover, np.nan)
+    rest = calendar.day_types != meters.WEEKDAY
+    response = weather.response(daily, rest, climate, _felt(record, calendar, climate.own))
+    missing = np.where(in_service - covered > JITTER, in_service - covered, 0)
+    if missing.any():
+        stated = stated + missing * gaps.likely_use(
+            calendar, metered + stated, covered, response.expected, rest
+        )
+    return Supply(
+        meter, record, calendar, metered, stated, calendar.per_day(in_service) / steps.clip(1), response
+    )
+
+
+def _felt(record: Record, calendar: Timeline, celsius: Floats) -> Floats:
+    """Each day's temperature or, for a day in a longer reading that is spread evenly, that reading's mean."""
+    filled = record.filled
+    by_degree_days = (filled.source == meters.BILL) & (record.daily_celsius is not None)
+    long: Mask = (filled.read_over > 2 * DAY) & ~by_degree_days
+    if not long.any():
+        return celsius
+    noons = calendar.midnights[:-1] + DAY // 2
+    piece = (np.searchsorted(filled.series.start, noons, side="right") - 1).clip(0)
+    means = pd.Series(celsius).groupby(filled.period[piece]).transform("mean").to_numpy()
+    return np.where(long[piece], means, celsius)
