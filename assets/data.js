@@ -1,4 +1,4 @@
-// The data page: sending files (see server/upload.py), and asking for edits (see pages/data/importing/edits.py).
+// The data page: sending files (see server/upload.py), and corrections (see pages/data/importing/edits.py).
 (() => {
   const byId = (id) => document.getElementById(id);
   const isOpen = () => wattloom.current?.page === "data";
@@ -6,21 +6,10 @@
   const element = (type, props) => ({ type, namespace: "dash_html_components", props });
   const say = (...children) => wattloom.setProps("data-message", { children });
   const complain = (text) => say(element("Div", { children: text, className: "notice tag-bad", role: "alert" }));
-  let number = 0;
   let sending = null;
 
-  function edit(request) {
-    document.body.dataset.painting = "busy";
-    const { upload } = wattloom.current.view;
-    wattloom.setProps("data-edit", { data: { upload, fields: fields(), ...request, number: ++number } });
-  }
-
-  function fields() {
-    const controls = document.querySelectorAll("#data-stage :is(input, select)[name]:not([id^=data-answer])");
-    return Object.fromEntries([...controls].map((box) => [box.name, box.type === "checkbox" ? box.checked : box.value]));
-  }
-
-  const correct = (changed) => edit({ edit: "correct", fields: { ...fields(), ...changed } });
+  // The name goes along, since a new one is not sent by itself.
+  const correct = (name, value) => wattloom.edit("correct", { ...(byId("data-name") && { name: byId("data-name").value }), [name]: value });
 
   function showProgress(share) {
     const bar = element("Progress", { value: String(share), max: "1", "aria-label": "Upload" });
@@ -85,11 +74,11 @@
     if (items.length) send((await Promise.all(found)).flat());
   });
 
-  // A name alone changes nothing that is shown, and must not take the Import button from under the pointer.
-  const isNewName = (box) => box.name === "name" && ![...box.list.options].some(({ value }) => value === box.value);
+  // A new name changes nothing that is shown, and must not take the Import button from under the pointer.
+  const isNewName = (box) => box.name === "name" && box.form && ![...box.list.options].some(({ value }) => value === box.value);
   document.addEventListener("change", ({ target }) => {
     if (!isOpen() || !target.name || !target.closest("#data-stage") || isNewName(target)) return;
-    correct({ [target.name]: target.type === "checkbox" ? target.checked : target.value });
+    correct(target.name, target.type === "checkbox" ? (target.checked ? "yes" : "") : target.value);
   });
 
   document.addEventListener("focusin", ({ target: { list } }) => {
@@ -106,10 +95,8 @@
       input.click();
     },
     cancelUpload: () => sending.abort(),
-    edit: (button) => edit({ ...button.dataset }),
-    answer: ({ dataset: { name, value } }) => correct({ [name]: value }),
-    answerOwnZone: ({ dataset: { name } }) => correct({ [name]: Intl.DateTimeFormat().resolvedOptions().timeZone }),
+    removeFile: ({ dataset: { use } }) => wattloom.edit("remove-file", { use }),
+    correct: ({ dataset: { name, value } }) => correct(name, value),
+    answerOwnZone: ({ dataset: { name } }) => correct(name, Intl.DateTimeFormat().resolvedOptions().timeZone),
   });
-
-  dash_clientside.wattloom.dataEdited = (reply) => void (reply && isOpen() && wattloom.set(reply.view));
 })();

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from core.errors import InputError
 from core.ingest import limits
-from core.ingest.files import File
+from core.ingest.files import File, not_a_table
 from core.ingest.header import HEAD_ROWS, Header, find_header
 from core.ingest.options import Options, WrongTable
 from core.ingest.parsing import Records, line_end, parse, quick_type, records, split
@@ -33,7 +33,7 @@ def as_utf8(file: File, data: bytes, encoding: str | None = None) -> bytes:
             encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
         )
         if not codec:
-            raise WrongTable("It is not a text table.", "Save it as CSV, Excel or Parquet.", file=file.name)
+            raise not_a_table(file.name)
         data = data.decode(codec, errors="replace").removeprefix("\ufeff").encode()
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

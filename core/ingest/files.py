@@ -15,6 +15,8 @@ from pathlib import Path, PurePosixPath
 
 from core.errors import InputError
 from core.ingest import limits
+from core.ingest.options import WrongTable
+from core.runtime import workspace
 
 _DOCUMENTS = {".md", ".pdf", ".png", ".jpg", ".jpeg", ".docx", ".html", ".xslt", ".ini", ".db"}
 _CLUTTER = (".", "__MACOSX", "~$")
@@ -57,8 +59,25 @@ def gather(paths: Iterable[Path]) -> list[File]:
             _check_size(file.name, file.size)
             _check_totals(path.name, len(files), unpacked)
         if len(files) == before:
-            raise InputError("There is no data file in it.", "Choose another.", file=path.name)
+            raise _nothing_in(path)
     return _with_distinct_names(_with_distinct_stems(files))
+
+
+def _nothing_in(path: Path) -> InputError:
+    documents = [inner for inner in sorted(path.rglob("*")) if inner.suffix.lower() in _DOCUMENTS]
+    if documents:
+        return not_a_table(documents[0].name)
+    return InputError(
+        "There is no data file in it.", "Choose another.", file=path.name if _folder(path) else ""
+    )
+
+
+def not_a_table(name: str) -> WrongTable:
+    """The error for a document, a picture or the like."""
+    if name.lower().endswith(".pdf"):
+        remedy = "Download the readings from the supplier as CSV or Excel, or type the bills into a sheet"
+        return WrongTable("A PDF cannot be read.", f"{remedy} with the columns From, To and kWh.", file=name)
+    return WrongTable("It is not a text table.", "Save it as CSV, Excel or Parquet.", file=name)
 
 
 def _under(path: Path) -> Iterator[File]:
@@ -75,6 +94,9 @@ def _under(path: Path) -> Iterator[File]:
 
 
 def _folder(path: Path) -> Folder:
+    """The folders around a file. Those in which an upload waits say nothing about it."""
+    if path.parent.parent == workspace.home() / "uploads":
+        return ()
     return Path(unicodedata.normalize("NFC", normpath(path.absolute()))).parts[1:]
 
 

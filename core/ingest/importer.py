@@ -12,7 +12,7 @@ from core import store
 from core.errors import InputError
 from core.ingest.export import find_export
 from core.ingest.files import File, gather
-from core.ingest.options import Choice, Options, Question, ZonedOptions
+from core.ingest.options import Choice, Options, Question, ZonedOptions, merged
 from core.ingest.report import Report
 from core.ingest.vocabulary import vocabulary
 from core.runtime.progress import progress
@@ -37,6 +37,8 @@ class Parsed:
     """A few hundred values by time for the preview, named for what they are, with the unit."""
     opens_at: Mapping[str, str] = field(default_factory=dict)
     """The settings under which the kind's page shows what was imported."""
+    change: int | None = None
+    """Once it is stored, the id by which it can be undone."""
 
 
 @dataclass(frozen=True)
@@ -56,17 +58,22 @@ class Importer(Generic[OptionsT]):
         """The roles that a column can be given, with their wording."""
         return vocabulary(self.kind).labels
 
-    def parse(self, paths: Sequence[Path], name: str, options: OptionsT, report: Report) -> Parsed:
-        """Read files for the dataset `name`, storing nothing."""
-        for role in options.roles.values():
-            if role not in self.roles:
-                raise InputError(f"“{role}” is not a column's role.", f"Use one of: {', '.join(self.roles)}.")
+    def destination(self, name: str) -> Dataset | None:
+        """The dataset of this name, if there is one. Refuses one that cannot take these files."""
         existing = next((found for found in store.datasets() if found.name == name), None)
         if existing and existing.kind != self.kind:
             cause = f"The dataset “{name}” holds {existing.kind}, not {self.kind}."
             raise InputError(cause, "Choose another name.")
         if existing and existing.simulated and self.kind != "occupancy":
             raise InputError(f"“{name}” is simulated, and takes no real readings.", "Choose another name.")
+        return existing
+
+    def parse(self, paths: Sequence[Path], name: str, options: OptionsT, report: Report) -> Parsed:
+        """Read files for the dataset `name`, storing nothing."""
+        for role in options.roles.values():
+            if role not in self.roles:
+                raise InputError(f"“{role}” is not a column's role.", f"Use one of: {', '.join(self.roles)}.")
+        existing = self.destination(name)
         if not paths and not (self.kind == "meters" and _side_files(options)):
             raise InputError("No file was given.", "Name a file, a folder or a zip.")
         files = gather(paths)
@@ -84,7 +91,9 @@ class Importer(Generic[OptionsT]):
                 ]
             raise
         for heading in options.roles.keys() - report.corrected:
-            raise InputError(f"There is no column “{heading}”.", "Write it as --column HEADING=ROLE.")
+            raise InputError(
+                f"There is no column “{heading}”.", "Check the spelling in --column HEADING=ROLE."
+            )
         return parsed
 
     def run(
@@ -97,7 +106,7 @@ class Importer(Generic[OptionsT]):
         names = [Path(path).name for path in paths or _side_files(options)]
         with store.edit(name, self.kind, action or action_for(names, name)) as draft:
             parsed.save(draft)
-        return parsed, report
+        return replace(parsed, change=draft.change), report
 
     def _choices(self, question: Question, options: OptionsT) -> list[Choice]:
         """Its own, or else those of the option that it names."""
@@ -110,7 +119,7 @@ class Importer(Generic[OptionsT]):
         """What a choice gives, if any further question gets its likely answer."""
         for _ in range(_FURTHER_QUESTIONS):
             try:
-                options = self.options(**choice.added_to(vars(options)))
+                options = self.options(**merged(vars(options), choice.options))
                 return self.read(files, options, Report(), existing).headline
             except Question as further:
                 if further.option == "timezone" and isinstance(options, ZonedOptions):

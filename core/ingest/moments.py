@@ -132,8 +132,8 @@ def _numbers(texts: pa.Array, kind: str = "number") -> Moments:
     values = pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy()
     if kind == "fraction":
         is_time = np.asarray(pc.equal(digits, texts)) & (values <= 1)
-        seconds = np.where(is_time, np.round(values * DAY / 60) * 60, UNREADABLE).astype(np.int64)
-        return Moments(seconds, None, bool((seconds == DAY).any()))
+        times = np.where(is_time, np.round(values * DAY / 60) * 60, UNREADABLE).astype(np.int64)
+        return Moments(times, None, bool((times == DAY).any()))
     usual = float(np.median(values[values > 0])) if values.any() else 0.0
     width = len(f"{usual:.0f}")
     if 20_000 < usual < 80_000:

@@ -147,6 +147,15 @@ def pairs(items: Sequence[str]) -> dict[str, str]:
     return {key.strip(): value.strip() for key, _, value in parts}
 
 
+def merged(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """Options by name, the later ones winning: pair by pair, where an option holds pairs."""
+    options = dict(earlier) | dict(later)
+    for name, value in later.items():
+        if isinstance(value, tuple | list):
+            options[name] = tuple(map("=".join, pairs([*earlier.get(name, ()), *value]).items()))
+    return options
+
+
 @dataclass(frozen=True)
 class Choice:
     """One answer to a question, as the options that say it."""
@@ -156,13 +165,6 @@ class Choice:
     likely: bool = False
     total: str = ""
     """What the import then gives. `Importer.parse` works it out."""
-
-    def added_to(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """The options given so far, with this answer."""
-        return dict(given) | {
-            name: (*given.get(name, ()), *value) if isinstance(value, tuple) else value
-            for name, value in self.options.items()
-        }
 
     @property
     def arguments(self) -> str:

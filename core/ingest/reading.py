@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from core.ingest.delimited import Batch, as_utf8
-from core.ingest.files import File
+from core.ingest.files import File, not_a_table
 from core.ingest.options import Options, WrongTable
 from core.ingest.report import Report
 from core.ingest.sheets import PARQUET_MAGIC, WORKBOOK_MAGIC, parquet_table, workbook_tables
@@ -88,6 +88,8 @@ def _content(
         return list(workbook_tables(file, data, options, report))
     if data.startswith(PARQUET_MAGIC):
         return [parquet_table(file, data, options, report)]
+    if data.startswith(b"%PDF"):
+        raise not_a_table(file.name)
     text = as_utf8(file, data, options.encoding)
     if batch and batch.fits(text):
         batch.add(file, text)

@@ -8,11 +8,13 @@ from typing import Any
 
 import orjson
 
+from core import store
 from core.errors import InputError
 from core.ingest.files import File
 from core.ingest.options import Options
 from core.ingest.reading import read_tables
 from core.ingest.report import Layout, Report
+from core.ingest.table import SKIP_ROWS
 from core.ingest.vocabulary import plain, vocabulary
 from core.runtime import workspace
 from core.runtime.files import write_atomically
@@ -27,7 +29,7 @@ def first_layout(files: Sequence[File]) -> Layout:
     for file in files[:3]:
         if file.suffix not in (".json", ".geojson", ".xml"):
             with suppress(InputError):
-                return read_tables([file], Options(), Report(), lambda table: table.layout)[0]
+                return read_tables([file], Options(this_time=(SKIP_ROWS,)), Report(), lambda t: t.layout)[0]
     return Layout("", [], [])
 
 
@@ -45,26 +47,42 @@ def likely_kind(files: Sequence[File], layout: Layout) -> Kind:
     return "air" if any(vocabulary("air").role(text) in _POLLUTANTS for text in texts) else "meters"
 
 
-def recall(headings: Sequence[str]) -> tuple[Kind, dict[str, Any]] | None:
-    """The kind and options that the last import of this layout used."""
-    if not headings or not _path(headings).exists():
-        return None
-    kind, options = orjson.loads(_path(headings).read_bytes())
-    return kind, options
+def recall(headings: Sequence[str], dataset: str = "") -> tuple[Kind, dict[str, Any]] | None:
+    """The kind and options that the last import of this layout used, into this dataset if there was one.
 
-
-def remember(headings: Sequence[str], kind: Kind, options: Mapping[str, Any]) -> None:
-    """Keep what will hold for the next file too: not its meter's name, nor other files."""
+    A dataset that exists already does not take the zone or the clock of another.
+    """
     if not headings:
-        return
+        return None
+    own = _dataset_id(dataset)
+    for path in (_path(headings, own), _path(headings)):
+        if path.exists():
+            kind, options = orjson.loads(path.read_bytes())
+            if own and path == _path(headings):
+                options = {name: value for name, value in options.items() if not _is_local(name, value)}
+            return kind, options
+    return None
+
+
+def remember(headings: Sequence[str], dataset: str, kind: Kind, options: Mapping[str, Any]) -> None:
+    """Keep what will hold for the next file too: not its meter's name, nor other files."""
     lasting = {
         name: value
         for name, value in options.items()
         if name not in _ONE_FILE_ONLY and not isinstance(value, Path)
     }
-    write_atomically(_path(headings), orjson.dumps([kind, lasting]))
+    for own in ("", _dataset_id(dataset)) if headings else ():
+        write_atomically(_path(headings, own), orjson.dumps([kind, lasting]))
 
 
-def _path(headings: Sequence[str]) -> Path:
-    layout = "|".join(map(plain, headings))
+def _is_local(name: str, value: Any) -> bool:
+    return name in ("timezone", "country") or (name == "clock" and str(value).upper() != "UTC")
+
+
+def _dataset_id(name: str) -> str:
+    return next((dataset.id for dataset in store.datasets() if dataset.name == name), "")
+
+
+def _path(headings: Sequence[str], dataset_id: str = "") -> Path:
+    layout = "|".join(map(plain, headings)) + dataset_id
     return workspace.folder("layouts") / f"{hashlib.sha256(layout.encode()).hexdigest()[:32]}.json"

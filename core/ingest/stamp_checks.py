@@ -31,7 +31,8 @@ def drop_untimed(table: Table, wall: Seconds, headings: Rows) -> None:
         return
     table.usable[untimed] = False
     written = np.any([np.asarray(column.cells.is_valid())[untimed] for column in table.columns], axis=0)
-    faulty, summaries = [], []
+    faulty: list[int] = []
+    summaries: list[int] = []
     for run in np.split(np.arange(len(untimed)), np.flatnonzero(np.diff(untimed) > 1) + 1):
         rows, after = untimed[run][written[run]], untimed[run[-1]] + 1
         closes = after == len(table) or table.part[after] != table.part[untimed[run[0]]]

@@ -21,6 +21,7 @@ Rows = NDArray[np.integer]
 MISSING = frozenset(words("common")["missing"])
 ROW_NUMBERS = "Row number"
 """The heading given to a first column that the header leaves out."""
+SKIP_ROWS = "faulty rows=skip"
 _SAMPLE = 60
 _FEW = 1 / 20
 _GUARDS = pa.array(list("=\"'"))
@@ -234,8 +235,8 @@ class Table:
                 self.confirm_leaving_out(cause, row)
 
     def confirm_leaving_out(self, cause: str, row: int) -> None:
-        choice = {"skip": "Import the rest"}
-        self.options.ask("faulty rows", cause, choice, lasting=False, **self.where(row))
+        topic, _, answer = SKIP_ROWS.partition("=")
+        self.options.ask(topic, cause, {answer: "Import the rest"}, lasting=False, **self.where(row))
 
     def account(
         self, column: Column, role: str, evidence: str, values: Floats | None = None, unit: str = ""

@@ -6,58 +6,23 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
-import pandas as pd
-
 from core import store
 from core.errors import InputError
-from core.ingest import limits, remembered
-from core.ingest.export import find_export
-from core.ingest.files import gather
-from core.ingest.importer import action_for, importer
-from core.ingest.options import Choice, Question
-from core.ingest.report import Report
+from core.ingest import limits
+from core.ingest.previews import Outcome, Settings, read, recognise
 from core.runtime import jobs, workspace
 from core.runtime.files import write_atomically
-from core.store import Kind
 
 MAIN = "files"
 KEEP_SECONDS = 24 * 3600
 _BLOCK = 1 << 20
 _UNSAFE = re.compile(r'[<>:"|?*\x00-\x1f]')
 _GONE = "These files are no longer here.", "Drop them in again."
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What the person has said so far."""
-
-    kind: Kind
-    name: str
-    options: Mapping[str, Any] = field(default_factory=dict)
-    headings: tuple[str, ...] = ()
-    recalled: bool = False
-    confirmed: bool = False
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A preview or, once `stored`, an import."""
-
-    report: Report
-    headline: str = ""
-    chart: pd.Series | None = None
-    opens_at: Mapping[str, str] = field(default_factory=dict)
-    problem: str = ""
-    asks: str = ""
-    """The option that would settle the problem."""
-    choices: Sequence[Choice] = ()
-    stored: str = ""
-    """The import as the store records it."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +57,11 @@ class Upload:
             )
             raise InputError(cause, "Try again.") from error
 
+    def paths(self) -> dict[str, Path]:
+        """The folder of the main files, and that of each option's."""
+        folders = sorted(self.folder.glob("in-*"))
+        return {folder.name.removeprefix("in-"): folder for folder in folders if any(folder.iterdir())}
+
     def names(self, use: str = MAIN) -> list[str]:
         return sorted(path.name for path in (self.folder / f"in-{use}").glob("*"))
 
@@ -100,7 +70,7 @@ class Upload:
 
     def settings(self) -> Settings:
         """Raises `jobs.Pending` until the files have been looked at."""
-        found: Settings = self._result("settings", _recognise)
+        found: Settings = self._result("settings", recognise, self.folder / f"in-{MAIN}", self._dataset)
         return found
 
     def change(self, settings: Settings) -> None:
@@ -113,11 +83,11 @@ class Upload:
             key = "stored"
         else:
             held = [dataset.fingerprint for dataset in store.datasets() if dataset.name == settings.name]
-            sides = [(path.name, path.stat().st_mtime_ns) for path in sorted(self.folder.glob("in-*"))]
+            sides = [(use, path.stat().st_mtime_ns) for use, path in self.paths().items()]
             key = hashlib.sha256(repr((settings.kind, settings.options, held, sides)).encode()).hexdigest()[
                 :24
             ]
-        found: Outcome = self._result(key, _read, settings)
+        found: Outcome = self._result(key, _read, self, settings)
         return found
 
     def confirm(self, settings: Settings) -> None:
@@ -126,10 +96,14 @@ class Upload:
         jobs.reset(f"{self.token}stored")
         self.change(replace(settings, confirmed=True))
 
+    @property
+    def _dataset(self) -> str:
+        return (self.folder / "dataset").read_text(encoding="utf-8")
+
     def _result(self, key: str, work: Any, *args: Any) -> Any:
         path = self.folder / f"{key}.pickle"
         if not path.exists():
-            raise jobs.Pending(jobs.request(self.token + key, "", _keep, path, work, self, *args))
+            raise jobs.Pending(jobs.request(self.token + key, "", _keep, path, work, *args))
         return pickle.loads(path.read_bytes())
 
 
@@ -138,52 +112,13 @@ def _keep(path: Path, work: Any, *args: Any) -> None:
         write_atomically(path, pickle.dumps(work(*args)))
 
 
-def _recognise(upload: Upload) -> Settings:
-    first, *others = upload.names()
-    name = "" if others else first.partition(".")[0][:60].strip()
-    try:
-        files = gather([upload.folder / f"in-{MAIN}"])
-        export = find_export(files)
-    except InputError:
-        return Settings("meters", name or "My data")  # The preview says what is wrong.
-    if export:
-        return Settings(export.kind, (upload.folder / "dataset").read_text("utf-8") or _unused(export.name))
-    layout = remembered.first_layout(files)
-    headings = layout.headings
-    kind, options = remembered.recall(headings) or (remembered.likely_kind(files, layout), {})
-    name = (upload.folder / "dataset").read_text(encoding="utf-8") or _unused(name or f"My {kind}")
-    return Settings(kind, name, options, tuple(headings), recalled=bool(options))
-
-
-def _unused(name: str) -> str:
-    """Adding to a dataset is the person's choice, never the accident of a file's name."""
-    taken = {dataset.name for dataset in store.datasets()}
-    names = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
-    return next(free for free in names if free not in taken)
-
-
 def _read(upload: Upload, settings: Settings) -> Outcome:
-    reader, report = importer(settings.kind), Report()
-    declared = reader.options.declared()
-    sides = {name: upload.folder / f"in-{name}" for name in declared if upload.names(name)}
-    paths = [upload.folder / f"in-{MAIN}"]
-    action = action_for(upload.names(), settings.name) if settings.confirmed else ""
-    try:
-        options = reader.options(
-            **{name: settings.options[name] for name in declared if name in settings.options}, **sides
-        )
-        if not settings.confirmed:
-            parsed = reader.parse(paths, settings.name, options, report)
-        else:
-            parsed, report = reader.run(paths, settings.name, options, action)
-            remembered.remember(settings.headings, settings.kind, settings.options)
-            for use in (MAIN, *sides):
-                upload.discard(use)
-    except Question as question:
-        return Outcome(report, problem=question.wording, asks=question.option, choices=question.choices)
-    except InputError as error:
-        return Outcome(report, problem=reader.options.for_page(str(error)))
-    return Outcome(report, parsed.headline, parsed.chart, parsed.opens_at, stored=action)
+    sides = upload.paths()
+    main = sides.pop(MAIN, upload.folder / f"in-{MAIN}")
+    outcome = read(main, sides, settings)
+    for use in (MAIN, *sides) if outcome.stored else ():
+        upload.discard(use)
+    return outcome
 
 
 def tidy() -> None:

@@ -61,20 +61,21 @@ def _command(importer: Importer[Any]) -> Any:
         from core.ingest import remembered as layouts
         from core.ingest.files import gather
         from core.ingest.importer import outcome
+        from core.ingest.options import merged
         from core.ingest.report import Report
 
         paths = paths or []
         given = {option: value for option, value in given.items() if value is not None and value is not False}
         headings = layouts.first_layout(gather(paths)).headings if remembered else []
-        if (recalled := layouts.recall(headings)) and recalled[0] == importer.kind:
-            given = recalled[1] | given
+        if (recalled := layouts.recall(headings, name)) and recalled[0] == importer.kind:
+            given = merged(recalled[1], given)
         options = importer.options(**given)
         with progress_bar():
             if dry_run:
                 parsed = importer.parse(paths, name, options, report := Report())
             else:
                 parsed, report = importer.run(paths, name, options)
-                layouts.remember(headings, importer.kind, given)
+                layouts.remember(headings, name, importer.kind, given)
         if set_aside:
             write_csv(set_aside, report.frame())
         opening = "Read, and not stored" if dry_run else f"Imported into “{name}”"

@@ -53,13 +53,39 @@ def utility_file(start):
     return "\n".join([*lines[:3], "Störung;1,0", *lines[3:]])
 
 
+def choose(page, label):
+    page.locator(".data-choice").filter(has_text=label).first.click()
+    settle(page)
+
+
+def import_into(page, name):
+    page.locator("#data-name").fill(name)
+    page.keyboard.press("Enter")
+    sees(page, f"Imported into “{name}”")
+
+
+def drop(page, name, text):
+    if page.get_by_role("button", name="Import more").count():
+        press(page, "Import more")
+    expect(page.locator("#data-drop")).to_be_visible(timeout=PATIENCE)
+    page.evaluate(DROP, [name, text])
+    page.locator("#data-name").wait_for()
+    settle(page)
+
+
+def give_zone(page, zone, box="#data-answer-timezone"):
+    page.locator(box).fill(zone)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
 def test_from_a_dropped_file_to_its_building_s_chart(data_page):
     page = data_page
-    page.evaluate(DROP, ["Rathaus.csv", utility_file("2024-04-01")])
-    press(page, "kWh (energy)")
-    page.locator("#data-answer-timezone").fill("Europe/Berlin")
-    page.keyboard.press("Enter")
-    sees(page, "9,360.00 kWh in 2,880 readings of 1 meter")
+    drop(page, "Rathaus.csv", utility_file("2024-04-01"))
+    expect(page.locator(".data-choices")).to_contain_text("9,360.00 kWh")
+    choose(page, "9,360.00 kWh")
+    give_zone(page, "Europe/Berlin")
+    expect(page.locator(".data-total")).to_contain_text("9,360.00 kWh")
     assert [dataset.name for dataset in store.datasets()] == ["campus"]
 
     page.locator("#data-name").fill("Town")
@@ -70,18 +96,63 @@ def test_from_a_dropped_file_to_its_building_s_chart(data_page):
     assert "Rathaus.csv,4,Its date or time cannot be read" in Path(download.value.path()).read_text("utf-8")
 
     page.get_by_role("link", name="See the building").click()
-    expect(page.locator("h1")).to_contain_text("Rathaus", timeout=PATIENCE)
-    settle(page)
-    assert page.locator(".js-plotly-plot .heatmaplayer image, .js-plotly-plot .trace").count() > 0
+    expect(page.locator("main")).to_contain_text("Rathaus", timeout=PATIENCE)
+    page.locator(".js-plotly-plot .heatmaplayer image, .js-plotly-plot .trace").first.wait_for(
+        state="attached"
+    )
 
     page.locator(".side-nav [data-page=data]").click()
-    page.locator("#data-drop").wait_for()
-    settle(page)
-    page.evaluate(DROP, ["Schule.csv", utility_file("2024-05-01")])
+    drop(page, "Schule.csv", utility_file("2024-05-01"))
     sees(page, "come from the last file with the same headings")
     sees(page, "9,360.00 kWh")
     page.locator("#data-option-unit").select_option("Wh")
     sees(page, "9.36 kWh")
+
+
+def room_file(level, day="2024-03-04"):
+    times = pd.date_range(day, periods=24, freq="h")
+    return "\n".join(["time,CO2 (ppm),noise", *(f"{time},{level + time.hour},31" for time in times)])
+
+
+def test_names_zones_namesakes_and_undo(data_page):
+    page = data_page
+    page.evaluate(DROP, ["bill.pdf", "%PDF-1.4"])
+    sees(page, "bill.pdf: A PDF cannot be read")
+    press(page, "Discard")
+
+    drop(page, "room1.csv", room_file(500))
+    give_zone(page, "America/Los_Angeles")
+    expect(page.locator("#data-columns")).to_contain_text("noiseNot imported24 values")
+    for name, refusal in (("", "Fill this in"), ("campus", "holds meters, not air")):
+        page.locator("#data-name").fill(name)
+        press(page, "Import", "#data-verdict")
+        sees(page, refusal)
+    import_into(page, "west")
+
+    drop(page, "room1.csv", room_file(600))
+    give_zone(page, "America/New_York", "#data-option-timezone")
+    import_into(page, "east")
+
+    drop(page, "room1.csv", room_file(700))
+    page.locator("#data-name").fill("west")
+    page.keyboard.press("Tab")
+    sees(page, "“room1” already holds different readings")
+    expect(page.locator("#data-option-timezone")).to_have_value("America/Los_Angeles")
+    assert "--" not in page.locator("#data-stage").inner_text()
+    choose(page, "Another room")
+    import_into(page, "west")
+    rooms = dict(store.dataset("west").iter_series("air/co2"))
+    assert {name: series.value[0] for name, series in rooms.items()} == {"room1": 500, "room1 (2)": 700}
+
+    store.undo("west")
+    page.reload()
+    sees(page, "This import was taken back")
+    press(page, "Import other files")
+    drop(page, "room2.csv", room_file(700))
+    import_into(page, "north")
+    press(page, "Undo", "#data-verdict")
+    sees(page, "This import was taken back")
+    assert "north" not in [dataset.name for dataset in store.datasets()]
 
 
 def edit_cell(page, grid, column, text, row=0, finish=None):

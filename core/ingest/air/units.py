@@ -23,11 +23,11 @@ def in_stored_unit(table: Table, column: Column, channel: Channel, numbers: np.n
     pollutant, values = POLLUTANTS[channel.key], np.full(len(numbers), np.nan)
     codes, texts = _unit_cells(table, column)
     present = ~np.isnan(numbers) & table.usable
-    units = {}
+    units = []
     for code in np.unique(codes[present]):
         rows = present & (codes == code)
         values[rows], unit = _converted(table, channel, texts[code], numbers[rows])
-        units[unit] = None
+        units.append(unit)
         table.report.fact(pollutant.name, unit)
     low, high = pollutant.possible
     impossible = (values < low) | (values > high)
@@ -40,7 +40,7 @@ def in_stored_unit(table: Table, column: Column, channel: Channel, numbers: np.n
     values[impossible] = np.nan
     held = values[~np.isnan(values)]
     if len(held):
-        evidence = f"In {' and '.join(units)}."
+        evidence = f"In {' and '.join(dict.fromkeys(units))}."
         table.report.account(table.name, channel.heading, pollutant.name, evidence, len(held))
     return values
 

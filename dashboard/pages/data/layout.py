@@ -1,6 +1,6 @@
 """The page's tabs. It names no dataset, so an import never reopens it."""
 
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 
 from core.ingest import limits
@@ -27,6 +27,4 @@ def layout(view: DataView) -> list[Component]:
             meters=("Meters", meters.cards(view)),
         ),
         html.Datalist(id="data-zones"),
-        dcc.Store(id="data-edit"),
-        dcc.Store(id="data-edited"),
     ]

@@ -1,103 +1,84 @@
-"""What the Import tab's buttons do. assets/data.js asks, and applies the reply."""
+"""What the Import tab's controls and buttons do."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any
-
-from dash import ClientsideFunction, Dash, Input, Output
 
 from core import store
-from core.errors import InputError, log_unexpected
+from core.errors import InputError
 from core.ingest import public
 from core.ingest.importer import importer
-from core.ingest.uploads import Settings, Upload
+from core.ingest.previews import Settings
+from core.ingest.uploads import Upload
 from core.runtime import jobs
-from dashboard.components import states
+from dashboard.components.edits import Edits, Saved, Typed
 from dashboard.pages.data.importing import forms
 from dashboard.pages.data.importing.public_sets import fetch_job
+from dashboard.pages.data.view import DataView
 
-Request = dict[str, Any]
-Reply = tuple[str, dict[str, str]]  # a message, and the settings of the view to change
-
-
-def register(app: Dash) -> None:
-    outputs = Output("data-message", "children"), Output("data-edited", "data")
-    app.callback(*outputs, Input("data-edit", "data"), prevent_initial_call=True)(edit)
-    app.clientside_callback(
-        ClientsideFunction("wattloom", "dataEdited"), Input("data-edited", "data"), prevent_initial_call=True
-    )
+edits = Edits()
+_UNSAID = Saved("")  # The repainted preview shows what came of it.
 
 
-def edit(request: Request) -> tuple[Any, dict[str, Any]]:
-    reply = {"number": request["number"], "view": {}}
-    try:
-        message, view = _EDITS[request["edit"]](request)
-    except Exception as error:
-        return states.notice(str(error) if isinstance(error, InputError) else log_unexpected(error)), reply
-    return states.notice(message, "good") if message else None, reply | {"view": view}
+@edits.saves("correct")
+def correct(view: DataView, typed: Typed) -> Saved:
+    """Takes the dataset's name, and the one control that changed or the `choice` that was clicked."""
+    upload = Upload(view.upload)
+    settings = _named(upload.settings(), typed)
+    said = forms.options_from(typed, importer(settings.kind).options.declared())
+    for choice in upload.outcome().choices if typed["choice"] else ():
+        if choice.arguments == typed["choice"]:
+            said = dict(choice.options)
+    upload.change(settings.saying(said))
+    return _UNSAID
 
 
-def _corrected(request: Request) -> tuple[Upload, Settings]:
-    upload, fields = Upload(request["upload"]), request["fields"]
+@edits.saves("import")
+def store_upload(view: DataView, typed: Typed) -> Saved:
+    upload = Upload(view.upload)
     before = upload.settings()
-    kind = fields["kind"] if fields.get("kind") in store.KINDS else before.kind
-    options = forms.options_from(fields, importer(kind).options.declared())
-    if kind != before.kind:
-        options = {name: value for name, value in options.items() if name == "timezone"}
-    name = fields.get("name", before.name).strip()
-    return upload, replace(before, kind=kind, name=name, options=options, confirmed=False)
-
-
-def _correct(request: Request) -> Reply:
-    upload, settings = _corrected(request)
-    upload.change(settings)
-    return "", {}
-
-
-def _import(request: Request) -> Reply:
-    upload, settings = _corrected(request)
-    if not upload.settings().confirmed or not upload.outcome().stored:
-        upload.confirm(settings)
+    with typed.about("name"):
+        importer(before.kind).destination(typed.text("name"))
     with suppress(jobs.Pending):
-        upload.outcome()
-    return "", {}
+        if not before.confirmed or upload.outcome().stored is None:
+            upload.confirm(_named(before, typed))
+            upload.outcome()
+    return _UNSAID
 
 
-def _remove(request: Request) -> Reply:
-    if request["use"].isidentifier():
-        Upload(request["upload"]).discard(request["use"])
-    return "", {}
+def _named(settings: Settings, typed: Typed) -> Settings:
+    kind = next((kind for kind in store.KINDS if kind == typed["kind"]), settings.kind)
+    return settings.into(typed["name"] if "name" in typed.texts else settings.name, kind)
 
 
-def _discard(request: Request) -> Reply:
+@edits.saves("remove-file")
+def remove_file(view: DataView, typed: Typed) -> Saved:
+    if typed["use"].isidentifier():
+        Upload(view.upload).discard(typed["use"])
+    return _UNSAID
+
+
+@edits.saves("discard")
+def discard(view: DataView, typed: Typed) -> Saved:
     with suppress(InputError):
-        Upload(request["upload"]).discard()
-    return "", {"upload": ""}
+        Upload(view.upload).discard()
+    return Saved("", {"upload": ""})
 
 
-def _fetch(request: Request) -> Reply:
-    job = fetch_job(request["set"])
+@edits.saves("undo-import")
+def undo_import(view: DataView, typed: Typed) -> Saved:
+    change = Upload(view.upload).outcome().stored
+    if change is None:
+        raise InputError("These files have not been imported")
+    return Saved(f"Undone: {store.undo(change=change).action}.")
+
+
+@edits.saves("fetch")
+def fetch(view: DataView, typed: Typed) -> Saved:
+    job = fetch_job(typed["set"])
     jobs.reset(job)
-    jobs.request(job, "", _fetched, request["set"])
-    return "", {}
+    jobs.request(job, "", _fetched, typed["set"])
+    return _UNSAID
 
 
 def _fetched(key: str) -> None:
     """A job's result is kept in a file, and the readings need not be."""
     public.fetch(key)
-
-
-def _undo(request: Request) -> Reply:
-    undone = store.undo(Upload(request["upload"]).settings().name)
-    return f"Undone: {undone.action}.", {"upload": ""} if request.get("closes") else {}
-
-
-_EDITS: dict[str, Callable[[Request], Reply]] = {
-    "correct": _correct,
-    "import": _import,
-    "remove": _remove,
-    "discard": _discard,
-    "fetch": _fetch,
-    "undo": _undo,
-}

@@ -1,4 +1,4 @@
-"""An importer's options as controls. assets/data.js sends every named control back on any change."""
+"""An importer's options as controls. assets/data.js sends back the one that changes."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,14 +8,17 @@ from dash import html
 from dash.development.base_component import Component
 
 from core import store
+from core.errors import InputError
 from core.ingest.importer import importer
-from core.ingest.options import Option
-from core.ingest.uploads import Settings, Upload
-from dashboard.components import controls, states
+from core.ingest.options import Option, pairs
+from core.ingest.previews import Settings
+from core.ingest.uploads import Upload
+from dashboard.components import controls, form, states
+from dashboard.components.edits import Typed
 from dashboard.components.elements import action, icon_button
 from dashboard.pages.data.view import KINDS
 
-ROLE = "role:"  # and the column's heading: the name of its control
+AUTOMATIC = "auto"
 
 
 def choice(id: str, name: str, value: str, choices: Mapping[str, str]) -> dbc.Select:
@@ -32,12 +35,12 @@ def control(
             dbc.Checkbox(id=id, name=name, label=option.label, value=bool(value)), title=option.help
         )
     if option.control == "choice":
-        box: Component = choice(id, name, value or "auto", {"auto": "Automatic", **option.choices})
+        box: Component = choice(id, name, value or AUTOMATIC, {AUTOMATIC: "Automatic", **option.choices})
     elif option.control == "path":
         box = _file(upload, name)
     else:
         hint = "Such as Europe/Paris" if prefix == "answer" and option.control == "zone" else "Automatic"
-        extra: Any = {"zone": {"list": "data-zones"}, "number": {"type": "number", "min": 0}}.get(
+        extra: Any = {"zone": {"list": "data-zones"}, "number": {"inputMode": "numeric"}}.get(
             option.control, {}
         )
         box = dbc.Input(
@@ -46,64 +49,75 @@ def control(
     return html.Div(controls.labelled(id, option.label, box), title=option.help)
 
 
-def form(upload: Upload, settings: Settings) -> list[Component]:
+def corrections(upload: Upload, settings: Settings) -> list[Component]:
     declared = importer(settings.kind).options.declared()
-    shown = {name: option for name, option in declared.items() if option.control != "roles"}
+    shown = {name: option for name, option in declared.items() if option.control not in ("roles", "answers")}
     order = sorted(shown, key=lambda name: (shown[name].control == "path", shown[name].control == "flag"))
     kind = controls.labelled(
         "data-kind", "These files hold", choice("data-kind", "kind", settings.kind, KINDS)
     )
     fields = [control(upload, settings, name, shown[name]) for name in order]
-    recalled = (
-        "These settings come from the last file with the same headings. Check that they hold for this one."
+    answers = [
+        _answer(name, topic, answer)
+        for name, option in declared.items()
+        if option.control == "answers"
+        for topic, answer in pairs(settings.options.get(name, ())).items()
+    ]
+    recalled = [declared[name].label for name in settings.options if name not in settings.said]
+    reminder = (
+        f"These settings come from the last file with the same headings: {', '.join(recalled).lower()}. "
+        "Check that they hold for this one."
     )
     return [
-        *([states.notice(recalled, "warning")] if settings.recalled else []),
+        *([states.notice(reminder, "warning")] if recalled else []),
+        *([html.Div([html.H3("Answers"), *answers], className="data-answers")] if answers else []),
         html.Div([kind, *fields], className="data-fields"),
     ]
 
 
-def destination(settings: Settings) -> Component:
-    """The dataset's name, with those that could be added to as suggestions."""
+def _answer(name: str, topic: str, answer: str) -> Component:
+    text = f"{topic[:1].upper()}{topic[1:]}: {answer}"
+    again = icon_button("x-lg", f"Ask again: {topic}", "correct", data_name=f"{name}:{topic}", data_value="")
+    return html.Div([html.Span(text, title=text), again], className="data-file")
+
+
+def destination(settings: Settings, *, is_ready: bool) -> Component:
+    """The dataset's name, with those that could be added to as suggestions, and the Import button."""
     fitting = [d.name for d in store.datasets() if d.kind == settings.kind and not d.simulated]
-    box = dbc.Input(
-        id="data-name",
-        name="name",
-        value=settings.name,
-        list="data-names",
-        size="sm",
-        autoComplete="off",
-        maxLength=80,
-    )
     label = "Add to the dataset" if settings.name in fitting else "Name of the new dataset"
+    box = form.text("name", label, settings.name, width=260, id="data-name", list="data-names", maxLength=80)
     names = html.Datalist([html.Option(value=name) for name in fitting], id="data-names")
-    return html.Div([controls.labelled("data-name", label, box, 260), names])
+    return form.form("import", [box, names], "Import") if is_ready else html.Div([box, names])
 
 
-def options_from(fields: Mapping[str, Any], declared: Mapping[str, Option]) -> dict[str, Any]:
-    """The options that the controls hold, leaving out whatever is on Automatic."""
-    given: dict[str, Any] = {}
-    for name, option in declared.items():
-        value = fields.get(name)
-        if option.control == "roles":
-            roles = ((key.removeprefix(ROLE), role) for key, role in fields.items() if key.startswith(ROLE))
-            value = tuple(f"{heading}={role}" for heading, role in roles if role != "auto")
-        elif option.control == "number":
-            value = int(str(value)) if str(value).isdecimal() else None
-        elif option.control != "flag":
-            value = (
-                None
-                if option.control == "path" or (option.choices and value == "auto")
-                else str(value or "").strip()
-            )
-        if value or (value == 0 and option.control == "number"):
-            given[name] = value
-    return given
+def options_from(typed: Typed, declared: Mapping[str, Option]) -> dict[str, Any]:
+    """What the sent controls say. One named `option:key` holds that pair, and Automatic gives None."""
+    said: dict[str, Any] = {}
+    for field in typed.texts:
+        name, is_pair, key = field.partition(":")
+        if name not in declared:
+            continue
+        control, text = declared[name].control, typed[field]
+        if control in ("roles", "answers"):
+            said[name] = (f"{key}={text * (text != AUTOMATIC)}",) if is_pair else ()
+        elif not text or control == "path" or (control == "choice" and text == AUTOMATIC):
+            said[name] = None
+        elif control == "number":
+            said[name] = _whole_number(text, declared[name].label)
+        else:
+            said[name] = control == "flag" or text
+    return said
+
+
+def _whole_number(text: str, label: str) -> int:
+    if not text.isdecimal() or len(text) > 9:
+        raise InputError(f"“{label}” takes a whole number, and “{text}” is none")
+    return int(text)
 
 
 def _file(upload: Upload, name: str) -> Component:
     if not (names := upload.names(name)):
         return action("Choose a file", "chooseFiles", use=name)
     label = names[0] if len(names) == 1 else f"{len(names):,} files"
-    remove = icon_button("x-lg", f"Remove {label}", "edit", data_edit="remove", data_use=name)
+    remove = icon_button("x-lg", f"Remove {label}", "removeFile", data_use=name)
     return html.Div([html.Span(label, title=label), remove], className="data-file")

@@ -72,6 +72,12 @@ def _checking() -> Component:
         html.Div(id="data-form"),
         slot="data-form",
     )
+    accounts = card(
+        "Every column of numbers",
+        "What each was taken for, what it adds up to, and the evidence. None is left out without a reason.",
+        html.Div(id="data-columns"),
+        slot="data-columns",
+    )
     rows = card(
         "The first rows",
         "The file as it is written. Above each column is its role; choose another to correct it.",
@@ -88,4 +94,4 @@ def _checking() -> Component:
         html.Div([understood, chart], className="data-column span-7"),
         html.Div(corrections, className="data-column data-corrections span-5"),
     ]
-    return html.Div([*columns, rows, report], className="card-row data-checking")
+    return html.Div([*columns, accounts, rows, report], className="card-row data-checking")

@@ -7,7 +7,7 @@ from core import store
 from core.ingest import public
 from core.runtime import jobs
 from dashboard.components import states
-from dashboard.components.elements import action
+from dashboard.components.form import edit_button
 from dashboard.pages.data.view import page_of
 
 
@@ -26,7 +26,7 @@ def public_sets() -> list[Component]:
         button = (
             states.link_button("Open", page_of(held[key]))
             if key in held
-            else action("Download", "edit", edit="fetch", set=key)
+            else edit_button("Download", "fetch", set=key)
         )
         text = [html.B(offered.title), html.P(f"{offered.description} {offered.credit}", className="weak")]
         entries.append(html.Div([html.Div(text), button], className="data-public"))

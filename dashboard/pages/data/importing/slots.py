@@ -11,10 +11,9 @@ from core.runtime import jobs
 from dashboard.components import states
 from dashboard.components.access import can_edit
 from dashboard.components.chart import Chart
-from dashboard.components.elements import action
 from dashboard.components.page import Slots
 from dashboard.components.table import Table
-from dashboard.pages.data.importing import figures, forms, preview
+from dashboard.pages.data.importing import figures, forms, preview, verdict
 from dashboard.pages.data.importing.public_sets import public_sets
 from dashboard.pages.data.view import DataView
 
@@ -30,7 +29,7 @@ def stage(view: DataView) -> dict[str, str]:
             name = "reading"
             name = "storing" if view.files.settings().confirmed else "checking"
             outcome = view.files.outcome()
-            name = "asking" if outcome.problem else "stored" if outcome.stored else "checking"
+            name = "asking" if outcome.problem else "checking" if outcome.stored is None else "stored"
     return {"className": f"stage-{name}"}
 
 
@@ -40,18 +39,18 @@ def public(view: DataView) -> Any:
 
 
 @slots.fills("verdict", tab="files")
-def verdict(view: DataView) -> Any:
+def top(view: DataView) -> Any:
     if not (upload := view.files):
         return None
     try:
-        return preview.verdict(upload, upload.settings(), upload.outcome())
+        return verdict.verdict(upload, upload.settings(), upload.outcome())
     except InputError as error:
         message = str(error)
     except jobs.Pending as pending:
         if pending.status.state == "running":
             raise
         message = pending.status.step
-    discard = html.Div(action("Discard", "edit", edit="discard"), className="data-actions")
+    discard = html.Div(verdict.discard(), className="data-actions")
     return [states.notice(message), discard]
 
 
@@ -62,7 +61,12 @@ def facts(view: DataView) -> Any:
 
 @slots.fills("form", tab="files")
 def form(view: DataView) -> Any:
-    return view.files and forms.form(view.files, view.files.settings())
+    return view.files and forms.corrections(view.files, view.files.settings())
+
+
+@slots.fills("columns", tab="files")
+def columns(view: DataView) -> Any:
+    return view.files and preview.columns(view.files.outcome().report)
 
 
 @slots.fills("rows", tab="files")

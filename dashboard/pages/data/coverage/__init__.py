@@ -13,8 +13,7 @@ from dashboard.components.chart import Chart
 from dashboard.components.elements import legend
 from dashboard.components.page import Slots
 from dashboard.components.table import Column, Table
-from dashboard.pages.data.importing import figures
-from dashboard.pages.data.importing.figures import COVERAGE_KEY
+from dashboard.pages.data.coverage.figure import COVERAGE_KEY, heatmap
 from dashboard.pages.data.picker import picker, picker_options
 from dashboard.pages.data.view import DataView
 
@@ -27,8 +26,9 @@ def cards(view: DataView) -> list[Component]:
             "data-coverage",
             "Coverage",
             "A row is a meter, room, region or sensor, with the least sound at the top. A flat run is one "
-            "value for a day or more; a spike is over three times the peak of a busy day. Where a cell holds "
-            "several days it shows the worst. Drag to zoom, and double-click to see up to 200 rows.",
+            "value for a day or more, and far longer than is usual for that series; a spike is over three "
+            "times the peak of a busy day. Where a cell holds several days it shows the worst. Drag to zoom, "
+            "and double-click to see up to 200 rows.",
             height=660,
             controls=[picker("checked", view.checked)],
             footer=legend(COVERAGE_KEY),
@@ -48,7 +48,7 @@ def inspected(view: DataView) -> dict[str, Any]:
 
 @slots.fills("coverage", tab="coverage")
 def coverage_chart(view: DataView) -> Chart:
-    return figures.coverage(coverage(view.inspected), view.inspected.name)
+    return heatmap(coverage(view.inspected), view.inspected.name)
 
 
 @slots.fills("soundness", tab="coverage")
@@ -59,13 +59,15 @@ def soundness(view: DataView) -> Table:
 def _soundness(dataset: Dataset, found: Coverage) -> Table:
     rows = found.table.assign(link=None)
     if dataset.kind == "meters":
-        buildings = meters.all_meters(dataset).loc[rows["name"], "building"]
-        rows["link"] = building_links(dataset.name, buildings)
+        own = meters.all_meters(dataset).loc[rows["name"]]
+        rows["link"] = building_links(dataset.name, own["building"])
+        rows["fuel"] = own["fuel"].str.capitalize().to_numpy()
     counts = [Column(state, state, ",d", width=82) for state in STATES[COMPLETE:]]
     return Table(
         rows,
         [
             Column("name", "Series", link="link", width=240),
+            *([Column("fuel", "Fuel", width=100)] if "fuel" in rows else []),
             Column("first", "From"),
             Column("last", "To"),
             *counts,
