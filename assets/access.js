@@ -8,3 +8,11 @@
     return new Promise(() => {});
   };
 })();
+
+// The start-up token has done its work, and must not stay in the address to be copied or bookmarked.
+(() => {
+  const address = new URL(location);
+  if (!address.searchParams.has("token")) return;
+  address.searchParams.delete("token");
+  history.replaceState(null, "", address);
+})();

@@ -13,7 +13,7 @@
     toast.className = text ? `notice tag-${tone}` : "";
     if (tone === "good") timer = setTimeout(() => wattloom.say("", "none"), SAVED_MS);
   };
-  wattloom.actions.dismissToast = () => wattloom.say("", "none");
+  wattloom.actions.dismissToast = () => getSelection().isCollapsed && wattloom.say("", "none");
 
   async function post(asked) {
     const response = await fetch(`${wattloom.root}edit`, {
@@ -33,7 +33,7 @@
     document.body.dataset.painting = "busy";
     return (queue = queue.then(async () => {
       const reply = await post(asked).catch(() => ({ error: UNREACHABLE }));
-      wattloom.say(reply.message ?? "");
+      wattloom.say(reply.message ?? "", reply.lasting ? "neutral" : "good");
       if (reply.error) refuse(reply);
       if (current === wattloom.current) reply.link ? wattloom.follow(reply.link) : wattloom.set(reply.view ?? {});
       return !reply.error;

@@ -42,7 +42,7 @@ def first_plot(browser: Browser, address: str, repeats: int = 3) -> tuple[float,
     times = []
     for _ in range(repeats):
         page = new_tab(browser)
-        page.goto(address)
+        page.goto(driver.as_owner(address))
         page.wait_for_function(
             "() => probe.first || document.body.dataset.painting === 'ready'", timeout=120_000
         )

@@ -1,4 +1,4 @@
-"""20 users each move a slider every second for two minutes, while an editor keeps importing 507 buildings.
+"""50 users each move a slider every second for two minutes, while an editor keeps importing 507 buildings.
 
 Users browse the 707 public buildings and the other three demos. Every slider's range has been computed once.
 """
@@ -16,11 +16,11 @@ import requests
 
 from benchmarks import harness
 from core import demo, store
-from dashboard.server import users
+from dashboard.accounts import users
 from tests.browser import driver
 from tests.dashboard.visitor import Visitor, errors
 
-USERS, SECONDS, PASSWORD = 20, 120, "only for this run"
+USERS, SECONDS, PASSWORD = 50, 120, "only for this run"
 LARGE_EXPORT = harness.SHARED_DATA / "buildings/bdg1_hourly_507.zip"
 SLIDERS = [
     ("benchmark", "public", "k", range(2, 11)),
@@ -39,7 +39,7 @@ class Record:
 
 
 def logged_in(root: str, name: str) -> Visitor:
-    visitor = Visitor(requests.Session(), root)
+    visitor = Visitor(requests.Session(), root, owner=False)
     visitor.log_in(name, PASSWORD)
     return visitor
 
@@ -120,7 +120,7 @@ def report(records: list[Record], imports: int, memory: list[float]) -> None:
     print(f"{len(times):,} moves, median {np.median(times):.0f} ms, during {imports} imports", *set(faults))
     print("Peak memory in each quarter:", ", ".join(f"{peak:,.0f} MB" for peak in peaks))
     harness.limit("Errors under load", len(faults), "errors", 0)
-    harness.limit("95th-percentile response under load", float(np.percentile(times, 95)), "ms", 500)
+    harness.limit("95th-percentile response under load", float(np.percentile(times, 95)), "ms", 300)
     harness.limit("Growth of peak memory in the last quarter", 100 * (peaks[3] / max(peaks[:3]) - 1), "%", 5)
 
 

@@ -65,7 +65,7 @@ def frame_rate(floors: dict[str, tuple[Floor, list[Day]]]) -> None:
         with driver.serving(home) as address, driver.chromium() as browser:
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             for name in floors:
-                page.goto(f"{address}occupancy?dataset={name}&other=hmm&at=09:00:00")
+                page.goto(driver.as_owner(f"{address}occupancy?dataset={name}&other=hmm&at=09:00:00"))
                 print(f"{name}: trained and shown in {seconds(lambda: driver.settle(page, 900)):.0f} s")
                 print(f"{name}: {page.text_content('#occupancy-finding')}")
                 page.select_option("[name=speed]", "60")

@@ -32,7 +32,7 @@ def time_pages(home: Path, views: list[str]) -> None:
 
 def _time_controls(chromium, root: str, view: str) -> list[dict]:
     warming = browser.new_tab(chromium)
-    warming.goto(root + view)
+    warming.goto(driver.as_owner(root + view))
     driver.settle(warming, timeout=1800)
     warming.context.close()
     # A list with one choice changes nothing, and takes no time.

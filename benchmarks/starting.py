@@ -13,7 +13,7 @@ def main() -> None:
         for which, at_most in (("A first", 10), ("A later", 3)):
             page, start = browser.new_tab(chromium), time.perf_counter()
             with driver.serving(home) as address:
-                page.goto(address)
+                page.goto(driver.as_owner(address))
                 page.wait_for_function("() => probe.first", timeout=120_000)
                 limit(
                     f"{which} start, to the overview's first chart", time.perf_counter() - start, "s", at_most

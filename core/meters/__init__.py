@@ -18,7 +18,7 @@ from core.meters.fuels import (
 )
 from core.meters.intensity import AnnualUse, annual_use
 from core.meters.records import BILL, ESTIMATE, READING, Record, iter_records
-from core.meters.scope import groups, limited_to, within
+from core.meters.scope import group_named, groups, limited_to, within
 from core.meters.table import (
     OTHER,
     UNKNOWN,
@@ -70,6 +70,7 @@ __all__ = [
     "day_types",
     "drawn_fuels",
     "fuel_of",
+    "group_named",
     "group_rare",
     "groups",
     "iter_days",

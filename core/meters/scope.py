@@ -18,7 +18,7 @@ def groups(dataset: Dataset) -> tuple[str, ...]:
 def within(dataset: Dataset, fuel: str | None = None, group: str | None = None) -> Dataset:
     """The dataset narrowed to a group's buildings, and set to a fuel. Either may be left out."""
     if group:
-        dataset = limited_to(dataset, (_group_named(dataset, group),))
+        dataset = limited_to(dataset, (group_named(dataset, group),))
     if not fuel:
         return dataset
     fuel = fuel_named(fuel)
@@ -35,7 +35,8 @@ def limited_to(dataset: Dataset, names: tuple[str, ...]) -> Dataset:
     return replace(dataset, scope=replace(dataset.scope, groups=tuple(dict.fromkeys(narrowed))))
 
 
-def _group_named(dataset: Dataset, text: str) -> str:
+def group_named(dataset: Dataset, text: str) -> str:
+    """The group as the dataset spells it."""
     known = groups(dataset)
     if text in known:
         return text

@@ -1,13 +1,17 @@
 """`wattloom serve`. Each option stands for a variable, which is all that workers and gunicorn read."""
 
 import errno
+import html
 import logging
 import os
 import signal
 import socket
 import sys
+import threading
+import webbrowser
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
 import typer
 
@@ -44,13 +48,11 @@ def serve(
 def _listen(host: str, port: int) -> socket.socket:
     from core import store
     from core.runtime import workspace
-    from dashboard.server.settings import Settings, is_loopback
+    from dashboard.server.settings import Settings
 
     workspace.start_logging()
     store.datasets()  # refuses a newer format before anything is written
-    settings = Settings.from_environment()
-    if not is_loopback(host):
-        settings.require_logins(f"on {host or 'every address'}")
+    Settings.from_environment()  # refuses a bad setting before the port is taken
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
@@ -85,5 +87,29 @@ def _run(listener: socket.socket, host: str) -> None:
     )
     upkeep.start()
     place = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-    print(f"Wattloom is at http://{place}{application.config['PREFIX']}", flush=True)
+    _announce(f"http://{place}{application.config['PREFIX']}")
     server.run()
+
+
+def _announce(address: str) -> None:
+    """Print the address and, at a desktop, open it. Once there are users, the token stays out of logs."""
+    from dashboard.accounts import tokens
+    from dashboard.server.settings import Settings
+
+    alone = not Settings.from_environment().has_logins()
+    if alone or sys.stdout.isatty():
+        address += f"?{urlencode({'token': tokens.start_up_token()})}"
+    print(f"Wattloom is at {address}", flush=True)
+    desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    if alone and (os.environ.get("BROWSER") or (desktop and sys.stdout.isatty())):
+        threading.Thread(target=_open_browser, args=(address,), daemon=True).start()
+
+
+def _open_browser(address: str) -> None:
+    """Through a private file, since every account on the machine can read a browser's command line."""
+    from core.runtime import workspace
+    from core.runtime.files import write_atomically
+
+    page = workspace.folder("logins") / "open.html"
+    write_atomically(page, f'<meta http-equiv="refresh" content="0; url={html.escape(address)}">'.encode())
+    webbrowser.open(page.as_uri())

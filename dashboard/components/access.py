@@ -2,17 +2,31 @@
 
 import flask
 from dash import html
+from dash.development.base_component import Component
 
 from dashboard.components.elements import attributes, badge, icon
 
 
 def can_edit() -> bool:
-    return flask.has_request_context() and flask.g.get("role") == "editor"
+    return _role() in ("editor", "admin")
 
 
-def account() -> html.Form | None:
-    """The user's name and a way to log out, for the top bar; nothing on a server without logins."""
-    if not (flask.has_request_context() and flask.g.get("user_name")):
+def is_admin() -> bool:
+    return _role() == "admin"
+
+
+def is_stranger() -> bool:
+    """Whether the visitor has not logged in, and so sees the demos only."""
+    return bool(_role()) and not flask.g.user_name
+
+
+def has_single_sign_on() -> bool:
+    return bool(flask.current_app.config["USER_HEADER"])
+
+
+def account() -> Component | None:
+    """The user's name and a way to log out, for the top bar."""
+    if not _role() or is_stranger():
         return None
     leave = html.Button(
         icon("box-arrow-right"), className="icon-button", title="Log out", **attributes(aria_label="Log out")
@@ -23,3 +37,17 @@ def account() -> html.Form | None:
         leave if flask.g.get("may_log_out") else None,
     ]
     return html.Form(parts, action=flask.url_for("login.logout"), method="POST", className="account")
+
+
+def invitation() -> Component | None:
+    """The line that tells a stranger how to log in."""
+    if not is_stranger():
+        return None
+    text = "You see the simulated demos only. To log in, open the address that Wattloom printed, or "
+    return html.P(
+        [text, html.A("give its token", href=flask.url_for("login.form")), "."], className="invitation"
+    )
+
+
+def _role() -> str:
+    return flask.g.get("role", "") if flask.has_request_context() else ""

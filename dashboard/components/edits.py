@@ -64,6 +64,7 @@ class Saved:
     message: str = "Saved."
     view: Mapping[str, Any] = field(default_factory=dict)  # settings to change on the open page
     link: str = ""  # or another view to open
+    lasting: bool = False  # the message stays until it is dismissed
 
 
 Edit = TypeVar("Edit", bound=Callable[[Any, Typed], Saved | None])

@@ -1,6 +1,6 @@
 """Small pieces of HTML."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from dash import html
@@ -45,6 +45,16 @@ def legend(colours: Mapping[str, str]) -> html.Div:
     return html.Div(
         [html.Span([swatch(colour), name]) for name, colour in colours.items()], className="legend"
     )
+
+
+def plain_table(headings: Sequence[str], rows: Sequence[Sequence[Any]], if_empty: str) -> Component:
+    """A few rows whose cells may hold links and buttons."""
+    if not rows:
+        return html.P(if_empty, className="weak")
+    unseen = html.Span("Actions", className="visually-hidden")
+    head = html.Thead(html.Tr([html.Th(heading or unseen) for heading in headings]))
+    body = html.Tbody([html.Tr([html.Td(cell) for cell in cells]) for cells in rows])
+    return html.Div(html.Table([head, body], className="data-table"), className="data-scroll")
 
 
 def walk(node: Any) -> Iterator[Any]:

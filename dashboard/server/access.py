@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection, Iterable
+from contextvars import Context
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,17 +10,15 @@ import flask
 from dash import Dash
 from flask import request
 from flask.typing import ResponseReturnValue
-from flask_login import current_user
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from core.runtime import author, workspace
-from dashboard.server import users
+from dashboard.components.access import can_edit
+from dashboard.server.identity import identify
 from dashboard.server.notices import Refusal
-from dashboard.server.settings import Settings, is_loopback
-from dashboard.server.users import User
+from dashboard.server.settings import Settings
 
 SAFE_METHODS = ("GET", "HEAD")
-FORWARDING_HEADERS = ("forwarded", "x-forwarded", "x-real-ip", "x-original-", "via")
 PUBLIC_ENDPOINTS = ("health", "login.form", "login.submit", "login.logout")
 LOGIN_PAGE_ASSETS = (
     "00-base.css",
@@ -36,7 +35,6 @@ class Guard:
     def __init__(self, app: Dash, settings: Settings, reading: Collection[Callable[..., Any]]) -> None:
         """`reading` holds the callbacks and routes that a viewer may post to."""
         self._app, self._settings, self._reading = app, settings, reading
-        self._had_logins = settings.has_logins()
         self._direct = app.server.wsgi_app
         self._proxied = ProxyFix(self._direct, x_for=1, x_proto=1)
         app.server.wsgi_app = self._serve
@@ -44,20 +42,19 @@ class Guard:
 
     def _serve(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         environ[_VOUCHED] = self._settings.trusts(environ.get("REMOTE_ADDR"))
-        locked = workspace.read_only.set(True)  # until `_check` finds an editor
-        nobody = author.logged_in.set("")
-        try:
-            return (self._proxied if environ[_VOUCHED] else self._direct)(environ, start_response)
-        finally:
-            workspace.read_only.reset(locked)
-            author.logged_in.reset(nobody)
+        # A context of its own, so that nothing of one visitor stays in the thread for the next.
+        context = Context()
+        context.run(workspace.read_only.set, True)  # until `_check` finds an editor
+        return context.run(self._proxied if environ[_VOUCHED] else self._direct, environ, start_response)
 
     def _check(self) -> ResponseReturnValue | None:
-        user = self._identify()
+        user = identify(self._settings, vouched=request.environ[_VOUCHED], opens_page=self._opens_page())
         if user:
             flask.g.role, flask.g.user_name = user.role, user.name
-            workspace.read_only.set(user.role != "editor")
+            workspace.read_only.set(not can_edit())
             author.logged_in.set(user.name)
+        limits = user.limits if user else {}
+        author.limits.set(None if limits is None else {id: tuple(groups) for id, groups in limits.items()})
         if workspace.read_only.get() or self._is_callback():
             request.max_content_length = LARGEST_BODY
         if request.method not in SAFE_METHODS and _is_cross_site():
@@ -67,24 +64,9 @@ class Guard:
             return None
         if not user:
             return self._ask_to_log_in()
-        if user.role != "editor" and not self._only_reads():
+        if not can_edit() and not self._only_reads():
             raise workspace.ReadOnlyError
         return None
-
-    def _identify(self) -> User | None:
-        if header := self._settings.user_header:
-            name = request.headers.get(header, "") if request.environ[_VOUCHED] else ""
-            name = name.encode("latin-1").decode(errors="replace").strip()  # WSGI's reading of UTF-8
-            return (users.find(name) or User(name)) if name else None
-        if users.read():
-            self._had_logins = True
-            flask.g.may_log_out = current_user.is_authenticated
-            return current_user.user if current_user.is_authenticated else None
-        # Removing the last user must not open a running server to a proxy that looks like a local browser.
-        if self._had_logins or not _is_own_browser():
-            advice = "So it shows data to nobody else. To change that, run this on the server, then log in:"
-            raise Refusal(403, "This Wattloom has no users", advice, "wattloom user add NAME --role editor")
-        return User("", "editor")
 
     def _is_public(self) -> bool:
         if request.endpoint == "assets":
@@ -97,10 +79,14 @@ class Guard:
         prefix = self._settings.prefix
         if self._settings.user_header:
             raise Refusal(403, "You are not signed in", "Open Wattloom through your company's sign-on.")
-        if request.endpoint not in (prefix, f"{prefix}<path:path>", "entrance"):  # not a page, but its fetch
+        if not self._opens_page():
             raise Refusal(401, "You are not logged in", "Reload the page to log in.")
         wanted = request.full_path[len(prefix) :].removesuffix("?")
         return flask.redirect(flask.url_for("login.form", next=wanted or None))
+
+    def _opens_page(self) -> bool:
+        prefix = self._settings.prefix
+        return request.endpoint in (prefix, f"{prefix}<path:path>", "entrance")
 
     def _is_callback(self) -> bool:
         return request.endpoint == f"{self._settings.prefix}_dash-update-component"
@@ -115,11 +101,6 @@ class Guard:
         output = body.get("output") if isinstance(body, dict) else None
         callback = self._app.callback_map.get(str(output), {}).get("callback")
         return callback is not None and inspect.unwrap(callback) in self._reading
-
-
-def _is_own_browser() -> bool:
-    forwarded = any(name.lower().startswith(FORWARDING_HEADERS) for name, _ in request.headers)
-    return not forwarded and is_loopback(request.remote_addr) and is_loopback(_parsed(f"//{request.host}")[0])
 
 
 def _is_cross_site() -> bool:

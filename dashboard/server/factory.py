@@ -68,7 +68,8 @@ def create_app() -> Dash:
     notices.register(server)
     headers.register(app)
     server.jinja_env.globals["css_variables"] = theme.css_variables()
-    server.config.update(PREFIX=settings.prefix, COMPRESS_LEVEL=3, COMPRESS_BR_LEVEL=2)
+    server.config.update(PREFIX=settings.prefix, USER_HEADER=settings.user_header)
+    server.config.update(COMPRESS_LEVEL=3, COMPRESS_BR_LEVEL=2)
     Compress(server)
     return app
 

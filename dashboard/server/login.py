@@ -9,7 +9,10 @@ from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, current_user, login_user, logout_user
 
-from dashboard.server import sessions, throttle, users
+from dashboard.accounts import tokens, users
+from dashboard.accounts.roster import Account
+from dashboard.components.access import is_stranger
+from dashboard.server import sessions, throttle
 
 log = logging.getLogger(__name__)
 routes = flask.Blueprint("login", __name__)
@@ -22,7 +25,7 @@ class _Cookie(SecureCookieSessionInterface):
 
 
 def register(server: flask.Flask, prefix: str) -> None:
-    server.secret_key = sessions.signing_key()
+    server.secret_key = tokens.lasting_secret("secret")
     server.session_interface = _Cookie()
     server.config.update(
         SESSION_COOKIE_NAME="wattloom", SESSION_COOKIE_PATH=prefix, SESSION_COOKIE_SAMESITE="Lax"
@@ -35,7 +38,7 @@ def register(server: flask.Flask, prefix: str) -> None:
 
 @routes.get("/login")
 def form() -> ResponseReturnValue:
-    return _onward() if flask.g.get("role") else flask.render_template("login.html")
+    return _onward() if flask.g.get("role") and not is_stranger() else _page()
 
 
 @routes.post("/login")
@@ -44,10 +47,11 @@ def submit() -> ResponseReturnValue:
     if not throttle.may_try(address, name):
         problem = f"Too many attempts. Try again in {throttle.THROTTLE_SECONDS // 60} minutes."
         retry = {"Retry-After": str(throttle.THROTTLE_SECONDS)}
-        return flask.render_template("login.html", name=name, problem=problem), 429, retry
-    if not (user := users.verify(name, request.form.get("password", ""))):
+        return _page(name=name, problem=problem), 429, retry
+    password = request.form.get("password", "")
+    if not (user := users.verify(name, password) if name else _owner_if(password)):
         log.warning("A login from %s failed", address)  # not the name, which may be a misplaced password
-        return flask.render_template("login.html", name=name, problem="Wrong name or password."), 401
+        return _page(name=name, problem="Wrong name or password." if name else "Wrong token."), 401
     throttle.forgive(address, name)
     login_user(sessions.begin(user))
     log.info("%s logged in from %s", user.name, address)
@@ -60,6 +64,14 @@ def logout() -> ResponseReturnValue:
         sessions.end(current_user)
     logout_user()
     return flask.redirect(flask.url_for(".form"), 303)
+
+
+def _page(**shown: str) -> str:
+    return flask.render_template("login.html", by_token=not users.ROSTER.read(), **shown)
+
+
+def _owner_if(token: str) -> Account | None:
+    return owner if (owner := tokens.owner()) == tokens.verify(token.strip()) else None
 
 
 def _onward() -> ResponseReturnValue:

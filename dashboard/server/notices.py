@@ -12,9 +12,11 @@ log = logging.getLogger(__name__)
 
 
 class Refusal(Exception):
-    def __init__(self, status: int, title: str, advice: str, command: str = "") -> None:
+    def __init__(self, status: int, title: str, advice: str) -> None:
         super().__init__(title)
-        self.status, self.title, self.advice, self.command = status, title, advice, command
+        self.status = status
+        self.title = title
+        self.advice = advice
 
 
 def register(server: flask.Flask) -> None:
@@ -23,7 +25,7 @@ def register(server: flask.Flask) -> None:
 
 def _respond(error: Exception) -> flask.Response:
     refusal = _refusal(error)
-    text = f"{refusal.title}. {refusal.advice} {refusal.command}".strip()
+    text = f"{refusal.title}. {refusal.advice}".strip()
     if flask.request.endpoint == "health":
         return flask.make_response({"status": "unavailable", "cause": text}, refusal.status)
     if flask.request.accept_mimetypes.best_match(["text/plain", "text/html"]) == "text/html":
@@ -38,8 +40,10 @@ def _refusal(error: Exception) -> Refusal:
         case HTTPException():
             return Refusal(error.code or 500, error.name, error.description or "")
         case ReadOnlyError():
-            return Refusal(403, error.cause, "You are logged in as a viewer.")
-        case InputError() if flask.g.get("role") and flask.request.endpoint != "health":
+            return Refusal(
+                403, error.cause, f"{error.remedy}." if flask.g.get("user_name") else "Log in first."
+            )
+        case InputError() if flask.g.get("user_name") and flask.request.endpoint != "health":
             return Refusal(400, "That did not work", str(error))
         case InputError():  # the workspace's state is no stranger's business
             log.error("%s", error)

@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from typing import Self
 
 from core.errors import InputError
-from dashboard.server import users
+from dashboard.accounts import users
 
 
 @dataclass(frozen=True)
@@ -28,25 +28,14 @@ class Settings:
                 f"Anyone could send the header {settings.user_header}",
                 "Name the proxy that sets it, with --trusted-proxy or WATTLOOM_TRUSTED_PROXY",
             )
-        if settings.prefix != "/":
-            settings.require_logins("behind a proxy")
         return settings
 
     def has_logins(self) -> bool:
-        return bool(self.user_header or users.read())
-
-    def require_logins(self, where: str) -> None:
-        if not self.has_logins():
-            raise InputError(f"Wattloom will not serve {where} without logins", users.HOW_TO_ADD)
+        return bool(self.user_header or users.ROSTER.read())
 
     def trusts(self, peer: str | None) -> bool:
         address = _address(peer)
         return address is not None and any(address in network for network in self.proxies)
-
-
-def is_loopback(host: str | None) -> bool:
-    address = _address(host)
-    return address.is_loopback if address else host == "localhost"
 
 
 def _address(text: str | None) -> IPv4Address | IPv6Address | None:

@@ -4,7 +4,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from core.store import Dataset
-from dashboard.components.access import account
+from dashboard.components.access import account, invitation
 from dashboard.components.elements import attributes, badge, icon, icon_button, without_click_counts
 from dashboard.components.page import Page
 from dashboard.components.view import address
@@ -16,7 +16,7 @@ def layout() -> html.Div:
         [
             html.A("Skip to the page", href="#page", className="visually-hidden-focusable skip-link"),
             _navigation(),
-            html.Div([_top_bar(), html.Main(id="page", tabIndex=-1)], className="workspace"),
+            html.Div([_top_bar(), invitation(), html.Main(id="page", tabIndex=-1)], className="workspace"),
             html.Div(id="job", role="status"),
             html.Div(id="toast", role="status", **attributes(data_action="dismissToast")),
             dcc.Store(id="route"),
@@ -40,6 +40,7 @@ def _navigation() -> html.Nav:
     links = [
         html.A([icon(page.icon), html.Span(page.label)], href=address(name), **attributes(data_page=name))
         for name, page in all_pages().items()
+        if page.is_allowed
     ]
     return html.Nav(
         [html.Span(className="logo"), *links], className="side-nav", **attributes(aria_label="Pages")

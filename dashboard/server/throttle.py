@@ -3,7 +3,7 @@
 import diskcache
 
 from core.runtime.disk_cache import DiskCache
-from dashboard.server import users
+from dashboard.accounts.roster import key_of
 from dashboard.server.sessions import digest
 
 THROTTLE_SECONDS = 300
@@ -41,5 +41,5 @@ def forgive(address: str, name: str) -> None:
 
 def _allowances(address: str, name: str) -> dict[str, int]:
     """Wrong passwords allowed in `THROTTLE_SECONDS`. One address cannot use up a name's share."""
-    name = users.key_of(name)
+    name = key_of(name)
     return {digest(address, name): 5, digest(address, ""): 50, digest("", name): 30}

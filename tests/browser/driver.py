@@ -11,6 +11,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[2]
+TOKEN = "the-start-up-token"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
 
 
@@ -33,14 +34,16 @@ def running(command, **environment):
     )
     with process:
         try:
-            yield re.search(r"http://\S+", process.stdout.readline()).group()
+            yield re.search(r"http://[^\s?]+", process.stdout.readline()).group()
         finally:
             process.terminate()
 
 
 def serving(home, *options, **environment):
     command = [Path(sys.executable).with_name("wattloom"), "serve", "--port", "0", *options]
-    return running(command, WATTLOOM_HOME=str(home), **environment)
+    return running(
+        command, **{"WATTLOOM_HOME": str(home), "WATTLOOM_TOKEN": TOKEN, "BROWSER": "", **environment}
+    )
 
 
 def settle(page, timeout=120):
@@ -49,8 +52,12 @@ def settle(page, timeout=120):
     page.wait_for_function("() => document.body.dataset.painting === 'ready'", timeout=timeout * 1000)
 
 
+def as_owner(address):
+    return f"{address}{'&' if '?' in address else '?'}token={TOKEN}"
+
+
 def visit(page, address):
-    page.goto(address)
+    page.goto(as_owner(address))
     settle(page)
 
 

@@ -10,10 +10,10 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
+from dashboard.accounts import users
 from dashboard.pages import all_pages
-from dashboard.server import users
 from tests.browser import driver
-from tests.browser.driver import ROOT, card_errors, open_tab, settle, visit
+from tests.browser.driver import ROOT, card_errors, open_tab, settle
 from tests.faults import awkward
 
 PASSWORD = "correct horse"
@@ -84,6 +84,9 @@ def test_a_viewer_gets_every_page_link_and_download_under_the_prefix(page, deplo
     log_in(page, "<b>A&B</b>")
     settle(page)
     for name, shown in all_pages().items():
+        if shown.for_admins:
+            assert not page.locator(f".side-nav [data-page={name}]").count()
+            continue
         page.click(f".side-nav [data-page={name}]")
         settle(page)
         for tab in dict.fromkeys(view["tab"] for view in awkward.views(shown)):
@@ -122,7 +125,7 @@ def test_logging_in_and_out_and_losing_a_login(page, deployed):
     assert page.inner_text(".account-name") == "eda"
 
     other = page.context.new_page()
-    visit(other, f"{deployed}nowhere")
+    other.goto(f"{deployed}nowhere")
     with other.expect_navigation(url="**/energy/login"):
         other.get_by_label("Log out").click()
     other.close()

@@ -4,13 +4,22 @@ import json
 import time
 from urllib.parse import urlencode
 
+from dashboard.accounts import tokens
+
 
 class Visitor:
     """Speaks through Flask's test client, or through a `requests` session with the server's address."""
 
-    def __init__(self, client, root="/"):
+    def __init__(self, client, root="/", *, owner=True):
+        """The `owner` comes with the start-up token."""
         self.client, self.root = client, root
         self.current = None
+        if owner:
+            client.get(f"{root}?{urlencode({'token': tokens.start_up_token()})}")
+
+    def edit(self, name, **fields):
+        """Send a form of the open page."""
+        return self.client.post(f"{self.root}edit", json=self.current | {"edit": name, "fields": fields})
 
     def log_in(self, name, password, **settings):
         return self.client.post(

@@ -12,6 +12,7 @@ import requests
 
 from core.runtime import jobs
 from core.runtime.locks import locked
+from dashboard.accounts import tokens
 from tests.browser.driver import ROOT
 
 
@@ -30,8 +31,6 @@ def taken_port():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--prefix", "/energy/"], "wattloom user add"),
-        (["--host", "0.0.0.0"], "wattloom user add"),
         (["--user-header", "X-Remote-User"], "--trusted-proxy"),
         (["--trusted-proxy", "*"], "cannot name a trusted proxy"),
         (["--prefix", "/a/../b"], "cannot be a prefix"),
@@ -60,7 +59,8 @@ def test_stopping_during_a_job_leaves_no_process_and_no_stuck_job(stop):
     with locked("store"), psutil.Popen(command, **pipes) as server:
         try:
             address = server.stdout.readline().split()[-1]
-            assert requests.get(address, headers={"X-Forwarded-For": "127.0.0.1"}).status_code == 403
+            assert address.endswith(f"/?token={tokens.start_up_token()}")
+            assert "wattloom" in requests.get(address).cookies
             assert jobs.status("demos").state == "running"
             assert server.children()
         finally:

@@ -1,6 +1,6 @@
 import io
 
-from dashboard.server import users
+from dashboard.accounts import users
 
 
 def test_users_are_added_changed_listed_and_removed(wattloom, monkeypatch, home):
@@ -21,4 +21,4 @@ def test_a_short_or_missing_password_adds_nobody(wattloom, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("short\n"))
     for _ in range(2):
         assert "too short" in wattloom("user", "add", "ana").err
-    assert not users.read()
+    assert not users.ROSTER.read()

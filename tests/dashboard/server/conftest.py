@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 from werkzeug.security import generate_password_hash
 
-from dashboard.server import users
+from dashboard.accounts import users
 from dashboard.server.factory import create_app
 from tests.dashboard.visitor import Visitor
 
@@ -14,11 +14,11 @@ PASSWORD = "correct horse"
 def visit(monkeypatch):
     """`visit(PREFIX="/x/")` builds the application with these settings, and gives a visitor to it."""
 
-    def build(**settings):
+    def build(*, owner=False, **settings):
         for name, value in settings.items():
             monkeypatch.setenv(f"WATTLOOM_{name}", value)
         app = create_app()
-        visitor = Visitor(app.server.test_client(), app.config.url_base_pathname)
+        visitor = Visitor(app.server.test_client(), app.config.url_base_pathname, owner=owner)
         visitor.app = app
         return visitor
 

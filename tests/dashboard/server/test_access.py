@@ -10,45 +10,14 @@ from core import store
 from core.runtime import jobs
 from dashboard.components.page import Slot
 from dashboard.pages import all_pages
-from dashboard.server import users
 from dashboard.server.factory import READING
 from tests.dashboard.visitor import errors
-
-BROWSER = {"Accept": "text/html,*/*;q=0.8"}
-ELSEWHERE = {"REMOTE_ADDR": "192.0.2.7"}
 
 
 def every_route(app):
     for rule in app.server.url_map.iter_rules():
         for method in rule.methods & {"GET", "POST", "PUT", "DELETE"}:
             yield method, re.sub(r"<.*?>", "x", rule.rule)
-
-
-@pytest.mark.parametrize("host", ["localhost:8050", "127.0.0.1:8050", "[::1]:8050"])
-def test_without_users_this_machines_browser_is_served(visit, host):
-    assert visit().client.get("/", headers={"Host": host}).status_code == 200
-
-
-def test_without_users_anyone_else_is_told_how_to_add_one(visit):
-    visitor = visit()
-    forwarded = ["X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "Forwarded", "X-Real-IP", "Via"]
-    strangers = [
-        {"environ_base": ELSEWHERE, "headers": BROWSER},
-        *({"headers": BROWSER | {"Host": host}} for host in ("example.test", "localhost.example.test", "[")),
-        *({"headers": BROWSER | {header: "127.0.0.1"}} for header in forwarded),
-    ]
-    for stranger in strangers:
-        for method, path in every_route(visitor.app):
-            response = visitor.client.open(path, method=method, **stranger)
-            assert response.status_code == 403, (stranger, path)
-            assert "wattloom user add" in response.text
-
-
-def test_removing_the_last_user_does_not_open_a_running_server(visit, accounts):
-    client = visit().client
-    users.remove("eda")
-    users.remove("vic")
-    assert client.get("/").status_code == 403
 
 
 def test_an_unreadable_list_of_users_admits_nobody_and_tells_nothing(visit, accounts, home):

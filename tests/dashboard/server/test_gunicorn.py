@@ -19,7 +19,7 @@ def test_several_workers_share_logins_and_compute_nothing_twice(accounts, tmp_pa
         meters.simulate(draft, size=12)
 
     def browse(k):
-        visitor = Visitor(requests.Session(), root)
+        visitor = Visitor(requests.Session(), root, owner=False)
         visitor.log_in("vic", accounts)
         visitor.open("benchmark", k=k)
         return visitor.settle()

@@ -2,7 +2,8 @@ import time
 
 import pytest
 
-from dashboard.server import sessions, throttle, users
+from dashboard.accounts import users
+from dashboard.server import sessions, throttle
 
 
 def is_in(visitor):
@@ -70,7 +71,7 @@ def test_a_copied_cookie_dies_with_its_login(ending, visit, accounts, monkeypatc
     later = time.time() + sessions.LOGIN_SECONDS + 1
     {
         "logout": lambda: owner.client.post("/logout"),
-        "removal": lambda: users.remove("vic"),
+        "removal": lambda: users.ROSTER.remove("vic"),
         "new password": lambda: users.add("vic", None, "another one"),
         "time": lambda: monkeypatch.setattr(time, "time", lambda: later),
     }[ending]()

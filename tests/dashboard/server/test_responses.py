@@ -10,7 +10,7 @@ PLOTLY = f"/assets/{static.PLOTLY}"
 
 
 def test_every_answer_carries_the_policy_and_data_is_never_cached(visit):
-    visitor = visit()
+    visitor = visit(owner=True)
     refused = visitor.client.get("/", headers={"Host": "example.test"})
     for response in (visitor.client.get("/"), visitor.route("gcc"), visitor.client.get("/assets/x"), refused):
         policy = dict(rule.split(" ", 1) for rule in response.headers["Content-Security-Policy"].split("; "))
@@ -25,7 +25,9 @@ def test_a_fault_shows_a_reference_that_is_logged_without_data(visit, monkeypatc
     meter = "Vault " + "meter"
     monkeypatch.setattr(all_pages()["gcc"].view, "values_in", lambda query: {}[meter])
     slot = next(iter(all_pages()["gcc"].slots))
-    response = visit(LOG="info").client.get(f"/download/gcc/{slot}.csv", headers={"Accept": "text/html"})
+    response = visit(owner=True, LOG="info").client.get(
+        f"/download/gcc/{slot}.csv", headers={"Accept": "text/html"}
+    )
     assert response.status_code == 500
     assert f"Reference {re.search(r'reference ([0-9a-f]+)', response.text)[1]}: KeyError" in caplog.text
     assert meter not in caplog.text + response.text
@@ -33,7 +35,7 @@ def test_a_fault_shows_a_reference_that_is_logged_without_data(visit, monkeypatc
 
 
 def test_static_files_are_compressed_once_and_revalidate(visit, monkeypatch):
-    client = visit().client
+    client = visit(owner=True).client
     for path in (PLOTLY, "/assets/charts.js", "/assets/vendor/bootstrap/bootstrap.min.css"):
         plain, first = client.get(path), client.get(path, headers={"Accept-Encoding": "gzip, br"})
         assert gzip.decompress(first.data) == plain.data
@@ -45,7 +47,7 @@ def test_static_files_are_compressed_once_and_revalidate(visit, monkeypatch):
 
 
 def test_only_static_files_are_served_as_such(visit):
-    client = visit().client
+    client = visit(owner=True).client
     for path in ("/assets/..%2fapp.py", "/assets/vendor", "/_dash-component-suites/dash/dash.py"):
         assert client.get(path).status_code == 404
 

@@ -21,7 +21,7 @@ def kept(home):
 
 def test_files_keep_their_names_and_stay_in_their_folder(visit, home):
     files = {"/site/Zähler 1.csv": b"one", "../../../two.csv": b"two\n", "C:\\x\\three.csv": b""}
-    assert visit().client.post("/upload", data=body(files)).status_code == 200
+    assert visit(owner=True).client.post("/upload", data=body(files)).status_code == 200
     assert kept(home) == {"Zähler 1.csv": b"one", "two.csv": b"two\n", "three.csv": b""}
 
 
@@ -35,12 +35,12 @@ def test_files_keep_their_names_and_stay_in_their_folder(visit, home):
 )
 def test_a_broken_or_too_large_upload_keeps_nothing(visit, home, monkeypatch, data, cause):
     monkeypatch.setattr(limits, "UPLOAD_BYTES", 100)
-    response = visit().client.post("/upload", data=data)
+    response = visit(owner=True).client.post("/upload", data=data)
     assert (response.status_code, cause in response.text, kept(home)) == (400, True, {})
 
 
 def test_a_viewer_can_neither_upload_nor_export(visit, accounts):
-    visitor = visit()
+    visitor = visit(owner=True)
     visitor.log_in("vic", accounts)
     assert visitor.client.post("/upload", data=body({"a.csv": b"1"})).status_code == 403
     assert visitor.client.get("/export?dataset=demo").status_code == 403
@@ -48,7 +48,7 @@ def test_a_viewer_can_neither_upload_nor_export(visit, accounts):
 
 @pytest.mark.parametrize("kind", store.KINDS)
 def test_an_example_downloads_and_is_recognised(visit, tmp_path, kind):
-    content = visit().client.get(f"/examples/{kind}.zip").data
+    content = visit(owner=True).client.get(f"/examples/{kind}.zip").data
     assert len(zipfile.ZipFile(io.BytesIO(content)).namelist()) == len(
         list((SHIPPED / "examples" / kind).iterdir())
     )
