@@ -20,7 +20,16 @@
   }
 
   const outsideCharts = (change) => !(change.target instanceof SVGElement);
-  new MutationObserver((changes) => changes.some(outsideCharts) && complete()).observe(document.body, {
+
+  function follow(changes) {
+    for (const { type, target } of changes) {
+      const control = type === "attributes" && target.closest(".control[data-live]");
+      if (control) wattloom.moved(control.id.replace(/-control$/, ""), Number(target.ariaValueNow));
+    }
+    if (changes.some(outsideCharts)) complete();
+  }
+
+  new MutationObserver(follow).observe(document.body, {
     subtree: true,
     childList: true,
     attributeFilter: ["aria-valuenow"],

@@ -9,16 +9,16 @@
   };
 
   // The server answers 202 while a job is still computing what the file needs.
-  async function download(path, button) {
+  async function download(path, button, request = {}) {
     const query = new URLSearchParams(location.search);
     query.set("units", wattloom.preferences().units);
     button.ariaBusy = "true";
     try {
       let response;
-      while ((response = await fetch(`${wattloom.root}${path}?${query}`)).status === 202) {
+      while ((response = await fetch(`${wattloom.root}${path}?${query}`, request)).status === 202) {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
-      if (!response.ok) return wattloom.setProps("job", { children: await response.text() });
+      if (!response.ok) return wattloom.say(await response.text(), "bad");
       wattloom.save(await response.blob(), response.headers.get("Content-Disposition").split("filename=")[1]);
     } finally {
       button.ariaBusy = null;
@@ -27,7 +27,10 @@
 
   wattloom.actions.downloadNumbers = (button) => {
     const { page } = wattloom.current;
-    download(`download/${page}/${button.closest("[data-slot]").dataset.slot.slice(page.length + 1)}.csv`, button);
+    const { slot } = button.closest("[data-slot]").dataset;
+    const rows = wattloom.rowsShown(document.getElementById(slot));
+    const request = rows ? { method: "POST", body: JSON.stringify(rows) } : {};
+    download(`download/${page}/${slot.slice(page.length + 1)}.csv`, button, request);
   };
 
   wattloom.actions.downloadReport = (button) => download(`report/${wattloom.current.page}`, button);

@@ -1,42 +1,50 @@
 // Presentation mode: no chrome, larger type, and the arrow keys step through the saved views.
 (() => {
-  const here = () => location.pathname + location.search;
-  const saved = () => wattloom.recall("views", []);
+  const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+  // The slide on show, or null. It is kept apart from the address, so that it outlasts a moved control and a reload.
+  const place = () => JSON.parse(sessionStorage.getItem("wattloom-slide"));
 
   // With nothing saved, the pages themselves are the slides.
-  const slides = () =>
-    saved().length ? saved() : [...document.querySelectorAll(".side-nav a:not([data-page=data])")].map((link) => link.pathname);
-
-  const position = () => slides().findIndex((slide) => slide === (saved().length ? here() : location.pathname));
-
-  function refresh() {
-    const button = document.querySelector("[data-action=toggleSavedView]");
-    const isSaved = saved().includes(here());
-    button.ariaPressed = isSaved;
-    button.className = `icon-button bi bi-bookmark${isSaved ? "-fill" : ""}`;
-    document.body.dataset.slide = `${position() + 1 || "–"} / ${slides().length}`;
+  function slides() {
+    const saved = wattloom.savedViews().map(({ address }) => address);
+    const pages = document.querySelectorAll(".side-nav .nav-group:not(:last-child) a");
+    return saved.length ? saved : [...pages].map((link) => link.getAttribute("href"));
   }
 
-  wattloom.actions.toggleSavedView = () => {
-    const others = saved().filter((view) => view !== here());
-    wattloom.keep("views", others.length < saved().length ? others : [...others, here()]);
-    refresh();
+  function keep(slide) {
+    sessionStorage.setItem("wattloom-slide", JSON.stringify(slide));
+    document.documentElement.classList.toggle("presenting", slide !== null);
+    document.body.dataset.slide = `${slide + 1 || "–"} / ${slides().length}`;
+  }
+
+  wattloom.present = (slide) => {
+    keep(slide);
+    document.activeElement.blur();
+    wattloom.follow(slides()[slide]);
   };
 
   wattloom.actions.togglePresenting = () => {
-    document.documentElement.classList.toggle("presenting");
+    const here = wattloom.savedViews().length ? wattloom.lastingAddress() : location.pathname.slice(wattloom.root.length) || "./";
+    keep(place() === null ? slides().indexOf(here) : null);
     document.activeElement.blur();
     wattloom.repaint();
   };
 
-  addEventListener("wattloom:address", refresh);
+  document.documentElement.classList.toggle("presenting", place() !== null);
+  addEventListener("wattloom:address", () => keep(place()));
 
   document.addEventListener("keydown", ({ key, target }) => {
-    if (!wattloom.preferences().presenting) return;
+    if (place() === null) return;
     if (key === "Escape") return wattloom.actions.togglePresenting();
-    const step = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[key];
-    if (!step || target.closest("[role=slider], input, .ag-root")) return;
-    const next = slides()[Math.max(position() + step, 0)];
-    if (next) wattloom.follow(next);
+    if (!STEPS[key] || target.closest("[role=slider], [role=listbox], input, .ag-root")) return;
+    const next = Math.max(place() + STEPS[key], 0);
+    if (next < slides().length) wattloom.present(next);
+  });
+
+  // After a control has been touched, the arrow keys must move the slides again, and not that control.
+  document.addEventListener("click", ({ target }) => {
+    if (place() !== null && target.closest(".dash-slider-container, .segmented, .form-switch")) {
+      setTimeout(() => document.activeElement.blur());
+    }
   });
 })();

@@ -20,7 +20,7 @@
   };
 
   function leaveFor(address) {
-    history.replaceState({ scroll: scrollY }, ""); // for the Back button
+    history.replaceState({ scroll: scrollY, tables: wattloom.tableStates() }, ""); // for the Back button
     history.pushState(null, "", address);
   }
 
@@ -53,15 +53,17 @@
     }
     document.title = opened.label ? `${opened.label} · Wattloom` : "Wattloom";
     wattloom.setProps("job", { children: null });
-    if (!opened.view) return void (document.body.dataset.painting = "ready");
+    if (!opened.view) {
+      dispatchEvent(new Event("wattloom:address"));
+      return void (document.body.dataset.painting = "ready");
+    }
     if (opened.view.dataset) {
       wattloom.keep("datasets", [...new Set([opened.view.dataset, ...opened.recent])].slice(0, 20));
     }
-    const { page, view, layout, slots } = opened;
-    wattloom.current = { page, view: { ...view }, layout, slots, shown: {} };
-    wattloom.followControls(wattloom.current);
+    const { page, view, layout, slots, ids, datasetId } = opened;
+    const { scroll, tables = {} } = history.state ?? {};
+    wattloom.current = { page, view: { ...view }, layout, slots, ids, datasetId, tables, shown: {} };
     wattloom.repaint();
-    const { scroll } = history.state ?? {};
     history.replaceState(null, "");
     if (scroll !== undefined) setTimeout(() => scrollTo({ top: scroll, behavior: "instant" }), REVEAL_MS);
     else if (new URLSearchParams(opened.query).has("tab")) setTimeout(wattloom.revealTabs, REVEAL_MS);

@@ -58,6 +58,33 @@
     Object.assign(grid, { columns, key });
     search(box);
     grid.api.updateGridOptions(before === outline(columns) ? { rowData } : { rowData, ...fitted(box) });
+    restore(box);
+  };
+
+  const searchBoxOf = (box) => box.closest("[data-slot]")?.querySelector(".table-search input");
+
+  // Each table's search and sorting, which the Back button brings back.
+  wattloom.tableStates = () => {
+    const sorting = (api) => (api.getColumnState() ?? []).filter(({ sort }) => sort).map(({ colId, sort, sortIndex }) => ({ colId, sort, sortIndex }));
+    const shown = [...grids].filter(([box]) => box.isConnected);
+    return Object.fromEntries(shown.map(([box, { api }]) => [box.id, { text: searchBoxOf(box)?.value, state: sorting(api) }]));
+  };
+
+  function restore(box) {
+    const { text, state } = wattloom.current?.tables[box.id] ?? {};
+    if (!state) return;
+    delete wattloom.current.tables[box.id];
+    grids.get(box).api.applyColumnState({ state });
+    if (!text) return;
+    wattloom.setProps(`${box.id}-search`, { value: text });
+    grids.get(box).api.setGridOption("quickFilterText", text);
+  }
+
+  // The positions of the rows that a table shows, in its order.
+  wattloom.rowsShown = (box) => {
+    const rows = [];
+    grids.get(box)?.api.forEachNodeAfterFilterAndSort(({ data }) => rows.push(Number(data.position)));
+    return grids.get(box)?.columns.length ? rows : null;
   };
 
   // Setting columns is slow, so a bar looks its parts up as it is drawn.
@@ -105,8 +132,7 @@
   }
 
   function search(box) {
-    const text = box.closest("[data-slot]")?.querySelector(".table-search input")?.value;
-    grids.get(box)?.api.setGridOption("quickFilterText", text);
+    grids.get(box)?.api.setGridOption("quickFilterText", searchBoxOf(box)?.value);
   }
 
   document.addEventListener("input", ({ target }) => {

@@ -2,14 +2,8 @@
 (() => {
   const stopsOf = (id) => JSON.parse(document.getElementById(`${id}-control`)?.dataset.stops ?? null);
 
-  // Dash throws on an unknown id.
-  wattloom.inLayout = (id) => {
-    try {
-      return Boolean(dash_component_api.getLayout(id));
-    } catch {
-      return false;
-    }
-  };
+  // Dash fetches some controls' code late, so they are in the layout before they are in the document.
+  wattloom.inLayout = (id) => Boolean(wattloom.current?.ids.includes(id) || document.getElementById(id));
 
   function change(name, value) {
     if (name === "tab") wattloom.showTab(value);
@@ -30,28 +24,20 @@
     Object.keys(values).join() === "tab" ? wattloom.repaintTab() : wattloom.repaint();
   };
 
-  const valueOf = (id) => (wattloom.inLayout(id) ? dash_component_api.getLayout(id).props.value : undefined);
-
-  // Listens to Dash's store itself: its callbacks run only after the next frame.
-  wattloom.followControls = (current) => {
-    const { page, view } = current;
-    const seen = new Map(Object.keys(view).filter((name) => wattloom.inLayout(`${page}-${name}`)).map((name) => [name, valueOf(`${page}-${name}`)]));
-    const stop = dash_stores[0].subscribe(() => {
-      if (current !== wattloom.current) return stop();
-      for (const [name, before] of seen) {
-        const value = valueOf(`${page}-${name}`);
-        if (value === before || value === undefined) continue;
-        seen.set(name, value);
-        queueMicrotask(() => current === wattloom.current && moved(name, stopsOf(`${page}-${name}`)?.[value] ?? value));
-      }
-    });
-  };
-
-  function moved(name, value) {
-    const { page, view } = wattloom.current;
+  wattloom.moved = (id, position) => {
+    const { page, view } = wattloom.current ?? {};
+    const name = id.slice(`${page}-`.length);
+    if (!id.startsWith(`${page}-`) || !(name in view) || position === undefined) return;
+    const value = stopsOf(id)?.[position] ?? position;
     if (JSON.stringify(value) === JSON.stringify(view[name])) return;
     if (name === "dataset") return wattloom.follow(`${page}?${new URLSearchParams({ dataset: value, tab: view.tab })}`);
     change(name, value);
-    wattloom.set(wattloom.consequences[`${page}-${name}`]?.() ?? {});
-  }
+    wattloom.set(wattloom.consequences[id]?.() ?? {});
+  };
+
+  // A Dash callback runs a frame late, so a live slider is followed by its ARIA value instead: see controls.js.
+  dash_clientside.wattloom.controlChanged = (value) => {
+    const [id] = Object.keys(dash_clientside.callback_context.inputs)[0].split(".");
+    if (!document.getElementById(`${id}-control`)?.dataset.live) wattloom.moved(id, value);
+  };
 })();

@@ -63,7 +63,10 @@ def table_card(
     controls: Sequence[Component] = (),
 ) -> html.Section:
     search = html.Label(
-        [html.Span("Search", className="visually-hidden"), dcc.Input(type="search", placeholder="Search")],
+        [
+            html.Span("Search", className="visually-hidden"),
+            dcc.Input(id=f"{id}-search", type="search", placeholder="Search"),
+        ],
         className="table-search",
     )
     controls = [*controls, search] if searchable else controls

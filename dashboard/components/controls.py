@@ -54,6 +54,8 @@ def slider(
         allow_direct_input=False,
         included=False,
     )
+    if live:
+        data["data_live"] = True
     return labelled(id, label, control, width, data_shows_value=not every_stop_marked, **data)
 
 

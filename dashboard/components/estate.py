@@ -33,6 +33,13 @@ class EstateView(View):
         view._estate = data
         return view
 
+    def unmet(self, values: Mapping[str, Any]) -> list[str]:
+        return [
+            f"The link asks for the {field} “{values[field]}”, which is not here. It was left out."
+            for field in ("group", "fuel")
+            if values.get(field) and values[field] != getattr(self, field)
+        ]
+
     @property
     def estate(self) -> Dataset:
         """The dataset before the fuel and the group were chosen."""

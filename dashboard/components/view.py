@@ -48,6 +48,10 @@ class View(BaseModel):
         lists = {name for name, field in cls.model_fields.items() if get_origin(field.annotation) is tuple}
         return {name: found if name in lists else found[-1] for name, found in parse_qs(query).items()}
 
+    def unmet(self, values: Mapping[str, Any]) -> list[str]:
+        """A sentence for each thing that an address asked for, and that this view cannot show."""
+        return []
+
     @property
     def data(self) -> Dataset:
         """The dataset's snapshot. One repaint reads one snapshot, so it never mixes old and new."""

@@ -4,6 +4,7 @@ import io
 from typing import Any
 
 import flask
+from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 from werkzeug.utils import secure_filename
 
 from core import store
@@ -22,8 +23,9 @@ from dashboard.server.routing import units_named
 routes = flask.Blueprint("downloads", __name__)
 
 
-@routes.get("/download/<page_name>/<slot>.csv")
+@routes.route("/download/<page_name>/<slot>.csv", methods=["GET", "POST"])
 def numbers(page_name: str, slot: str) -> flask.Response:
+    """A post holds the positions of the rows that the reader's search and sorting left, in their order."""
     page, values, dataset = _asked_for(page_name)
     if slot not in page.slots:
         flask.abort(404)
@@ -32,7 +34,10 @@ def numbers(page_name: str, slot: str) -> flask.Response:
         drawn = page.slots[slot].draw(view)
         if not isinstance(drawn, Chart | Table):
             flask.abort(404)
-        content = to_csv(drawn.table()).encode("utf-8-sig")  # the mark tells Excel the encoding
+        table = drawn.table()
+    if flask.request.method == "POST":
+        table = table.iloc[_positions(len(table))]
+    content = to_csv(table).encode("utf-8-sig")  # the mark tells Excel the encoding
     return attachment(content, f"{dataset.name if dataset else 'all'}-{page_name}-{slot}.csv")
 
 
@@ -44,6 +49,16 @@ def report(page_name: str) -> flask.Response:
     with deferring():
         document = render(dataset, units_named(values.get("units")), page_name, values)
     return attachment(document.encode(), f"{values.get('id', dataset.name)}-report.html")
+
+
+def _positions(rows: int) -> list[int]:
+    try:
+        positions = TypeAdapter(list[NonNegativeInt]).validate_json(flask.request.get_data())
+    except ValidationError:
+        flask.abort(400)
+    if max(positions, default=-1) >= rows or len(positions) > rows:
+        raise InputError("The table has changed meanwhile", "Try again")
+    return positions
 
 
 def _asked_for(page_name: str) -> tuple[Page, dict[str, Any], Dataset | None]:

@@ -30,7 +30,7 @@ from dashboard.server.settings import Settings
 
 VENDORED = ("vendor/bootstrap/bootstrap.min.css", "vendor/bootstrap-icons/bootstrap-icons.min.css")
 BLUEPRINTS = (painting.routes, editing.routes, downloads.routes, upload.routes)
-READING = (routing.open_page, painting.paint)  # the only callback and route that a viewer may post to
+READING = (routing.open_page, painting.paint, downloads.numbers)  # all that a viewer may post to
 
 INDEX = """<!DOCTYPE html>
 <html lang="en">

@@ -11,8 +11,8 @@ from core.runtime import jobs
 from core.store import Dataset
 from dashboard import theme
 from dashboard.components import states
-from dashboard.components.access import can_edit
-from dashboard.components.elements import without_click_counts
+from dashboard.components.access import can_edit, is_stranger
+from dashboard.components.elements import walk, without_click_counts
 from dashboard.components.encoding import to_json
 from dashboard.components.page import Page
 from dashboard.components.view import address
@@ -28,6 +28,12 @@ def register(app: Dash) -> None:
     outputs = Output("page", "children"), Output("picker", "children"), Output("opened", "data")
     app.callback(*outputs, Input("route", "data"), prevent_initial_call=True)(open_page)
     app.clientside_callback(ClientsideFunction("wattloom", "opened"), Input("opened", "data"))
+    changed = ClientsideFunction("wattloom", "controlChanged")
+    for page in all_pages().values():
+        for field in page.view.model_fields:
+            app.clientside_callback(
+                changed, Input(f"{page.name}-{field}", "value"), prevent_initial_call=True
+            )
     app.callback(Input("add-demos", "n_clicks"), prevent_initial_call=True)(_add_demos)
 
 
@@ -63,16 +69,28 @@ def open_page(route: dict[str, Any]) -> Opened:
     try:
         values, dataset = page.view.values_in(route["query"]), None
         if page.kinds:
-            if not (datasets := page.datasets()):
+            datasets = page.datasets()
+            if (wanted := values.get("dataset")) and not any(
+                wanted in (each.name, each.id) for each in datasets
+            ):
+                return _without(wanted, page, datasets), None, route
+            if not datasets:
                 return _without_data(page, route)
             dataset = _chosen(datasets, [values.get("dataset"), *route["recent"]])
             picker = shell.picker(page, datasets, dataset)
         view = page.view_of(values, dataset, units_named(route["units"]))
         slots = [f"{page.name}-{name}" for name in page.slots]
-        known = {"view": view.model_dump(mode="json"), "layout": layout_digest(page, dataset)}
+        known: dict[str, Any] = {
+            "view": view.model_dump(mode="json"),
+            "layout": layout_digest(page, dataset),
+            "slots": slots,
+        }
+        unmet = [states.notice(sentence, "warning") for sentence in view.unmet(values)]
         # A new id makes React build it afresh, without the last visit's charts, tables and open tab.
-        content = html.Div(page.layout(view), id=f"visit-{route['visit']}", className="visit")
-        return without_click_counts(content), picker, route | known | {"label": page.label, "slots": slots}
+        content = html.Div([*unmet, *page.layout(view)], id=f"visit-{route['visit']}", className="visit")
+        known["ids"] = [part.id for part in walk([content, picker]) if hasattr(part, "id")]
+        known |= {"label": page.label, "datasetId": dataset and dataset.id}
+        return without_click_counts(content), picker, route | known
     except Exception as error:
         message = str(error) if isinstance(error, InputError) else log_unexpected(error)
         manage = states.link_button("Manage data", address("data"))
@@ -84,8 +102,14 @@ def open_page(route: dict[str, Any]) -> Opened:
 
 
 def _chosen(datasets: list[Dataset], wishes: list[Any]) -> Dataset:
-    named = {dataset.name: dataset for dataset in datasets}
+    named = {key: dataset for dataset in datasets for key in (dataset.id, dataset.name)}
     return next((named[wish] for wish in wishes if wish in named), datasets[0])
+
+
+def _without(wanted: str, page: Page, datasets: list[Dataset]) -> Any:
+    others = [states.link_button(each.name, address(page.name, dataset=each.name)) for each in datasets[:6]]
+    advice = "Log in first." if is_stranger() else "It may have been renamed or deleted, or be closed to you."
+    return states.empty(f"This page has no dataset “{wanted}”", advice, *others, symbol="signpost-split")
 
 
 def _without_data(page: Page, route: dict[str, Any]) -> Opened:

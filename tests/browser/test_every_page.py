@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -82,7 +83,7 @@ def test_after_a_change_the_charts_show_what_a_fresh_page_shows(page, demo_serve
     assert before != after == page.evaluate(computed)
 
 
-def test_going_back_restores_the_tab_the_place_and_an_unfiltered_table(page, demo_server):
+def test_going_back_restores_the_tab_the_place_and_the_search(page, demo_server):
     visit(page, demo_server + "benchmark")
     open_tab(page, "buildings")
     page.get_by_role("searchbox").fill("Aravaca Works")
@@ -96,7 +97,36 @@ def test_going_back_restores_the_tab_the_place_and_an_unfiltered_table(page, dem
     settle(page)
     page.wait_for_timeout(300)
     assert page.evaluate("scrollY") == pytest.approx(place, abs=20) != 0
-    expect(page.locator("#benchmark-buildings [row-index='9'] a")).to_be_attached()
+    expect(page.get_by_role("searchbox")).to_have_value("Aravaca Works")
+    expect(page.locator("#benchmark-buildings .ag-row a")).to_have_count(1)
+
+
+def test_a_tables_download_follows_its_search_and_sorting(page, demo_server):
+    visit(page, demo_server + "data?tab=meters")
+    page.locator("#data-meters-search").fill("Aravaca")
+    for _ in range(2):
+        page.locator("#data-meters .ag-header-cell[col-id=total]").click()
+    expect(page.locator("#data-meters .ag-header-cell[col-id=total]")).to_have_attribute(
+        "aria-sort", "descending"
+    )
+    with page.expect_download() as download:
+        page.click("[data-slot=data-meters] [data-action=downloadNumbers]")
+    rows = pd.read_csv(download.value.path())
+    assert len(rows) > 1
+    assert rows["Meter"].str.contains("Aravaca").all()
+    assert rows["Total"].is_monotonic_decreasing
+
+
+@pytest.mark.parametrize("name", all_pages())
+def test_every_tab_reads_on_a_phone(page, demo_server, name):
+    page.set_viewport_size({"width": 390, "height": 844})
+    visit(page, demo_server + name)
+    expect(page.get_by_label("Log out")).to_be_in_viewport(ratio=1)
+    assert name == "building" or page.inner_text("h1") == all_pages()[name].label
+    for number, tab in enumerate(tabs_of(page) or [""]):
+        if number:
+            open_tab(page, tab)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, tab
 
 
 def test_charts_follow_the_window_and_keep_their_legends_clear(page, demo_server):

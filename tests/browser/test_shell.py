@@ -1,7 +1,5 @@
 """What holds on every page: address state, repainting, themes, jobs and presenting."""
 
-import pytest
-
 from core import demo, store
 from core.demo import meters
 from core.runtime.locks import locked
@@ -27,9 +25,16 @@ def test_a_fresh_workspace_opens_on_the_simulated_portfolio(page, serve, home):
 
 
 def test_bad_values_in_the_address_fall_back(page, demo_server):
-    visit(page, f"{demo_server}benchmark?dataset=gone&k=99&algorithm=x&tab=y&use=z&radius=nan")
+    visit(page, f"{demo_server}benchmark?k=99&algorithm=x&tab=y&use=z&radius=nan")
     assert page.get_attribute("#benchmark-k [role=slider]", "aria-valuenow") == "3"
     assert "300 buildings" in page.inner_text("#benchmark-finding")
+
+
+def test_a_link_to_what_is_gone_says_so(page, demo_server):
+    visit(page, f"{demo_server}savings?dataset=gone")
+    assert page.inner_text("h1") == "This page has no dataset “gone”"
+    visit(page, f"{demo_server}usage?dataset=demo&group=Atlantis")
+    assert "the group “Atlantis”, which is not here" in page.inner_text("#page")
 
 
 def test_an_unknown_page_says_so(page, demo_server):
@@ -138,17 +143,3 @@ def test_a_page_without_data_offers_the_demo(page, serve, home):
     visit(page, f"{serve(home)}benchmark")
     page.get_by_role("button", name="Try simulated data").click()
     page.locator("#benchmark-finding", has_text="300 buildings").wait_for(timeout=60_000)
-
-
-@pytest.mark.parametrize(("keys", "ends_on"), [(["ArrowLeft"], "k=4"), (["ArrowLeft", "ArrowRight"], "k=5")])
-def test_presenting_steps_through_saved_views(page, demo_server, keys, ends_on):
-    visit(page, f"{demo_server}benchmark")
-    for _ in range(2):
-        nudge(page, "benchmark-k")
-        page.click("[data-action=toggleSavedView]")
-    page.click("[data-action=togglePresenting]")
-    assert page.is_hidden(".side-nav")
-    for key in keys:
-        page.keyboard.press(key)
-        settle(page)
-    assert page.url.endswith(ends_on)

@@ -55,7 +55,7 @@ def test_a_viewer_may_post_only_what_reads(visit, accounts):
     for output in edits:
         assert visitor.client.post("/_dash-update-component", json={"output": output}).status_code == 403
     for method, path in every_route(visitor.app):
-        if method != "GET" and path not in ("/login", "/logout", "/paint"):
+        if method != "GET" and path not in ("/login", "/logout", "/paint", "/download/x/x.csv"):
             assert visitor.client.open(path, method=method).status_code == 403
     packed = gzip.compress(json.dumps({"output": edits[0]}).encode())
     headers = {"Content-Encoding": "gzip", "Content-Type": "application/json"}

@@ -23,7 +23,7 @@ OWN = 12
 
 
 def write_estate(factor):
-    """Two departments. The other one's buildings, meters and group hold the marker; `factor` scales its load."""
+    """Two departments. The other one's names hold the marker, and `factor` changes its load."""
     portfolio = simulate_portfolio(OWN + 4, days=400, uses=["Office"])
     own = portfolio.buildings.index < OWN
     ids = portfolio.buildings["id"].where(own, MARKER + portfolio.buildings["id"])
