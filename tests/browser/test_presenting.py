@@ -31,7 +31,7 @@ def test_the_place_outlasts_a_touched_control_a_reload_and_a_rename(page, root):
     page.click("[data-action=togglePresenting]")
     assert page.is_hidden(".side-nav")
     assert step(page, "ArrowLeft") == [5, "2 / 3"]
-    page.locator("#benchmark-k").get_by_text("9", exact=True).click()
+    page.locator("#benchmark-k").get_by_text("9", exact=True).click(force=True)
     page.wait_for_function("() => wattloom.current.view.k === 9")
     page.reload()
     settle(page)

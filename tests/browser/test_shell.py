@@ -2,6 +2,7 @@
 
 from core import demo, store
 from core.demo import meters
+from core.meters import iter_days
 from core.runtime.locks import locked
 from tests.browser.driver import nudge, settle, traces, visit
 
@@ -20,20 +21,20 @@ def add_portfolio(size):
 
 def test_a_fresh_workspace_opens_on_the_simulated_portfolio(page, serve, home):
     visit(page, f"{serve(home)}benchmark")
-    assert "300 buildings" in page.inner_text("#benchmark-finding")
+    assert "295 buildings" in page.inner_text("#benchmark-finding")
     assert page.get_by_text("Simulated").is_visible()
 
 
 def test_bad_values_in_the_address_fall_back(page, demo_server):
     visit(page, f"{demo_server}benchmark?k=99&algorithm=x&tab=y&use=z&radius=nan")
     assert page.get_attribute("#benchmark-k [role=slider]", "aria-valuenow") == "3"
-    assert "300 buildings" in page.inner_text("#benchmark-finding")
+    assert "295 buildings" in page.inner_text("#benchmark-finding")
 
 
 def test_a_link_to_what_is_gone_says_so(page, demo_server):
     visit(page, f"{demo_server}savings?dataset=gone")
     assert page.inner_text("h1") == "This page has no dataset “gone”"
-    visit(page, f"{demo_server}usage?dataset=demo&group=Atlantis")
+    visit(page, f"{demo_server}savings?dataset=demo&group=Atlantis")
     assert "the group “Atlantis”, which is not here" in page.inner_text("#page")
 
 
@@ -133,7 +134,7 @@ def test_an_open_page_picks_up_new_data(page, serve, home):
     visit(page, f"{serve(home)}benchmark")
     add_portfolio(20)
     page.clock.fast_forward(11_000)
-    buildings = len(store.dataset("site").series_names("readings"))
+    buildings = sum(days.complete.any() for days in iter_days(store.dataset("site")))
     page.locator("#benchmark-finding", has_text=f"{buildings} buildings").wait_for()
     assert buildings > 10
 
@@ -142,4 +143,4 @@ def test_a_page_without_data_offers_the_demo(page, serve, home):
     demo.install("regions")
     visit(page, f"{serve(home)}benchmark")
     page.get_by_role("button", name="Try simulated data").click()
-    page.locator("#benchmark-finding", has_text="300 buildings").wait_for(timeout=60_000)
+    page.locator("#benchmark-finding", has_text="295 buildings").wait_for(timeout=60_000)

@@ -17,7 +17,7 @@ class Visitor:
         if owner:
             client.get(f"{root}?{urlencode({'token': tokens.start_up_token()})}")
 
-    def edit(self, name, **fields):
+    def edit(self, name, /, **fields):
         """Send a form of the open page."""
         return self.client.post(f"{self.root}edit", json=self.current | {"edit": name, "fields": fields})
 

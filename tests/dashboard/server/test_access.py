@@ -4,13 +4,13 @@ import json
 import re
 
 import pytest
-from tests.core.test_cache import poll, until_released
 
 from core import store
 from core.runtime import jobs
 from dashboard.components.page import Slot
 from dashboard.pages import all_pages
 from dashboard.server.factory import READING
+from tests.core.runtime.test_cache import poll, until_released
 from tests.dashboard.visitor import errors
 
 
