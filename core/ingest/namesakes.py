@@ -11,10 +11,10 @@ import numpy as np
 from core.arrays import Floats
 from core.ingest.files import Folder
 from core.ingest.report import Report
+from core.ingest.wording import listed
 
 _CORRECTED_SHARE = 0.25
 _EDGE_READINGS = 2  # An export may cut its first and last interval short.
-_LISTED = 6
 
 
 class Source(NamedTuple):
@@ -55,12 +55,12 @@ def distinct_names(sources: Sequence[Source], noun: str, report: Report) -> list
     if parted:
         report.note(
             f"Files of one name give different readings for the same period, so each {noun} is named "
-            f"with its folder: {_listed(parted)}."
+            f"with its folder: {listed(parted)}."
         )
     if joined:
         report.note(
             f"Files of one name in several folders do not disagree, and were joined as one {noun}: "
-            f"{_listed(joined)}."
+            f"{listed(joined)}."
         )
     return [renamed.get((source.name, source.folder), source.name) for source in sources]
 
@@ -108,8 +108,3 @@ def _any_disagree(sources: Iterable[Source]) -> bool:
             return True
         running.append((source.times.max(), source))
     return False
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _LISTED:,} more" if names[_LISTED:] else ""
-    return ", ".join(f"“{name}”" for name in names[:_LISTED]) + more

@@ -105,6 +105,13 @@ class Report:
             listed = islice(rows, LISTED_ROWS - len(self.rows))
             self.rows.extend(SetAside(file, line, reason, text) for file, line, text in listed)
 
+    def absorb(self, other: "Report") -> None:
+        """Take over another report's facts, notes and tallies."""
+        for label, values in other.facts.items():
+            self.facts.setdefault(label, {}).update(values)
+        self.notes += [note for note in other.notes if note not in self.notes]
+        self.counts.update(other.counts)
+
     def side(self) -> "Report":
         """For a side file, such as the weather: the same report, without a place in the preview."""
         return replace(self, layouts=[], facts={})

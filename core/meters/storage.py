@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.meters.bills import NO_BILLS, Bills
 from core.meters.estate import Estate, Row, scale, stated_unit
-from core.meters.fuels import ELECTRICITY, UNITS, quantity_per
+from core.meters.fuels import ELECTRICITY, KWH_PER_M3, UNITS, quantity_per
 from core.store import Dataset, Draft, Series
 from core.store.series import EMPTY
 
@@ -37,13 +37,19 @@ def meter_ids(dataset: Dataset) -> list[str]:
     return sorted({meter for table in SERIES_TABLES[:3] for meter in dataset.series_names(table)})
 
 
-def iter_stored(dataset: Dataset, ids: Iterable[str]) -> Iterator[Quantities]:
-    """These meters as they are stored: in the kWh or m³ that their files stated."""
+def iter_stored(dataset: Dataset, ids: Iterable[str], since: int | None = None) -> Iterator[Quantities]:
+    """These meters as they are stored, in the kWh or m³ that their files stated, from a Unix time on."""
     ids = list(ids)
-    for named in zip(*(dataset.iter_series(table, ids) for table in SERIES_TABLES), strict=True):
+    for named in zip(*(dataset.iter_series(table, ids, since) for table in SERIES_TABLES), strict=True):
         readings, estimates, quantity, cost, demand, estimated = (series for _, series in named)
         columns = quantity.value, cost.value, demand.value, estimated.value > 0
         yield Quantities(readings, estimates, Bills(quantity.start, quantity.seconds, *columns))
+
+
+def usual_scale(meter: Row) -> float:
+    """The kWh in each stored unit of a meter as its files state it: 1, or the usual calorific value."""
+    is_volume = UNITS[stated_unit(meter)].base == "m3"
+    return KWH_PER_M3.get(meter.get("fuel", ELECTRICITY), 1.0) if is_volume else 1.0
 
 
 def add(draft: Draft, stated: Estate, quantities: Mapping[str, Quantities]) -> None:

@@ -1,131 +1,115 @@
-"""Meter readings, with the table of buildings and their weather. See docs/formats/meters.md."""
+"""Meter readings and bills, with the table of buildings and their weather. See docs/formats/meters.md."""
 
 from collections.abc import Sequence
-
-import numpy as np
-import pandas as pd
 
 from core.errors import InputError
 from core.ingest import clock
 from core.ingest.files import File, gather
 from core.ingest.importer import Importer, Parsed
-from core.ingest.meters.buildings import Sites
-from core.ingest.meters.channel import Piece
-from core.ingest.meters.combine import join_files, overlap
+from core.ingest.meters import outcome
+from core.ingest.meters.directory import SOURCES, Directory
 from core.ingest.meters.formats import Reader
 from core.ingest.meters.options import MeterOptions
+from core.ingest.meters.reconcile.identity import identify
+from core.ingest.meters.reconcile.overlap import Meter, join
 from core.ingest.report import Report, counted
 from core.ingest.weather import read_weather
+from core.ingest.wording import listed
+from core.meters import storage, weather
+from core.meters.estate import Estate
 from core.store import Dataset, Draft, Series
-from core.times import DAY
 
 __all__ = ["IMPORTER", "MeterOptions"]
 
 
 def read(files: Sequence[File], options: MeterOptions, report: Report, existing: Dataset | None) -> Parsed:
-    reader = Reader(options, report, Sites.of(existing))
-    readings = [file for file in files if file.stem.lower() != "weather"] or files
-    weather = (
-        gather([options.weather]) if options.weather else [f for f in files if f.stem.lower() == "weather"]
-    )
-    meters = join_files(reader.read(readings), report)
-    if not meters and not reader.found.buildings:
+    directory = Directory(existing, options, report)
+    reader = Reader(options, report, directory)
+    meters = join(identify(reader.read(files), directory, existing), directory, existing)
+    stated = outcome.stated_rows(meters, directory)
+    estate = directory.stored.updated(stated)
+    weather_files = reader.weather + (gather([options.weather]) if options.weather else [])
+    stations = _weather(weather_files, options, report, estate, existing)
+    if not (meters or stations or stated.buildings or stated.meters):
         raise InputError(
             "It holds no readings; a register needs two.", "Export a longer period.", file=files[0].name
         )
-    for meter in sorted(meters):
-        report.fact("Meters", meter)
-    zones = Sites(zones={meter: piece.zone for meter, piece in meters.items()})
-    sites = reader.found.updated(zones)
-    stations = _weather(weather, options, report, reader.known.updated(zones)) if weather else {}
-    if existing:
-        _compare(existing, meters, report)
-    if options.buildings:
-        unlisted = [
-            meter for meter in meters if reader.known.building_of(meter) not in reader.known.buildings
-        ]
-        report.count("Meters that the buildings table does not list", len(unlisted))
+    outcome.account_for(meters, estate, report)
+    _note_strangers(
+        meters, estate, directory, {*stations, *(existing.series_names(weather.TABLE) if existing else ())}
+    )
 
     def save(draft: Draft) -> None:
-        if meters:
-            draft.add_series("readings", ((meter, meters[meter].series) for meter in sorted(meters)))
+        as_stated = {
+            id: m.to_store.times(1 / storage.usual_scale(estate.meters[id])) for id, m in meters.items()
+        }
+        storage.add(draft, stated, as_stated)
         if stations:
-            draft.add_series("weather/temperature", stations)
-        Sites.of(draft.dataset).updated(sites).save(draft)
+            draft.add_series(weather.TABLE, stations)
+        if (sources := outcome.sources(meters) | directory.sources) != directory.sources:
+            draft.put_document(SOURCES, sources)
 
-    summary = _summary(meters) | {"buildings": len(reader.found.buildings)}
-    link = {"id": reader.known.building_of(min(meters))} if meters else {}
-    return Parsed(summary, _headline(summary), save, _chart(list(meters.values())), link)
+    totals = outcome.Totals(meters, estate)
+    summary = totals.summary() | {"buildings": len(stated.buildings), "stations": len(stations)}
+    if not meters:
+        held = [counted(summary[key], key) for key in ("buildings", "stations") if summary[key]]
+        headline = " and ".join(held).replace("station", "weather station") or counted(
+            len(stated.meters), "meters"
+        )
+        return Parsed(summary, f"{headline}, and no readings", save)
+    return Parsed(
+        summary, totals.headline(summary), save, totals.chart(), {"id": estate.building_of(min(meters))}
+    )
 
 
-def _weather(files: list[File], options: MeterOptions, report: Report, sites: Sites) -> dict[str, Series]:
+def _weather(
+    files: list[File], options: MeterOptions, report: Report, estate: Estate, existing: Dataset | None
+) -> dict[str, Series]:
     """A station keeps the clock of the buildings that name it, or else the one that all meters share."""
-    rows = sites.buildings.values()
-    zones = {row["weather"]: str(row["timezone"]) for row in rows if "weather" in row and "timezone" in row}
-    shared = {clock.zone_named(options.timezone)} if options.timezone else set(sites.zones.values())
-    usual = shared.pop() if len(shared) == 1 else None
-    return read_weather(files, options, report.side(), lambda station: zones.get(station, usual))
+    if not files:
+        return {}
+    rows = [row for row in estate.buildings.values() if "weather" in row]
+    zones = {row["weather"]: str(row["timezone"]) for row in rows if "timezone" in row}
+    shared = {row["timezone"] for row in estate.meters.values() if "timezone" in row}
+    usual = (
+        clock.zone_named(options.timezone) if options.timezone else shared.pop() if len(shared) == 1 else None
+    )
+    known = {row["weather"] for row in rows} | set(existing.series_names(weather.TABLE) if existing else ())
+    return read_weather(files, options, report.side(), lambda station: zones.get(station, usual), known)
 
 
-def _compare(existing: Dataset, meters: dict[str, Piece], report: Report) -> None:
-    held = set(existing.series_names("readings"))
-    if held and len(meters) == 1 and not held & meters.keys():
+def _note_strangers(
+    meters: dict[str, Meter], estate: Estate, directory: Directory, stations: set[str]
+) -> None:
+    """Names that lead nowhere, which would otherwise go unseen."""
+    report, rows = directory.report, directory.found.buildings.values()
+    if (
+        directory.held
+        and len(meters) == 1
+        and not directory.held & meters.keys()
+        and not directory.options.meter
+    ):
         report.note(
             f"“{min(meters)}” is a new meter here. To continue an earlier one instead, give that one's name."
         )
-    for meter, stored in existing.iter_series("readings", sorted(meters)):
-        repeated, changed = overlap(stored, meters[meter].series)
-        report.count("Readings that the dataset already held", repeated)
-        report.count("Earlier readings changed by this import", changed)
-
-
-def _summary(meters: dict[str, Piece]) -> dict[str, object]:
-    pieces = meters.values()
-    first = min(pieces, key=lambda piece: piece.series.start[0], default=None)
-    last = max(pieces, key=lambda piece: piece.series.start[-1], default=None)
-    return {
-        "meters": len(meters),
-        "readings": sum(len(piece.series) for piece in pieces),
-        "total_kwh": round(sum(float(piece.series.value.sum()) for piece in pieces), 9),
-        "first_start": first and clock.iso(first.series.start[0], first.zone),
-        "last_end": last and clock.iso(last.series.start[-1] + last.series.seconds[-1], last.zone),
-    }
-
-
-def _headline(summary: dict) -> str:
-    buildings, readings, meters = (counted(summary[key], key) for key in ("buildings", "readings", "meters"))
-    if not summary["meters"]:
-        return f"{buildings}, and no readings"
-    total = summary["total_kwh"]
-    first, last = (summary[end][:16].replace("T", " ") for end in ("first_start", "last_end"))
-    energy = f"{total:,.{2 if total < 1e6 else 0}f} kWh"
-    return f"{energy} in {readings} of {meters}, from {first} to {last}"
-
-
-def _chart(pieces: list[Piece]) -> pd.Series | None:
-    """All meters together, by the hour for a month or less and else by the day, on the first one's clock."""
-    if not pieces:
-        return None
-    first = min(int(piece.series.start[0]) for piece in pieces)
-    span = max(int(piece.series.start[-1]) for piece in pieces) - first
-    step, name = (3600, "kWh per hour") if span <= 31 * DAY else (DAY, "kWh per day")
-    opening = pd.Timestamp(first, unit="s", tz=pieces[0].zone)
-    origin = opening.tz_localize(None).floor(f"{step}s")
-    zero = first - int((opening.tz_localize(None) - origin).total_seconds())
-    edges = zero + step * np.arange((first + span - zero) // step + 2)
-    total, counts = np.zeros(len(edges) - 1), np.zeros(len(edges) - 1)
-    for series in (piece.series for piece in pieces):
-        at = np.searchsorted(series.start, edges)
-        total += np.diff(np.append(0, series.value.cumsum())[at])
-        counts += np.diff(at)
-    times = origin + pd.to_timedelta(edges[:-1] - zero, unit="s")
-    return pd.Series(np.where(counts > 0, total, np.nan), times, name=name)
+    if directory.options.buildings:
+        unlisted = [id for id in meters if estate.building_of(id) not in estate.buildings]
+        report.count("Meters that the buildings table does not list", len(unlisted))
+    if unknown := sorted({row["weather"] for row in rows if "weather" in row} - stations):
+        report.note(f"The buildings table names weather that has not been imported: {listed(unknown)}.")
+    parents = {estate.meters[id].get("parent") for id in meters} - {None, *meters, *directory.held}
+    if parents and directory.options.parent:
+        raise InputError(f"There is no meter “{directory.options.parent}” of this fuel.", "Import it first.")
+    if parents:
+        report.note(
+            f"Until {listed(sorted(map(str, parents)))} has readings, its sub-meters count by themselves."
+        )
 
 
 IMPORTER = Importer(
     "meters",
     "Meter readings",
-    "A utility's download or a building system's export: CSV, Excel, Parquet, Green Button XML or NEM12.",
+    "Readings or bills, from a utility or a building system: CSV, Excel, Parquet, Green Button XML or NEM12.",
     MeterOptions,
     read,
 )

@@ -1,61 +1,133 @@
-"""What every meter format is read into, before any clock or unit is applied."""
+"""What every meter format is read into: channels as they are written, then pieces on the world's clock."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from enum import Enum
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Mask
 from core.ingest.files import Folder
+from core.ingest.meters.claims import Claim
+from core.ingest.meters.intervals import usual
+from core.ingest.report import Report
 from core.ingest.stamps import Stamps
 from core.ingest.table import Rows
-from core.ingest.vocabulary import Unit
+from core.meters.fuels import DRAWN, ELECTRICITY
 from core.store import Series
 
+NOT_IMPORTED = "Not imported"
+COST, DEMAND, ESTIMATED = "cost", "demand_kw", "estimated"
+Extra = tuple[str, str]
+"""One of those three, and the column or rows that it is from."""
 
-class Flow(Enum):
-    IMPORT = "consumption"
-    EXPORT = "feed-in"
-    NET = "net consumption"
-    OTHER_FUEL = "another fuel"
-    OTHER = "no energy"
+
+@dataclass(frozen=True)
+class Origin:
+    """Whose readings they are, as far as their file says."""
+
+    file: str
+    meter: str
+    key: str = ""
+    """Channels of one file with the same key, fuel and direction are of one meter."""
+    building: str = ""
+    parent: str = ""
+    folder: Folder | None = None
+    """Where its file lies, unless the file states the meter."""
+    other_name: str = ""
+    """The meter's name, should `meter` prove to be shared by different meters."""
+    service: str = ""
+    """Which of an account's services it is."""
+    currency: str = ""
 
 
 @dataclass(frozen=True)
 class Channel:
-    """One run of values from one meter in one file, in the file's order. Tariffs are channels."""
+    """One run of values in one file, in the file's order. Tariffs are channels."""
 
-    file: str
-    meter: str
+    origin: Origin
     label: str
     """What the file calls it: a heading, a register or a suffix."""
-    flow: Flow
-    unit: Unit | None
+    claim: Claim
     stamps: Stamps
     values: Floats
     rows: Rows
     """Where each value stands, in the terms of `set_aside`."""
     set_aside: Callable[[Rows, str], None]
-    says_register: bool = False
-    other_name: str = ""
-    """The meter's name, should `meter` prove to be shared by different files."""
-    folder: Folder | None = None
-    """Where its file lies, unless the file states the meter."""
+    extras: Mapping[Extra, Floats] = field(default_factory=dict)
+    unknown_unit: str = ""
+    unknown_fuel: str = ""
+    """What the file has in the place of a unit or a fuel, if that is none that is known."""
 
     def __getitem__(self, kept: Rows | slice | Mask) -> "Channel":
-        return replace(self, stamps=self.stamps[kept], values=self.values[kept], rows=self.rows[kept])
+        extras = {key: values[kept] for key, values in self.extras.items()}
+        return replace(
+            self, stamps=self.stamps[kept], values=self.values[kept], rows=self.rows[kept], extras=extras
+        )
 
     def reject(self, which: Rows | Mask, reason: str) -> None:
         self.set_aside(np.unique(self.rows[which]), reason)
 
 
-class Piece(NamedTuple):
-    """One file's readings of one meter, in kWh."""
+@dataclass(frozen=True)
+class Source:
+    """A channel's line in the report."""
 
-    meter: str
-    other_name: str
+    label: str
+    cells: int
+    total: float
+    evidence: str = ""
+
+
+@dataclass(eq=False)
+class Piece:
+    """One file's readings of one meter, in kWh or, for water, m³."""
+
+    origin: Origin
+    claim: Claim
+    """Its unit is settled. A fuel or direction of None is electricity, or drawn, for want of any word."""
     zone: str
     series: Series
-    folder: Folder | None
+    sources: list[Source]
+    form: str
+    """How it was written: as a register, as power, or by interval."""
+    rounding: float
+    """The step in which it was written, in the series' unit."""
+    extras: dict[Extra, Series] = field(default_factory=dict)
+    may_be_no_register: bool = False
+    remarks: list[Callable[[Report], None]] = field(default_factory=list)
+    """What reading it has to report, should it be imported."""
+
+    @property
+    def label(self) -> str:
+        return self.sources[0].label
+
+    @property
+    def fuel(self) -> str:
+        return self.claim.fuel or ELECTRICITY
+
+    @property
+    def direction(self) -> str:
+        return self.claim.direction or DRAWN
+
+    @cached_property
+    def step(self) -> int:
+        """Its usual interval, in seconds."""
+        return usual(self.series.seconds[:: len(self.series) // 500 + 1])
+
+    @property
+    def total(self) -> float:
+        return float(self.series.value.sum())
+
+    def explain(self, evidence: str) -> None:
+        self.sources = [replace(source, evidence=source.evidence or evidence) for source in self.sources]
+
+    def leave_out(self, report: Report, evidence: str) -> None:
+        self.sources = [replace(source, evidence=evidence) for source in self.sources]
+        self.account(report, NOT_IMPORTED)
+
+    def account(self, report: Report, role: str) -> None:
+        unit = "m³" if self.fuel == "water" else "kWh"
+        for source in self.sources:
+            evidence = source.evidence or f"{self.form}, which no other column repeats."
+            report.account(self.origin.file, source.label, role, evidence, source.cells, source.total, unit)

@@ -5,6 +5,7 @@ import numpy as np
 from core.ingest.moments import Seconds
 from core.times import DAY
 
+SHORTEST_BILL = 6 * DAY
 _SLACK = 1.2
 """Days of 25 hours, months of 31 days and a logger's jitter are no gaps."""
 

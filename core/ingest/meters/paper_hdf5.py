@@ -17,7 +17,8 @@ from core.errors import InputError
 from core.ingest import clock, limits
 from core.ingest.files import File
 from core.ingest.meters.buildings import WORDS as BUILDING_WORDS
-from core.ingest.meters.channel import Channel, Flow
+from core.ingest.meters.channel import Channel, Origin
+from core.ingest.meters.claims import Claim
 from core.ingest.meters.options import UNITS, MeterOptions
 from core.ingest.numbers import read_numbers
 from core.ingest.report import Report
@@ -103,7 +104,13 @@ def _channel(table: Table, meter: str, in_utc: bool) -> Channel:
         stamps = replace(stamps, offset=np.zeros(len(table), np.int64))
     values, rows = read_numbers(table, table.columns[1]), np.arange(len(table))
     channel = Channel(
-        table.name, meter, "kWh", Flow.IMPORT, UNITS["kWh"], stamps, values, rows, table.set_aside
+        Origin(table.name, meter, meter),
+        "kWh",
+        Claim(unit=UNITS["kWh"]),
+        stamps,
+        values,
+        rows,
+        table.set_aside,
     )
     return channel[table.usable]
 

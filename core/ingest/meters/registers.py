@@ -1,5 +1,6 @@
 """Running totals to the energy between readings."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -7,12 +8,15 @@ import numpy as np
 from core.arrays import Floats, Mask
 from core.errors import InputError
 from core.ingest.meters.channel import Channel
+from core.ingest.meters.options import MeterOptions
 from core.ingest.moments import Seconds
 from core.ingest.report import Report
 from core.store import Series
 from core.times import DAY
 
 _LONGEST_DIP = 2000
+_SCALES = (1, 10, 100, 1000)
+"""A register may count in tenths, hundredths or thousandths of the unit that it is read in."""
 _PLAUSIBLE = 20
 """Times the usual rate of use, for energy that is inferred across a fall."""
 
@@ -25,15 +29,38 @@ class Look(Enum):
     SILENT = auto()
 
 
-def look(channel: Channel) -> Look:
+def looks(channels: Sequence[Channel], options: MeterOptions) -> list[Look]:
+    """For one file's channels. An idle register shows nothing by itself, so it follows the others."""
+    if options.per_interval:
+        return [Look.INTERVALS] * len(channels)
+    is_power = [bool(c.claim.unit and c.claim.unit.quantity == "power") for c in channels]
+    if options.register:
+        return [Look.INTERVALS if power and not all(is_power) else Look.REGISTER for power in is_power]
+    found = [Look.INTERVALS if power else _look(c) for c, power in zip(channels, is_power, strict=True)]
+    if Look.REGISTER in found:
+        all_say_so = all(
+            c.claim.is_register for c, look in zip(channels, found, strict=True) if look is Look.REGISTER
+        )
+        follows = Look.INTERVALS if all_say_so else Look.REGISTER
+        return [
+            {Look.SILENT: follows, Look.RISING: Look.RISING if all_say_so else follows}.get(look, look)
+            for look in found
+        ]
+    idle = Look.RISING if Look.RISING in found else Look.INTERVALS
+    return [idle if look is Look.SILENT else look for look in found]
+
+
+def _look(channel: Channel) -> Look:
     """Whether values behave as a running total: nearly every change is a rise."""
     if _swings(channel):
         return Look.INTERVALS
     values = channel.values[np.argsort(channel.stamps.wall, kind="stable")]
     steps = np.diff(values)
     rises, falls = steps[steps > 0], int((steps < 0).sum())
-    if channel.says_register and falls <= max(0.3 * len(steps), 1):
+    if channel.claim.is_register and falls <= max(0.3 * len(steps), 1):
         return Look.REGISTER
+    if len(rises) == 1 and not falls and len(steps) > 2 and values[0] > 50 * rises[0]:
+        return Look.RISING
     if len(rises) < 2 or (channel.stamps.length is not None and falls):
         return Look.INTERVALS if falls > 1 else Look.SILENT
     if falls * 4 > len(rises) or _is_sawtooth(values[~_false_readings(values)]):
@@ -65,10 +92,9 @@ def differences(channel: Channel, times: Seconds, report: Report) -> Series:
     """Energy between readings, in the register's unit. Where it cannot be known there is a gap."""
     steps = np.diff(channel.values)
     if (steps < 0).sum() > max(0.5 * (steps > 0).sum(), 10):
-        cause = (
-            f"The values of “{channel.meter}” fall about as often as they rise: they are no running total."
-        )
-        raise InputError(cause, "Leave out --register.", file=channel.file)
+        name = channel.origin.meter
+        cause = f"The values of “{name}” fall about as often as they rise: they are no running total."
+        raise InputError(cause, "Leave out --register.", file=channel.origin.file)
     false = _false_readings(channel.values)
     channel.reject(false, "The register leaves its course here and comes back")
     channel, times = channel[~false], times[~false]
@@ -98,9 +124,9 @@ def _wrapped(before: float, after: float, most: float) -> float:
         return np.nan
     tops = [
         10.0 ** np.ceil(np.log10(before + 1e-9)),
-        *(2.0**bits for bits in (16, 24, 32) if 2**bits > before),
+        *(2.0 ** np.ceil(np.log2(before * scale)) / scale for scale in _SCALES if before * scale > 2**15),
     ]
-    top = min(tops)
+    top = min(tops, key=lambda top: abs(top - before + after - most / _PLAUSIBLE))
     return (
         top - before + after
         if before > 0.97 * top - most / _PLAUSIBLE and top - before + after <= most < top

@@ -16,7 +16,7 @@ from core.times import DAY
 DUPLICATES = "Duplicate readings counted once"
 _STEADY_CLOCK = (
     "The stamps run straight through the spring clock change. If they are in UTC, or in winter time all "
-    "year, give that as their clock (--clock), or summer's readings will be an hour out."
+    "year, give that as their clock, or summer's readings will be an hour out."
 )
 _NEAR = 2 * 3600
 
@@ -121,9 +121,9 @@ def _once_each(channel: Channel, utc: Seconds, report: Report) -> tuple[Channel,
     conflicts: Rows = np.flatnonzero(channel.values != channel.values[winner])
     if len(conflicts) > 0.25 * len(utc) and len(np.unique(channel.rows[conflicts])) > 8:
         raise InputError(
-            f"Many times appear more than once for “{channel.meter}”, with different values.",
+            f"Many times appear more than once for “{channel.origin.meter}”, with different values.",
             "If it holds several meters or channels, name that column with --column HEADING=meter.",
-            file=channel.file,
+            file=channel.origin.file,
         )
     report.count(DUPLICATES, len(utc) - len(last) - len(conflicts))
     channel.reject(conflicts, "Another row gives a different value for the same time, and was kept")

@@ -3,9 +3,10 @@ from dataclasses import dataclass
 import pandas as pd
 import pytest
 
-from core import store
+from core import meters, store
 from core.ingest.meters import IMPORTER, MeterOptions
 from core.ingest.report import Report
+from core.store import Series
 
 
 @dataclass
@@ -20,11 +21,32 @@ class Imported:
 
     @property
     def meters(self):
-        return store.dataset(self.name).series_names("readings")
+        """Those that draw."""
+        table = meters.all_meters(store.dataset(self.name))
+        return table.index[table["direction"] == "drawn"].tolist()
+
+    @property
+    def table(self):
+        return meters.all_meters(store.dataset(self.name))
+
+    @property
+    def totals(self):
+        """Such as {"gas": 12, "fed_in": 3}."""
+        found = self.summary["totals"]
+        named = {
+            row["fuel" if row["direction"] == "drawn" else "direction"]: row["quantity"] for row in found
+        }
+        return pytest.approx(named)
+
+    def stored(self, meter=None):
+        [meter] = [meter] if meter else self.meters or self.table.index
+        return next(meters.iter_records(store.dataset(self.name), [meter]))
 
     def series(self, meter=None):
-        [meter] = [meter] if meter else self.meters
-        return store.dataset(self.name).series("readings", meter)
+        record = self.stored(meter)
+        if len(record.bills):
+            return Series(record.bills.start, record.bills.seconds, record.bills.quantity)
+        return record.filled.series
 
     def kwh(self, meter=None):
         return pytest.approx(self.series(meter).value.tolist())

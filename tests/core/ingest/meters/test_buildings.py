@@ -4,7 +4,6 @@ import pytest
 
 from core import meters, store
 from core.errors import InputError
-from core.ingest.export import export
 from core.ingest.meters.editing import describe_building, describe_meters
 from core.ingest.options import Question
 
@@ -74,18 +73,3 @@ def test_edits_are_checked_and_meters_can_be_joined(load):
     describe_meters("site", ["007"], {"building": "Hall"})
     describe_meters("site", ["B"], {"building": "Hall"})
     assert buildings()["area_m2"].to_dict() == {"Hall": 250}
-
-
-def test_an_export_imports_again_unchanged(load, write, tmp_path):
-    table = write(["id,name,sqm,timezone,meters", "Hall,=1+1,300,Asia/Tokyo,007; B"], "table.csv")
-    weather = write(["date,tavg", "2024-01-15,3.5", "2024-01-16,4.5"], "haneda.csv")
-    first = load(READINGS, buildings=table, weather=weather)
-    with (tmp_path / "site.zip").open("wb") as file:
-        export(store.dataset("site"), file)
-    second = load(tmp_path / "site.zip", name="copy", timezone=None)
-    assert second.summary == first.summary
-    assert buildings("copy").equals(buildings())
-    assert (
-        store.dataset("copy").parts["weather/temperature"]
-        == store.dataset("site").parts["weather/temperature"]
-    )

@@ -44,7 +44,7 @@ def test_energy_in_the_skipped_hour_is_kept(load):
     got = load(spring(["00:00,3", "01:00,1", "02:00,2", "03:00,4", "04:00,1"]), **PARIS)
     assert got.starts() == ["23:00", "00:00", "01:00", "02:00"]
     assert got.kwh() == [3, 1, 6, 1]
-    assert "--clock" in got.report.notes[0]
+    assert "as their clock" in got.report.notes[0]
 
 
 @pytest.mark.parametrize("padding", ["0", ""])

@@ -45,9 +45,10 @@ def test_a_channel_column_separates_them_too(load):
     assert load(rows).kwh() == [2, 1, 3]
 
 
-def test_energy_is_preferred_to_demand_and_electricity_to_gas(load):
+def test_energy_is_preferred_to_demand_and_gas_is_kept_apart(load):
     assert load(long("time,UOM,value", kWh=(2, 1, 3), kW=(8, 4, 9))).kwh() == [2, 1, 3]
-    assert load(long("time,Fuel,kWh", Electricity=(2, 1, 3), Gas=(8, 4, 9)), name="dual").kwh() == [2, 1, 3]
+    dual = load(long("time,Fuel,kWh", Electricity=(2, 1, 3), Gas=(8, 4, 9)), name="dual")
+    assert (dual.total, dual.totals) == (6, {"electricity": 6, "gas": 21})
 
 
 def test_negative_net_readings_are_feed_in(load):
@@ -88,24 +89,32 @@ def test_a_wide_table_keeps_every_building_and_drops_their_total(load):
 
 
 @pytest.mark.parametrize(
-    ("header", "kept", "doubted"),
+    ("header", "kept"),
     [
-        ("Library,Export Hall", ["Export Hall", "Library"], False),
-        ("Library (kWh),Export Hall (kWh)", ["Export Hall", "Library"], False),
-        ("Library,Export (kWh)", ["Library"], False),
-        ("Library,Einspeisung", ["Library"], False),
-        ("Hall A import,Hall A export", ["Hall A import"], False),
-        ("Hall A (kWh),Hall A export (kWh)", ["Hall A"], False),
-        ("Consumption (kWh),Roof solar (kWh)", ["meter"], False),
-        ("Hall import,Hall A export", ["Hall A export", "Hall import"], True),
-        ("Library,Export Services", ["Export Services", "Library"], True),
-        ("Import Hall,Export Hall", ["Import Hall"], True),
+        ("Library,Export Hall", ["Export Hall", "Library"]),
+        ("Library (kWh),Export Hall (kWh)", ["Export Hall", "Library"]),
+        ("Library,Export (kWh)", ["Library"]),
+        ("Library,Einspeisung", ["Library"]),
+        ("Hall A import,Hall A export", ["Hall A import"]),
+        ("Hall A (kWh),Hall A export (kWh)", ["Hall A"]),
+        ("Consumption (kWh),Roof solar (kWh)", ["meter"]),
     ],
 )
-def test_a_feed_in_word_in_a_heading_is_judged_by_the_other_headings(load, header, kept, doubted):
+def test_a_feed_in_word_in_a_heading_is_judged_by_the_other_headings(load, header, kept):
     got = load(table(f"time,{header}", "2,5", "1,7", "3,5"), unit="kWh")
     assert got.meters == kept
-    assert any(f"“{header.split(',')[1]}” may be" in note for note in got.report.notes) == doubted
+    assert sorted(set(got.table["building"])) == kept
+
+
+@pytest.mark.parametrize("name", ["Hall A export", "Export Services", "Production line"])
+def test_a_name_that_may_be_a_building_or_feed_in_is_asked_about(load, name):
+    for rows in (
+        table(f"time,Library (kWh),{name} (kWh)", "2,5", "1,7", "3,5"),
+        long("time,meter,kWh", **{"Library": (2, 1, 3), name: (5, 7, 5)}),
+    ):
+        with pytest.raises(Question, match=name):
+            load(rows)
+        assert load(rows, name=rows[0], answer=(f"direction of {name}=drawn",)).total == 23
 
 
 @pytest.mark.parametrize(("role", "total"), [("value", 23), ("export", 6)])
@@ -115,11 +124,12 @@ def test_a_given_role_settles_a_doubtful_heading(load, role, total):
     assert (got.total, got.report.notes) == (total, [])
 
 
-def test_a_long_table_keeps_a_building_named_like_feed_in_and_names_its_doubts(load):
-    names = ["Library", "Library export", "Export Hall", "Roof export"]
-    got = load(long("time,meter,kWh", **dict.fromkeys(names, (2, 1, 3))))
+def test_a_long_table_keeps_a_building_named_like_feed_in(load):
+    got = load(
+        long("time,meter,kWh", **dict.fromkeys(["Library", "Library export", "Export Hall"], (2, 1, 3)))
+    )
     assert got.meters == ["Export Hall", "Library"]
-    assert got.report.notes == ["“Roof export” may be a building or feed-in, and was taken as feed-in."]
+    assert got.table.loc["Library export", ["building", "direction"]].tolist() == ["Library", "fed_in"]
 
 
 @pytest.mark.parametrize("heading", ["meter_id", "Site", "Anlage"])
@@ -150,7 +160,7 @@ def test_an_unknown_column_within_a_meter_is_asked_about(load):
     rows = long("time,meter,Zweig,kWh", **{"M,x": (2, 1, 3), "M,z": (5, 7, 5)})
     with pytest.raises(Question, match="Zweig"):
         load(rows)
-    assert load(rows, column=("Zweig=channel",)).kwh() == [7, 8, 8]
+    assert load(rows, column=("Zweig=channel",), answer=("role of z, kWh=added",)).kwh() == [7, 8, 8]
 
 
 def test_several_unknown_energies_of_one_meter_are_asked_about(load):

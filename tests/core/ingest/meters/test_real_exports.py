@@ -33,7 +33,7 @@ def test_an_export_gives_its_answer(export, load, file):
     assert got.summary["readings"] == right["readings"] or right["readings"] is None
     assert got.total == right["total_kwh_imported"]
     for meter in right.get("per_meter", []):
-        series = got.series(None if meter["meter"].startswith("(") else meter["meter"])
+        series = got.series(next((id for id in got.meters if id.endswith(meter["meter"])), None))
         starts = pd.to_datetime(series.start, unit="s", utc=True).tz_convert(zone)
         assert set(series.seconds) == {right["interval_minutes"] * 60}
         assert starts[-1].isoformat() == meter["last_interval_start_local"]

@@ -105,7 +105,7 @@ def test_an_idle_register_follows_its_neighbour(load):
 
 
 def test_a_few_rising_values_raise_a_question(load):
-    with pytest.raises(Question, match="--register or --per-interval"):
+    with pytest.raises(Question, match="running total"):
         load(hourly([7000, 7003, 7004, 7008]))
     assert load(hourly([7000, 7003, 7004, 7008]), per_interval=True).total == 28_015
 

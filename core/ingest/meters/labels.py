@@ -1,0 +1,132 @@
+"""The columns of a meter table that say whose reading a row is."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.ingest.meters.claims import claim_of, claim_of_label, fuel_in, unit_of
+from core.ingest.meters.options import WORDS
+from core.ingest.numbers import is_numeric
+from core.ingest.options import Choice, Question
+from core.ingest.stamps import Stamps
+from core.ingest.table import Column, Table
+from core.ingest.vocabulary import plain, unbracketed
+
+_MOST_LABELS = 40
+_PLACE_ID = re.compile("building|property|site|portfolio")
+_NAMING = ("meter", "building", "parent", "unit")
+
+
+@dataclass
+class Labels:
+    meter: Column | None = None
+    building: Column | None = None
+    parent: Column | None = None
+    unit: Column | None = None
+    channels: list[Column] = field(default_factory=list)
+    """Those that tell one meter's fuels, directions or tariffs apart."""
+
+    @property
+    def roles(self) -> dict[Column, str]:
+        named = {column: role for role in _NAMING if (column := getattr(self, role))}
+        return named | dict.fromkeys(self.channels, "channel")
+
+
+def label_columns(table: Table, free: list[Column], *, row_is_day: bool = False) -> Labels:
+    def first(role: str) -> Column | None:
+        found = (column for column in table.find(role, WORDS) if column in free and column.sample)
+        return next((c for c in found if table.given_role(c) or _is_label(table, c, role, row_is_day)), None)
+
+    meter, building = first("meter"), first("building")
+    labels = Labels(meter or building, building if meter else None, meter and first("parent"), first("unit"))
+    for column in free:
+        if column in labels.roles or not column.sample:
+            continue
+        if given := table.given_role(column):
+            labels.channels += [column] * (given in ("channel", "fuel"))
+        elif _holds_channels(column, WORDS.role(column.heading)):
+            labels.channels.append(column)
+        elif not (labels.unit or WORDS.role(column.heading) == "status") and all(
+            map(WORDS.unit, column.sample)
+        ):
+            labels.unit = column
+    return labels
+
+
+def names_fuels(table: Table, column: Column) -> bool:
+    """Whether every row of a channel column should name a fuel."""
+    texts = column.labels[1]
+    is_headed = table.role(column, WORDS) == "fuel"
+    return is_headed or (any(map(fuel_in, texts)) and "type" in column.heading.lower())
+
+
+def find_hidden_label(
+    table: Table, stamps: Stamps, unused: list[Column], labels: Labels, values: np.ndarray
+) -> None:
+    """Where times repeat with different values, a column with an unknown heading tells the rows apart."""
+    candidates = [c for c in unused if c.sample and not table.given_role(c) and is_names(c)]
+    if not candidates:
+        return
+    own = table.usable & (table.part == 0) & np.isfinite(values)
+    times = stamps.wall[own]
+    rows = np.flatnonzero(own & np.isin(stamps.wall, times[:: len(times) // 30 + 1]))
+
+    def values_per_time(*more: Column) -> float:
+        keys: list[np.ndarray] = [stamps.wall, *(column.labels[0] for column in (*labels.roles, *more))]
+        moments = list(zip(*(key[rows].tolist() for key in keys), strict=True))
+        return len(set(zip(moments, values[rows].tolist(), strict=True))) / max(len(set(moments)), 1)
+
+    if values_per_time() <= 1.25:
+        return
+    telling = [c for c in candidates if values_per_time(c) <= 1.1 and len(c.labels[1]) * 2 <= len(table)]
+    if not telling:
+        return
+    best = min(telling, key=lambda column: len(column.labels[1]))
+    if not labels.meter:
+        labels.meter = best
+        return
+    cause = f"Its rows differ by “{best.heading}”, which may name meters or one meter's tariffs."
+    choices = [
+        Choice("Each is a meter", {"column": (f"{best.heading}=meter",)}, likely=True),
+        Choice("Each is a tariff or direction of one meter", {"column": (f"{best.heading}=channel",)}),
+    ]
+    raise Question(cause, "column", choices=choices, file=table.name)
+
+
+def is_names(column: Column) -> bool:
+    """Text or whole numbers, as ids are."""
+    return not is_numeric(column) or not any(mark in text for text in column.sample for mark in ".,")
+
+
+def _is_label(table: Table, column: Column, role: str, row_is_day: bool) -> bool:
+    """Not a column of readings that is headed `Meter`, and not a row number headed `id`."""
+    if role == "unit":
+        return not is_numeric(column)
+    if not is_names(column):
+        return False
+    if len(column.labels[1]) * 2 <= max(len(table), 2) or role == "parent":
+        return True
+    is_spelled_out = len(unbracketed(column.heading).split()) > 1
+    if role == "meter":
+        return row_is_day or is_spelled_out or not is_numeric(column) or min(map(len, column.sample)) >= 8
+    is_known = is_spelled_out and _PLACE_ID.search(plain(column.heading))
+    return bool(is_known) or (row_is_day and len(table) < 20 and plain(column.heading) != "id")
+
+
+def _holds_channels(column: Column, role: str | None) -> bool:
+    if role in ("meter", "building", "cost", "ignore") or (is_numeric(column) and role != "channel"):
+        return False
+    if len(set(column.sample)) > _MOST_LABELS or len(texts := column.labels[1]) > _MOST_LABELS:
+        return False
+    if role in ("channel", "fuel"):
+        return is_names(column)
+    if len(set(map(unit_of, texts)) - {None}) > 1 and not all(map(WORDS.unit, column.sample)):
+        return True
+    # Under an unknown heading, Gas Works and Library are buildings: some label must name nothing but use.
+    filled = [text for text in texts if text]
+    claims = [claim_of(text) for text in filled if not WORDS.unit(text)]
+    if claims and all(claim.is_tariff and not claim.subject for claim in claims):
+        return True
+    is_fuel = "type" in column.heading.lower() and any(claim_of_label(text).fuel for text in filled)
+    return is_fuel or any(claim.names_only_a_quantity for claim in claims)

@@ -1,0 +1,77 @@
+"""The periods of bills, and rows that only sum up others."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.ingest import clock
+from core.ingest.meters.channel import Channel
+from core.ingest.meters.intervals import SHORTEST_BILL, usual
+from core.ingest.moments import Seconds
+from core.ingest.report import Report
+from core.ingest.stamps import Stamps
+from core.times import DAY
+
+_STARTS = ("start", "from", "begin", "von", "début", "van", "desde")
+
+
+def of_bills(stamps: Stamps, *, may_end: bool) -> Stamps:
+    """Bills' stamps with whole periods. Any other stamps stay as they are.
+
+    An end date is the next bill's start in some files, and its own last day in others. Without one, the
+    first or last of a month stands for that month, and any other date ends its period if it `may_end`.
+    """
+    wall, length = stamps.wall, stamps.length
+    if len(wall) > 5000 or (wall % DAY).any():
+        return stamps
+    if length is not None:
+        if np.median(length) < SHORTEST_BILL:
+            return stamps
+        end = wall + length
+        meet, fall_short = np.isin(end, wall).sum(), np.isin(end + DAY, wall).sum()
+        is_last_day = fall_short > meet or (not meet and _opens_a_month(end + DAY))
+        return replace(stamps, length=length + DAY * is_last_day * (length > 0))
+    dates = np.unique(wall)
+    if len(dates) < 2 or usual(np.diff(dates)) < 4 * SHORTEST_BILL:
+        return stamps
+    is_month_end = _opens_a_month(wall + DAY)
+    if not (is_month_end or _opens_a_month(wall)):
+        says_start = any(word in c.heading.lower() for c in stamps.columns for word in _STARTS)
+        return replace(stamps, marks_end=stamps.marks_end or (may_end and not says_start))
+    edge = _months(wall + DAY * is_month_end)
+    months = np.diff(np.unique(edge)).min()
+    first = edge - months if is_month_end or stamps.marks_end else edge
+    start, end = (month.astype("datetime64[s]").astype(np.int64) for month in (first, first + months))
+    return replace(stamps, wall=start, length=end - start, marks_end=False)
+
+
+def lengths(stamps: Stamps, zone: str) -> Seconds | None:
+    """The stated lengths. Whole days end at midnight, though the clock changes in them."""
+    length = stamps.length
+    if length is None or stamps.offset is not None or stamps.marks_end or (length[:50] < DAY).any():
+        return length
+    ends = clock.place(replace(stamps, wall=stamps.wall + length), zone)
+    return np.where(length > 0, ends - clock.place(stamps, zone), 0)
+
+
+def without_subtotals(channel: Channel, report: Report) -> Channel:
+    """Without the rows of a day or more whose values are the sums of the rows that they span."""
+    wall, length = channel.stamps.wall, channel.stamps.length
+    if length is None or length.max() < DAY or length.max() < 2 * length.min():
+        return channel
+    long = length >= max(DAY, 2 * usual(length))
+    order = np.flatnonzero(~long)[np.argsort(wall[~long], kind="stable")]
+    first, last = np.searchsorted(wall[order], [wall[long], (wall + length)[long]])
+    sums = np.append(0, channel.values[order].cumsum())
+    is_sum = np.zeros(len(wall), bool)
+    is_sum[long] = (last > first) & np.isclose(sums[last] - sums[first], channel.values[long], rtol=0.01)
+    report.count("Rows that only sum up others, left out", is_sum.sum())
+    return channel[~is_sum]
+
+
+def _months(wall: Seconds) -> np.ndarray:
+    return wall.astype("datetime64[s]").astype("datetime64[M]")
+
+
+def _opens_a_month(wall: Seconds) -> bool:
+    return bool((_months(wall) != _months(wall - DAY)).all())

@@ -1,0 +1,130 @@
+"""What numbers can show: that one series repeats another, is the sum of several, or includes them."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from core.arrays import Floats
+from core.ingest.meters.channel import Piece
+from core.ingest.meters.reconcile.series import over
+from core.times import DAY, local_seconds
+
+_RUNS, _RUN_LENGTH = 8, 250
+_MOST_PARTS = 60
+_EXACT, _SAME_ENERGY = 0.002, 0.05
+"""The share by which values may differ: if written alike, and if one is a register or power."""
+
+
+class Sample:
+    """Several pieces' use over the same intervals: some runs of those of the coarsest."""
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        grid = max(pieces, key=lambda piece: (round(np.log(max(piece.step, 1)), 0), len(piece.series))).series
+        if len(grid) > _RUNS * _RUN_LENGTH:
+            firsts = np.linspace(0, len(grid) - _RUN_LENGTH, _RUNS).astype(int)
+            grid = grid[(firsts[:, None] + np.arange(_RUN_LENGTH)).ravel()]
+        self.grid = grid
+        self.values = {piece: over(piece.series, grid) for piece in pieces}
+
+    def overlap(self, one: Piece, other: Piece) -> bool:
+        """Whether both have use at any one time."""
+        return bool((self.values[one] * self.values[other] > 0).any())
+
+    def repeats(self, one: Piece, other: Piece) -> bool:
+        """Whether they are one energy: as a copy, a register, power, or a day's sum."""
+        first, second = self.values[one], self.values[other]
+        rounding = max(one.rounding, other.rounding)
+        if one.form == other.form and one.step == other.step:
+            same_unit = one.claim.unit == other.claim.unit
+            return _matches(first, second, 0 if same_unit else rounding, 1e-6) or self._is_daily_sum(
+                one, other
+            )
+        if min(one.step, other.step) * 2 <= max(one.step, other.step) and np.isnan(first + second).all():
+            return one.origin.key == other.origin.key and bool(one.series.overlaps(other.series).any())
+        # A register's stamp closes its interval, and the other's may open or close it.
+        pairs = ((first, second), (first[1:], second[:-1]), (first[:-1], second[1:]))
+        return any(_matches(*pair, rounding, _SAME_ENERGY) for pair in pairs)
+
+    def adds_up(self, whole: Piece, parts: Sequence[Piece], less: Sequence[Piece] = ()) -> bool:
+        total = self._sum(parts) - (np.nan_to_num(self._sum(less)) if less else 0)
+        everyone = (whole, *parts, *less)
+        rounding = max(piece.rounding for piece in everyone) * len(everyone) ** 0.5
+        is_alike = len({piece.form for piece in everyone}) == 1
+        return _matches(self.values[whole], total, rounding, _EXACT if is_alike else 5 * _EXACT)
+
+    def parts_of(self, whole: Piece, others: Sequence[Piece]) -> list[Piece]:
+        """Two or more of the others that add up to it, if any do."""
+        size = np.nansum(self.values[whole])
+        smaller = [piece for piece in others if 0 < np.nansum(self.values[piece]) < size]
+        if len(smaller) < 2:
+            return []
+        offers: list[Sequence[Piece]] = [smaller]
+        known = np.isfinite(self.values[whole])
+        if len(smaller) <= 4:
+            offers += [some for count in (3, 2) for some in combinations(smaller, count)]
+        elif len(smaller) <= _MOST_PARTS and known.sum() > 2 * len(smaller):
+            columns = np.nan_to_num(np.column_stack([self.values[piece][known] for piece in smaller]))
+            weights = np.linalg.lstsq(columns, self.values[whole][known])[0]
+            offers.append([piece for piece, weight in zip(smaller, weights, strict=True) if weight > 0.5])
+        return next((list(some) for some in offers if len(some) > 1 and self.adds_up(whole, some)), [])
+
+    def is_telling(self, pieces: Sequence[Piece]) -> bool:
+        """Whether they vary enough, each in its own way, that a sum or a match is no accident."""
+        columns = np.nan_to_num(np.column_stack([self.values[piece] for piece in pieces]))
+        is_varied = len(np.unique(columns.sum(axis=1).round(9))) >= 8
+        return is_varied and (len(pieces) == 1 or np.linalg.matrix_rank(columns, rtol=0.01) > 1)
+
+    def covers(self, whole: Piece, parts: Sequence[Piece]) -> bool:
+        """Whether it is nearly always at least their sum."""
+        rest = self.values[whole] * 1.02 + whole.rounding / 2 - self._sum(parts)
+        known = rest[np.isfinite(rest)]
+        return bool(len(known) and (known >= 0).mean() >= 0.95)
+
+    def includes(self, whole: Piece, parts: Sequence[Piece]) -> bool:
+        """Whether it covers them, and their steps show in it one for one."""
+        steps = np.diff([self.values[whole], self._sum(parts)])
+        own, theirs = steps[:, np.isfinite(steps).all(axis=0)]
+        if len(own) < 11 or not theirs.any() or not self.covers(whole, parts):
+            return False
+        slope = own @ theirs / (theirs @ theirs)
+        error = np.std(own - slope * theirs) / (theirs @ theirs) ** 0.5
+        return bool(0.7 < slope < 1.5 and slope > 4 * error)
+
+    def _sum(self, pieces: Sequence[Piece]) -> Floats:
+        columns = np.array([self.values[piece] for piece in pieces])
+        return np.where(np.isnan(columns).all(axis=0), np.nan, np.nansum(columns, axis=0))
+
+    def _is_daily_sum(self, one: Piece, other: Piece) -> bool:
+        """Whether either holds, on every row, the sum of the other's day."""
+        coarse, fine = sorted((one, other), key=lambda piece: -piece.total)
+        if fine.step >= DAY or coarse.total < 5 * fine.total:
+            return False
+        days = local_seconds(self.grid.start, fine.zone) // DAY
+        day = np.unique(days, return_inverse=True)[1]
+        sums = np.bincount(day, np.nan_to_num(self.values[fine]))
+        is_whole = np.bincount(day, self.grid.seconds) >= DAY - 3600
+        return _matches(self.values[coarse], np.where(is_whole, sums, np.nan)[day], fine.rounding, 0.01)
+
+
+def _matches(one: Floats, other: Floats, rounding: float, slack: float) -> bool:
+    """Equal but for rounding and a share `slack`, in blocks large enough that rounding hides nothing."""
+    known = np.isfinite(one) & np.isfinite(other)
+    one, other = one[known], other[known]
+    size = np.abs(one).mean() if len(one) else 0
+    if not size:
+        return False
+    block = int(np.clip(np.ceil(10 * rounding / size), 1, max(len(one) // 6, 1)))
+    misfit = np.abs(np.add.reduceat(one - other, np.arange(0, len(one), block))).sum() / (size * len(one))
+    return bool(misfit <= slack + min(0.05, rounding / size / block**0.5 / 2))
+
+
+def follows_the_sun(piece: Piece) -> bool | None:
+    """Whether it has nothing at night and most around noon. None if its readings cannot show that."""
+    series = piece.series[:: len(piece.series) // 3000 * 2 + 1] if piece.step < 600 else piece.series[:9000]
+    hour = local_seconds(series.start, piece.zone) % DAY // 3600
+    night, noon = (hour < 3) | (hour >= 23), (hour >= 9) & (hour < 16)
+    use = np.abs(series.value)
+    if piece.step > 3600 or not (night.any() and noon.any() and use.any()):
+        return None
+    return bool(use[night].mean() < 0.02 * use[noon].mean() and use[noon].sum() > 0.5 * use.sum())

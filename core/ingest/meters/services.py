@@ -1,0 +1,106 @@
+"""Each channel's fuel and unit: from its file, from the options, or else asked."""
+
+from dataclasses import replace
+
+from core.ingest.meters.channel import NOT_IMPORTED, Channel
+from core.ingest.meters.directory import Directory
+from core.ingest.meters.options import UNITS, MeterOptions
+from core.ingest.options import Choice, Question
+from core.ingest.report import Report
+from core.meters.fuels import ELECTRICITY, FUELS, GAS, KWH_PER_M3, OIL, WATER
+
+_LEFT_OUT = {"ignore": "Leave it out"}
+_USUAL_UNITS = {
+    GAS: ("m3", "kWh", "therms", "ccf", "kBtu", "MJ"),
+    OIL: ("litres", "gallons", "kWh", "kBtu"),
+    WATER: ("m3", "litres", "gallons", "kgal", "ccf"),
+    ELECTRICITY: ("kWh", "kW", "Wh", "W", "MWh", "kBtu"),
+}
+_OTHER_UNITS = ("kWh", "MWh", "GJ", "kBtu", "MMBtu", "kW")
+_OF_GAS = ("therms",)
+
+
+class Services:
+    """Settles the channels of one table. With one file, an option also overrules what that says."""
+
+    def __init__(
+        self, options: MeterOptions, report: Report, directory: Directory, is_only_file: bool
+    ) -> None:
+        self.options = options
+        self.report = report
+        self.directory = directory
+        self.is_only_file = is_only_file
+
+    def settle(self, channels: list[Channel]) -> list[Channel]:
+        energy = [c for c in channels if not c.claim.not_energy or self._leave_out(c, "It is not energy.")]
+        fuels = {channel.claim.fuel for channel in energy}
+        fuelled = [found for c in energy if (found := self._with_fuel(c, is_sole=len(fuels) == 1))]
+        fuels = {channel.claim.fuel or ELECTRICITY for channel in fuelled}
+        leading = min(map(str, fuels), key=FUELS.index, default=ELECTRICITY)
+        is_sole = len({channel.claim.unit for channel in fuelled}) == 1
+        return [found for c in fuelled if (found := self._with_unit(c, leading, is_sole))]
+
+    def _with_fuel(self, channel: Channel, *, is_sole: bool) -> Channel | None:
+        claim, given = channel.claim, self.options.fuel
+        unit = claim.unit or UNITS.get(self.options.unit or "")
+        is_volume = bool(unit and unit.quantity == "volume")
+        fuel = claim.fuel
+        if given and (not fuel or (is_sole and self.is_only_file)):
+            if fuel not in (None, given):
+                self.report.note(f"The file says {fuel}; it was read as {given}, as asked.")
+            fuel = given
+        elif channel.unknown_fuel:
+            cause = f"“{channel.unknown_fuel}” is no fuel that is known."
+            fuel = self._ask_fuel(channel, channel.unknown_fuel, cause, FUELS, None)
+        elif claim.doubts_fuel and not is_volume and not (unit and unit.name in _OF_GAS):
+            cause = f"“{channel.origin.meter}” may be a gas meter, or only be named after gas."
+            fuel = self._ask_fuel(channel, channel.origin.meter, cause, (GAS, ELECTRICITY), GAS)
+        elif not fuel:
+            fuel = self.directory.listed_fuel(channel.origin.meter, any_stored=is_volume or not unit)
+        if not fuel and unit and unit.name in _OF_GAS:
+            fuel = GAS
+        elif not fuel and is_volume:
+            cause = f"“{channel.label}” is a volume, and nothing says of what."
+            fuel = self._ask_fuel(channel, channel.label, cause, (GAS, WATER, OIL), GAS)
+        if fuel in _LEFT_OUT:
+            return self._leave_out(channel, "Left out, as asked.")
+        return replace(channel, claim=replace(claim, fuel=fuel))
+
+    def _ask_fuel(
+        self, channel: Channel, about: str, cause: str, fuels: tuple[str, ...], likely: str | None
+    ) -> str:
+        choices = {fuel: fuel.capitalize() for fuel in fuels} | _LEFT_OUT
+        return self.options.ask(f"fuel of {about}", cause, choices, likely=likely, file=channel.origin.file)
+
+    def _with_unit(self, channel: Channel, leading: str, is_sole: bool) -> Channel | None:
+        fuel, stated = channel.claim.fuel or ELECTRICITY, channel.claim.unit
+        name = stated.name if stated else None
+        if self.options.unit and (channel.unknown_unit or (fuel == leading and (is_sole or not stated))):
+            name = self.options.unit
+            if stated and stated.name != name:
+                self.report.note(f"The file says {stated.name}; it was read as {name}, as asked.")
+        if name is None:
+            name = self._ask_unit(channel, fuel, is_leading=fuel == leading)
+        if name in _LEFT_OUT:
+            return self._leave_out(channel, "Left out, as asked.")
+        unit = UNITS[name]
+        if fuel not in KWH_PER_M3 and (unit.quantity == "volume") != (fuel == WATER):
+            return self._leave_out(channel, f"{fuel.capitalize()} is not counted in {name}.")
+        return replace(channel, claim=replace(channel.claim, unit=unit))
+
+    def _ask_unit(self, channel: Channel, fuel: str, *, is_leading: bool) -> str:
+        usual = _USUAL_UNITS.get(fuel, _OTHER_UNITS)
+        file, written = channel.origin.file, channel.unknown_unit
+        cause = f"It does not say in which unit “{channel.label}” is."
+        if written:
+            cause = f"“{written}” is no unit that is known."
+        elif is_leading:
+            likely = "kW" if any(word in channel.label.lower() for word in ("power", "demand")) else usual[0]
+            choices = [Choice(name, {"unit": name}, name == likely) for name in usual]
+            raise Question(cause, "unit", choices=choices, file=file)
+        offered = {name: name for name in usual} | _LEFT_OUT
+        topic = f"unit of {fuel} in {written}" if written else f"unit of {channel.label}"
+        return self.options.ask(topic, cause, offered, likely=None if written else usual[0], file=file)
+
+    def _leave_out(self, channel: Channel, evidence: str) -> None:
+        self.report.account(channel.origin.file, channel.label, NOT_IMPORTED, evidence, len(channel.values))
