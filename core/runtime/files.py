@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from core.runtime import workspace
-from core.runtime.refusals import naming_refusals
+from core.runtime.refusals import naming_refusals, refusal_of
 
 R = TypeVar("R")
 
@@ -20,6 +20,8 @@ BUSY_SECONDS = 5.0 if os.name == "nt" else 0.0
 @contextmanager
 def scratch_file(folder: Path) -> Iterator[Path]:
     """A private file to fill and then `publish`; it is removed if that does not happen."""
+    if not os.access(folder, os.W_OK):  # a read-only workspace may even lack it
+        raise refusal_of(folder)
     with naming_refusals():
         descriptor, name = tempfile.mkstemp(dir=folder, suffix=".tmp")
         os.close(descriptor)

@@ -64,7 +64,7 @@ def folder(name: str) -> Path:
         path /= step
         if _is_open(path):
             with suppress(PermissionError):  # it may be another user's, and open on purpose
-                path.chmod(0o700)
+                path.chmod(path.stat().st_mode & 0o700)
     return path
 
 
@@ -73,6 +73,10 @@ def empty(name: str) -> None:
     for path in {*(home() / name).glob("*"), *folder(name).glob("*")}:
         with suppress(OSError):
             shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+
+
+def is_writable() -> bool:
+    return os.access(home() / "store", os.W_OK)
 
 
 def is_guest() -> bool:
@@ -133,7 +137,7 @@ def _move_in(path: Path) -> None:
     with suppress(OSError):  # a mounted volume may belong to someone else, or be read-only
         held = {entry.name for entry in path.iterdir()}
         if held <= FOLDERS:
-            path.chmod(0o700)
+            path.chmod(path.stat().st_mode & 0o700)
         elif "store" not in held and (clashes := held & FOLDERS):  # which tidying up would empty
             cause = f"It is no workspace, and its “{min(clashes)}” would be taken for Wattloom's"
             raise InputError(cause, "Set WATTLOOM_HOME to a new or empty folder", file=str(path))

@@ -8,7 +8,7 @@ from core.store.editing import delete, edit, purge, rename
 from core.store.history import UNDO_DAYS
 from core.store.keepsakes import keep, kept
 from core.store.manifest import is_fresh
-from core.store.records import Record, before_imports, changes
+from core.store.records import Record, before_imports, changes, stood_since
 from core.store.restoring import lost_by_restoring, restore
 from core.store.series import Series
 from core.store.sweeping import tidy
@@ -42,6 +42,7 @@ __all__ = [
     "purge",
     "rename",
     "restore",
+    "stood_since",
     "tidy",
     "undo",
 ]

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from core.errors import InputError
+from core.runtime import workspace
 from core.runtime.locks import locked
 from core.store import manifest, migration, visibility
 from core.store.dataset import Dataset
@@ -35,7 +36,7 @@ def current() -> Manifest:
     """Everything. An older workspace is migrated on the way or, if it is read-only, read as it is."""
     marks = manifest.purge_marks()  # first, since they go once the manifest has been rewritten
     content = manifest.stored()
-    if content["format"] < manifest.FORMAT:
+    if content["format"] < manifest.FORMAT and workspace.is_writable():
         with suppress(InputError), locked("store", patience=0) as alone:
             if alone:
                 migrate()

@@ -52,10 +52,14 @@ class Dataset(Snapshot):
         return hashlib.sha256(repr(contents).encode()).hexdigest()
 
     @property
+    def every_part(self) -> set[str]:
+        return {part for table in self.parts.values() for part in table}
+
+    @property
     def size_bytes(self) -> int:
         """Opens every part, so it also finds one that is missing or cut short."""
         with self._reading():
-            return sum(parts.size_of(part) for table in self.parts.values() for part in table)
+            return sum(parts.size_of(part) for part in self.every_part)
 
     def only(self, prefixes: tuple[str, ...]) -> "Dataset":
         """A view of some tables, which fails on any other: a cache key cannot then miss an input."""

@@ -18,12 +18,13 @@ LONGEST_NAME = 80
 
 @contextmanager
 def edit(
-    name: str, kind: Kind, action: str, *, simulated: bool = False, by_building: bool = False
+    name: str, kind: Kind, action: str, *, simulated: bool = False, by_building: bool = False, joins: str = ""
 ) -> Iterator[Draft]:
     """Create or change a dataset. `action` says what was done, for its history.
 
     Writing what is there already is a change too, so that an undo after it takes back nothing else.
     With `by_building` the caller touches only buildings in the draft's scope, so a limited user may do it.
+    Changes in a row with the same `joins` and the same user make one change for each day in UTC.
     """
     _check_name(name)
     with writing() as writer:
@@ -39,7 +40,9 @@ def edit(
         if draft.written or draft.dataset != before:
             user = author.WATTLOOM if simulated else ""
             written = frozenset(draft.written)
-            draft.change = writer.commit(action, draft.dataset, user, written=written, added=draft.added)
+            draft.change = writer.commit(
+                action, draft.dataset, user, written=written, added=draft.added, joins=joins
+            )
 
 
 def rename(name: str, new_name: str) -> int:

@@ -39,6 +39,7 @@ class Change:
     )  # by table, the parts with its readings
     deletes: bool = False  # whether it leaves the dataset in the bin
     undoes: int | None = None
+    joins: str = ""  # further changes with this key may become part of it
 
     @property
     def beneath(self) -> Dataset:
@@ -61,9 +62,12 @@ def path_of(entry: Entry) -> Path:
 
 def append(entry: Entry, change: Change) -> Entry:
     """Write a change down. It counts once the manifest holds the entry that this gives."""
-    line = b"\n" + orjson.dumps(_encode(change))
-    write_from(path_of(entry), entry.history_bytes, line)
-    return Entry(change.after, entry.history, entry.history_bytes + len(line), change.deletes)
+    line = orjson.dumps(_encode(change)).decode()
+    closed = filter(None, [entry.open_change, "" if change.joins else line])
+    if content := "".join(f"\n{each}" for each in closed).encode():
+        write_from(path_of(entry), entry.history_bytes, content)
+    length = entry.history_bytes + len(content)
+    return Entry(change.after, entry.history, length, change.deletes, line if change.joins else "")
 
 
 def content_of(entry: Entry) -> bytes:
@@ -76,7 +80,7 @@ def content_of(entry: Entry) -> bytes:
 def changes(entry: Entry) -> Iterator[Change]:
     """Newest first. It ends early at a line that is damaged."""
     after: Dataset | None = entry.dataset
-    for line in reversed(content_of(entry).split(b"\n")[1:]):
+    for line in filter(None, [entry.open_change.encode(), *reversed(content_of(entry).split(b"\n"))]):
         if not after or not (change := _decode(line, after)):
             log.warning("The older history of a dataset is damaged, and cannot be taken back")
             return
@@ -116,7 +120,7 @@ def parts_in_use(entry: Entry) -> set[str]:
         entry.dataset,
         *(held for change in recent(entry) for held in (change.beneath, change.brought)),
     ]
-    return {part for dataset in datasets for table in dataset.parts.values() for part in table}
+    return {part for dataset in datasets for part in dataset.every_part}
 
 
 def _encode(change: Change) -> dict[str, Any]:
@@ -136,6 +140,7 @@ def _encode(change: Change) -> dict[str, Any]:
         "tables": tables,
         "deletes": change.deletes,
         "undoes": change.undoes,
+        "joins": change.joins,
         "check": _check(change.beneath, change.added),
     }
 
@@ -150,6 +155,7 @@ def _decode(line: bytes, after: Dataset) -> Change | None:
             **{key: held[key] for key in ("id", "time", "user", "action", "deletes", "undoes")},
             before=held["was"] and replace(after, parts=parts, **held["was"]),
             after=after,
+            joins=held.get("joins", ""),
             written=frozenset(tables),
             added={table: tuple(was["added"]) for table, was in tables.items() if was["added"]},
         )

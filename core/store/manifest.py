@@ -29,6 +29,7 @@ class Entry:
     history: str  # the name of its file, without the suffix
     history_bytes: int = 0  # any more were left by a writer that was killed
     deleted: bool = False
+    open_change: str = ""  # the newest line of its history, for as long as further imports may join it
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ def encode(manifest: Manifest) -> dict[str, Any]:
             "deleted": entry.deleted,
             "history": entry.history,
             "history_bytes": entry.history_bytes,
+            "open_change": entry.open_change,
             "tables": entry.dataset.parts,
         }
         for id, entry in manifest.entries.items()
@@ -114,7 +116,11 @@ def encode(manifest: Manifest) -> dict[str, Any]:
 def decode(content: Mapping[str, Any]) -> Manifest:
     entries = {
         id: Entry(
-            dataset_from(held, id, held["name"]), held["history"], held["history_bytes"], held["deleted"]
+            dataset_from(held, id, held["name"]),
+            held["history"],
+            held["history_bytes"],
+            held["deleted"],
+            held.get("open_change", ""),
         )
         for id, held in content["datasets"].items()
     }

@@ -36,7 +36,7 @@ def records_of(entry: Entry, newest_first: list[Change]) -> list[Record]:
     return [
         Record(
             change.id,
-            datetime.fromtimestamp(int(change.time), UTC),
+            _moment(change),
             change.user,
             change.action,
             entry.dataset.name,
@@ -59,4 +59,15 @@ def before_imports(dataset: Dataset) -> Iterator[tuple[Dataset, datetime]]:
         if not imports or newer.time < history.expiry(entry, newer):
             return
         if older.after.parts != newer.after.parts:
-            yield replace(older.after, scope=dataset.scope), datetime.fromtimestamp(older.time, UTC)
+            yield replace(older.after, scope=dataset.scope), _moment(older)
+
+
+def stood_since(dataset: Dataset) -> datetime | None:
+    """When the dataset became this snapshot, if it still is that."""
+    entry = catalogue.visible().entries.get(dataset.id)
+    newest = next(history.changes(entry), None) if entry and entry.dataset.parts == dataset.parts else None
+    return _moment(newest) if newest else None
+
+
+def _moment(change: Change) -> datetime:
+    return datetime.fromtimestamp(int(change.time), UTC)

@@ -34,7 +34,7 @@ def _names(dataset: Dataset, tables: Iterable[str]) -> set[str]:
         if shape == "series":
             names.update(dataset.series_names(table))
         elif table in REGISTERS:
-            names.update(text for row in _content(dataset, table) for text in row)
+            names.update(text for row in _content(dataset, table).values() for text in row)
         elif shape == "document" and isinstance(document := dataset.document(table), dict):
             names.update(document, _record_names(document))
     return names - {""}
@@ -50,14 +50,14 @@ def _record_names(value: Any) -> Iterator[str]:
 
 
 def _content(dataset: Dataset, table: str) -> Any:
-    """A document as it is, and a frame as the set of its rows' texts."""
+    """A document as it is, and a frame as each row's texts by its first."""
     if table not in dataset.parts or dataset.shape(table) == "series":
         return None
     if dataset.shape(table) == "document":
         return dataset.document(table)
     frame = dataset.frame(table)
     assert frame is not None
-    return set(map(tuple, frame.select_dtypes("str").fillna("").to_numpy()))
+    return {row[0]: set(row) for row in frame.select_dtypes("str").fillna("").to_numpy() if len(row)}
 
 
 def _new_texts(before: Any, after: Any) -> Iterator[str]:
@@ -72,7 +72,7 @@ def _new_texts(before: Any, after: Any) -> Iterator[str]:
             if earlier.get(key) != value:
                 yield key
                 yield from _new_texts(earlier.get(key), value)
-    elif isinstance(after, list | set | tuple):
+    elif isinstance(after, list | set):
         for item in after:
             if not (isinstance(before, type(after)) and item in before):
                 yield from _new_texts(None, item)

@@ -5,16 +5,20 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
+from math import inf
 from pathlib import Path
 
 from core.errors import InputError
 from core.runtime import workspace
+from core.runtime.files import remove_older
 from core.runtime.locks import locked
 from core.store import catalogue, history, keepsakes, manifest, parts
+from core.store.dataset import Dataset
 from core.store.manifest import Manifest
 from core.times import HOUR
 
 KEEPING = "backup"  # while this lock is held, nothing that was ever stored is removed
+GRACE_SECONDS = HOUR  # a part that nothing needs stays this long, for readers of an older snapshot
 COPIES = ("cache", "uploads", "jobs")  # the other folders that may hold a dataset's data
 
 
@@ -41,7 +45,9 @@ def sweep() -> None:
         for name in COPIES:
             workspace.empty(name)
     in_use = {part for entry in current.entries.values() for part in history.parts_in_use(entry)}
-    _remove(path for path in parts.folder().iterdir() if path.stem not in in_use)
+    unused = [path for path in parts.folder().iterdir() if path.stem not in in_use]
+    remove_older(unused, -inf if marks else GRACE_SECONDS)
+    _remove(parts.folder().glob("*.tmp"))
     _remove(path for path, id in keepsakes.by_dataset().items() if id not in current.entries)
     _remove_leavings(current)
     if marks:
@@ -51,6 +57,13 @@ def sweep() -> None:
             _remove(marks)
 
 
+def start_grace(before: Dataset, after: Dataset) -> None:
+    """For the parts that a change lets go of, when no history keeps them."""
+    for part in before.every_part - after.every_part:
+        with suppress(OSError):
+            os.utime(parts.path_of(part))
+
+
 def remove_uncommitted(present: set[str]) -> None:
     """After a change, failed or not: no reader has seen a new part that the manifest does not name."""
     current = catalogue.current()
@@ -58,7 +71,7 @@ def remove_uncommitted(present: set[str]) -> None:
     named = [entry.dataset for entry in current.entries.values()]
     for latest in list(current.entries.values())[-1:]:
         named += [change.brought for change in islice(history.changes(latest), 1)]
-    new -= {part for dataset in named for table in dataset.parts.values() for part in table}
+    new = new.difference(*(dataset.every_part for dataset in named))
     _remove(map(parts.path_of, new))
     _remove(parts.folder() / name for name in present if name.endswith(".tmp"))
     _remove_leavings(current)
@@ -83,6 +96,4 @@ def _remove_leavings(current: Manifest) -> None:
 
 
 def _remove(paths: Iterable[Path]) -> None:
-    for path in paths:
-        with suppress(OSError):  # on Windows, a file that is being read; the next sweep takes it
-            path.unlink()
+    remove_older(paths, -inf)  # it passes over a file that Windows holds, which the next sweep takes

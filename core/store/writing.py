@@ -14,6 +14,7 @@ from core.runtime.refusals import naming_refusals, refusal_of
 from core.store import catalogue, history, manifest, parts, sweeping, visibility
 from core.store.dataset import Dataset, Scope
 from core.store.history import Change
+from core.store.joining import joined
 from core.store.manifest import Entry, Manifest
 
 
@@ -32,8 +33,12 @@ class Writer:
         id = self._before.last_change + 1
         who = user or author.name()
         change = Change(id, time.time(), who, action, entry.dataset if entry else None, after, **details)
-        manifest.write(self._before.with_entry(history.append(entry or Entry(after, new_id()), change), id))
-        return id
+        if entry and change.joins:
+            entry, change = joined(entry, change)
+            sweeping.start_grace(self._before.entries[after.id].dataset, after)
+        entry = history.append(entry or Entry(after, new_id()), change)
+        manifest.write(self._before.with_entry(entry, max(change.id, self._before.last_change)))
+        return change.id
 
 
 def new_id() -> str:
@@ -42,7 +47,7 @@ def new_id() -> str:
 
 def check_writable() -> None:
     workspace.check_writable()
-    if not os.access(workspace.folder("store"), os.W_OK):
+    if not workspace.is_writable():
         raise refusal_of(workspace.folder("store"))
 
 

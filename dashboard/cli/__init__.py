@@ -3,6 +3,7 @@
 They import `core` inside the command, so that `--help` answers at once.
 """
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -12,6 +13,9 @@ from dashboard.cli.shared import app
 
 
 def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # redirected on Windows, it has a code page without “₂”
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
     try:

@@ -1,8 +1,8 @@
 """After an import, a page shows its last results, with their date, while the new ones are computed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
-from itertools import islice
 
 from dash import html
 from dash.development.base_component import Component
@@ -15,20 +15,30 @@ from dashboard.components.page import Page
 
 NEAREST = 2  # the snapshots before this one that are always tried, since a command may have computed them
 
-_last_complete: dict[tuple[str, str], str] = {}  # by page and dataset, the fingerprint last painted in full
+Dated = tuple[Dataset, datetime]
+
+_last_complete: dict[tuple[str, str], Dated] = {}  # by page and dataset, the snapshot last painted in full
 
 
 def note_complete(page: Page, dataset: Dataset) -> None:
-    _last_complete[page.name, dataset.id] = dataset.fingerprint
+    last = _last_complete.get((page.name, dataset.id))
+    if (not last or last[0].parts != dataset.parts) and (stood := store.stood_since(dataset)):
+        _last_complete[page.name, dataset.id] = dataset, stood
 
 
-def candidates(page: Page, dataset: Dataset) -> Iterator[tuple[Dataset, datetime]]:
+def candidates(page: Page, dataset: Dataset) -> Iterator[Dated]:
     """Earlier snapshots whose results may still be there, newest first. A page never steps back in time."""
-    complete = _last_complete.get((page.name, dataset.id))
-    if complete != dataset.fingerprint:
-        earlier = store.before_imports(dataset)
-        yield from islice(earlier, NEAREST)
-        yield from islice((found for found in earlier if complete and found[0].fingerprint == complete), 1)
+    last = _last_complete.get((page.name, dataset.id))
+    if last and last[0].parts == dataset.parts:
+        return
+    for number, (earlier, stood) in enumerate(store.before_imports(dataset)):
+        if last and last[1] >= stood:
+            yield replace(last[0], scope=dataset.scope), last[1]
+            return
+        if number < NEAREST:
+            yield earlier, stood
+        elif not last:
+            return
 
 
 def label(stood: datetime) -> Component:

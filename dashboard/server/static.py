@@ -16,6 +16,10 @@ from dashboard.shipped import ASSETS, PLOTLY
 
 YEAR_SECONDS = 365 * 24 * 3600
 
+# Python's own table. The module also asks the Windows registry, which may call a script plain text.
+_TYPES = mimetypes.MimeTypes()
+_TYPES.add_type("font/woff2", ".woff2")
+
 
 def register(server: flask.Flask, app: Dash, prefix: str) -> None:
     """Add the two routes, before Dash adds its own for the same paths."""
@@ -42,7 +46,7 @@ def warm_up() -> None:
 def _send(path: Path, versioned: bool) -> flask.Response:
     if not path.is_file():
         flask.abort(404)
-    response = flask.Response(mimetype=mimetypes.guess_type(path)[0] or "application/octet-stream")
+    response = flask.Response(mimetype=_TYPES.guess_type(path)[0] or "application/octet-stream")
     response.set_etag(version := _version(path), weak=True)
     response.headers["Cache-Control"] = (
         f"private, max-age={YEAR_SECONDS}" if versioned else "private, no-cache"

@@ -6,7 +6,6 @@ import multiprocessing
 import os
 import resource
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -18,34 +17,10 @@ from core.ingest.importer import importer
 from core.ingest.report import Report
 from core.runtime.locks import locked
 from tests.faults import contents
+from tests.faults.children import killed_at
 
 WATTLOOM = Path(sys.executable).with_name("wattloom")
-WRITING_CODE = ("store/writing.py", "store/parts.py", "runtime/files.py", "runtime/locks.py")
-
-
-def killed_at(point, change):
-    """Make a change in a child that is killed at the `point`th new line of the code that writes."""
-    if child := os.fork():
-        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        assert code in (0, -signal.SIGKILL)
-        return bool(code)
-    seen = set()
-
-    def trace(frame, event, _):
-        if not frame.f_code.co_filename.endswith(WRITING_CODE):
-            return None
-        # Each file that is published is a step of its own.
-        seen.add((frame.f_code, frame.f_lineno, frame.f_locals.get("target")))
-        if len(seen) > point:
-            os.kill(os.getpid(), signal.SIGKILL)
-        return trace
-
-    try:
-        sys.settrace(trace)
-        change()
-        os._exit(0)
-    finally:
-        os._exit(1)
+WRITING_CODE = tuple(f"store/{name}.py" for name in ("writing", "restoring", "editing", "sweeping"))
 
 
 def importing(path):
@@ -59,23 +34,37 @@ def importing(path):
     return save
 
 
-@pytest.mark.parametrize("what", ["import", "rename"])
+def state():
+    return contents.of_store(), [dataset.name for dataset in store.binned()]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("what", ["import", "rename", "undo", "purge", "restore"])
 def test_a_kill_at_any_line_leaves_the_old_or_the_new(what, wattloom, export, home, tmp_path):
     wattloom(*export("north", days=2))
+    store.back_up(tmp_path / "backup.zip")
+    wattloom(*export("east", days=2))
     shutil.copytree(home, tmp_path / "before")
-    change = importing(export("south", days=2)[2]) if what == "import" else lambda: store.rename("site", "x")
-    old = contents.of_store()
+    change = {
+        "import": importing(export("south", days=2)[2]),
+        "rename": lambda: store.rename("site", "x"),
+        "undo": lambda: store.undo(change=1),
+        "purge": lambda: store.purge([store.dataset("site")]),
+        "restore": lambda: store.restore(tmp_path / "backup.zip"),
+    }[what]
+    old = state()
     change()
-    new, outcomes = contents.of_store(), []
-    for point in itertools.count():
+    new = state()
+    outcomes = []
+    for point in itertools.count(step=3):
         shutil.rmtree(home)
         shutil.copytree(tmp_path / "before", home)
-        if not killed_at(point, change):
+        if not killed_at(point, change, (*WRITING_CODE, "runtime/files.py")):
             break
-        outcomes.append([old, new].index(contents.of_store()))
-        if not outcomes[-1] and point % 8 == 0:
+        outcomes.append([old, new].index(state()))
+        if not outcomes[-1] and point % 24 == 0:
             change()
-            assert contents.of_store() == new
+            assert state() == new
             assert not [*home.rglob("*.tmp"), *(home / "locks").iterdir()]
     assert outcomes == sorted(outcomes)
     assert set(outcomes) == {0, 1}

@@ -144,7 +144,7 @@ def test_nothing_piles_up_and_nothing_in_use_is_removed(wattloom, export, home, 
     ):
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).touch()
-    for path in (home / "jobs").glob("*.[sc]*"):
+    for path in [*(home / "jobs").glob("*.[sc]*"), *home.rglob("stale*")]:
         os.utime(path, (0, 0))
     upkeep.tidy()
     assert not list(home.rglob("stale*"))

@@ -45,6 +45,7 @@ def formulas(text):
     return [cell for row in csv.reader(io.StringIO(text.lstrip("\ufeff"))) for cell in row if cell[:1] == "="]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", all_pages())
 def test_in_charts_and_their_downloads(name, visitor):
     page, shown = all_pages()[name], []
@@ -52,16 +53,19 @@ def test_in_charts_and_their_downloads(name, visitor):
         visitor.open(name, **view)
         reply = visitor.settle()
         assert not [error for error in errors(reply) if "went wrong" in error]
+        kinds = {painted["slot"]: painted["kind"] for painted in reply["slots"]}
         for id, properties in drawn(reply).items():
             shown += texts(properties)
             assert not [text for text in texts(properties.get("figure")) if "<b>A&" in text], id
         for slot in (slot for slot, entry in page.slots.items() if entry.tab == view["tab"] or not entry.tab):
             response = download(visitor, f"/download/{name}/{slot}.csv", view)
-            assert response.status_code < 500, slot
+            has_numbers = kinds[f"{name}-{slot}"] in ("chart", "table")
+            assert response.status_code in ((200,) if has_numbers else (400, 404)), slot
             assert not formulas(response.text), slot
     assert any("A&B" in text or "A&amp;B" in text for text in shown)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "command"), [("meters", "shapes"), ("meters", "savings"), ("regions", "gcc"), ("air", "air")]
 )
@@ -72,6 +76,7 @@ def test_in_the_files_that_commands_write(kind, command, visitor, wattloom, tmp_
     assert not formulas(written)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", awkward.DATASETS)
 def test_in_reports(kind, visitor):
     page = next(name for name, page in all_pages().items() if page.kinds[:1] == (kind,))

@@ -21,12 +21,12 @@ from tests.faults import contents
 DAY = 86400
 
 
-def imported(meter, first, values, name="site", building=None):
+def imported(meter, first, values, name="site", building=None, joins=""):
     count = len(values)
     series = Series((first + np.arange(count)) * 3600, np.full(count, 3600), np.array(values, float))
     row = {"timezone": "UTC"} | ({"building": building} if building else {})
     stated = Estate({building: {"use": "Office"}} if building else {}, {meter: row})
-    with store.edit(name, "meters", f"Imported {meter}") as changed:
+    with store.edit(name, "meters", f"Imported {meter}", joins=joins) as changed:
         storage.add(changed, stated, {meter: storage.Quantities(series)})
     return changed.change
 
@@ -233,6 +233,23 @@ def test_an_undo_of_an_import_that_has_since_expired_stays_in_force(days_later):
     store.tidy()
     store.undo(change=later)
     assert values("a") == [1]
+
+
+def test_a_feeds_imports_make_one_change_a_day_and_few_parts(monkeypatch):
+    clock = [(time.time() // DAY + 1) * DAY]
+    monkeypatch.setattr(time, "time", lambda: clock[0])
+    imported("a", 0, [1])
+    for hour in range(1, 41):
+        clock[0] += DAY / 21
+        imported("a", hour, [2], joins="feed")
+    second, first, _ = store.changes(store.dataset("site"))
+    store.tidy()
+    assert len(list(parts.folder().iterdir())) < 30
+    store.undo(change=first.id)
+    assert values("a") == [1] + [2] * 20
+    assert imported("a", 41, [3], joins="feed") > second.id  # nothing joins across another change
+    store.undo(change=second.id)
+    assert values("a") == [1, 3]
 
 
 def test_a_damaged_history_ends_early_and_the_dataset_goes_on(home):
