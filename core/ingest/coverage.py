@@ -16,7 +16,7 @@ from core.meters.fuels import DRAWN, ELECTRICITY
 from core.runtime.cache import cached
 from core.runtime.progress import progress
 from core.store import Dataset, Series
-from core.times import DAY
+from core.times import DAY, local_seconds
 
 STATES = ("Outside its period", "Complete", "Partly missing", "Flat run", "Gap", "Spike")
 OUTSIDE, COMPLETE, PARTIAL, FLAT, GAP, SPIKE = range(len(STATES))
@@ -36,17 +36,18 @@ class Coverage:
     """A row for each series: name, first, last, and how many days are in each state."""
 
 
-def day_states(series: Series, offset: int = 0, *, may_rest: bool = False) -> tuple[int, NDArray[np.uint8]]:
-    """The first day since 1970 and each day's state, on a clock `offset` seconds ahead of the stamps.
+def day_states(series: Series, zone: str = "UTC", *, may_rest: bool = False) -> tuple[int, NDArray[np.uint8]]:
+    """The first day since 1970 and each day's state, on the zone's clock.
 
     Flat runs and spikes are those of `core.meters.faults`; a series that `may_rest` is never flat at zero.
     """
-    start = series.start + offset
+    start = np.maximum.accumulate(local_seconds(series.start, zone))
     steps = np.diff(start, append=start[-1])
     typical = max(int(np.median(steps)), 1)
     seconds = np.where(series.seconds > 0, series.seconds, np.clip(steps, 1, 2 * typical))
     first, day = int(start[0] // DAY), start // DAY - start[0] // DAY
-    edges = (first + np.arange((start[-1] + seconds[-1] - 1) // DAY - first + 2)) * DAY
+    last = max(local_seconds(series.start[-1:] + seconds[-1] - 1, zone)[0], start[-1]) // DAY
+    edges = np.arange(first, last + 2) * DAY
     at = (np.searchsorted(start, edges, side="right") - 1).clip(0)
     covered = np.diff((seconds.cumsum() - seconds)[at] + np.clip(edges - start[at], 0, seconds[at])) / DAY
     states = np.select([covered >= WHOLE_DAY, covered > 0], [COMPLETE, PARTIAL], GAP).astype(np.uint8)
@@ -62,7 +63,7 @@ def coverage(dataset: Dataset) -> Coverage:
     if dataset.kind == "occupancy":
         return _of_sensors(dataset)
     found = {
-        name: day_states(series, _offset(series, zone), may_rest=may_rest)
+        name: day_states(series, zone, may_rest=may_rest)
         for name, series, zone, may_rest in _series(dataset)
         if len(series)
     }
@@ -115,10 +116,6 @@ def _as_read(record: meters.Record) -> Series:
     return Series(
         series.start[firsts], *(np.add.reduceat(own, firsts) for own in (series.seconds, series.value))
     )
-
-
-def _offset(series: Series, zone: str) -> int:
-    return int(pd.Timestamp(series.start[0], unit="s", tz=zone).utcoffset().total_seconds())
 
 
 def _of_sensors(dataset: Dataset) -> Coverage:

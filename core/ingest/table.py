@@ -236,7 +236,7 @@ class Table:
 
     def confirm_leaving_out(self, cause: str, row: int) -> None:
         topic, _, answer = SKIP_ROWS.partition("=")
-        self.options.ask(topic, cause, {answer: "Import the rest"}, lasting=False, **self.where(row))
+        self.options.ask(topic, cause, {answer: "Leave those rows out"}, lasting=False, **self.where(row))
 
     def account(
         self, column: Column, role: str, evidence: str, values: Floats | None = None, unit: str = ""

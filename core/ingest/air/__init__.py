@@ -66,9 +66,11 @@ def read(files: Sequence[File], options: AirOptions, report: Report, existing: D
     placed = coordinates(options.locations, names | known, options, report) if options.locations else None
     count = sum(len(series) for by_location in readings.values() for series in by_location.values())
     measures = ", ".join(POLLUTANTS[key].name for key in readings)
+    ends = [end for named in readings.values() for series in named.values() for end in series.start[[0, -1]]]
+    span = f"from {clock.iso(min(ends), site_zone)[:10]} to {clock.iso(max(ends), site_zone)[:10]}"
     return Parsed(
         summary={"locations": len(names), "readings": count, "pollutants": list(readings)},
-        headline=f"{counted(len(names), 'locations')}, {counted(count, 'readings')} of {measures}",
+        headline=f"{counted(len(names), 'locations')}, {counted(count, 'readings')} of {measures}, {span}",
         save=lambda draft: _save(draft, readings, weather, placed, site),
         chart=_chart(readings, site_zone),
     )

@@ -40,7 +40,7 @@ def in_stored_unit(table: Table, column: Column, channel: Channel, numbers: np.n
     values[impossible] = np.nan
     held = values[~np.isnan(values)]
     if len(held):
-        evidence = f"In {' and '.join(dict.fromkeys(units))}."
+        evidence = f"Its values are possible ones in {' and '.join(dict.fromkeys(units))}."
         table.report.account(table.name, channel.heading, pollutant.name, evidence, len(held))
     return values
 

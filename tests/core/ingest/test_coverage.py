@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from core import demo, store
@@ -29,3 +30,11 @@ def test_every_kind_has_a_row_for_each_series(built_once, monkeypatch, kind):
     found = coverage(store.dataset(demo.NAMES[kind]))
     assert found.states.shape == (len(found.table), len(found.columns))
     assert found.table["Complete"].sum() > 5 * found.table["Gap"].sum()
+
+
+def test_days_follow_the_clock_change_and_a_boiler_may_rest():
+    hours = pd.date_range("2024-10-20", "2024-11-03", freq="h", tz="Europe/Paris", inclusive="left", unit="s")
+    kwh = np.where(hours.day == 22, 0, 2 + np.sin(np.arange(len(hours))))
+    series = Series(hours.asi8, np.full(len(hours), 3600), kwh)
+    assert day_states(series, "Europe/Paris")[1].tolist() == [COMPLETE] * 2 + [FLAT] + [COMPLETE] * 11
+    assert day_states(series, "Europe/Paris", may_rest=True)[1].tolist() == [COMPLETE] * 14

@@ -61,18 +61,17 @@ def first_rows(settings: Settings, outcome: Outcome) -> list[Any]:
     shown = outcome.report.layouts
     if not shown:
         return [html.P("These files have no table of columns to show.", className="weak")]
-    return [
-        _sample(number, layout, roles, given, locked=outcome.stored is not None)
-        for number, layout in enumerate(shown)
-    ]
+    return [_sample(number, layout, roles, given, outcome) for number, layout in enumerate(shown)]
 
 
 def _sample(
-    sheet: int, layout: Layout, roles: dict[str, str], given: dict[str, str], *, locked: bool
+    sheet: int, layout: Layout, roles: dict[str, str], given: dict[str, str], outcome: Outcome
 ) -> Component:
     def heading(number: int, text: str) -> html.Th:
         found = layout.roles.get(text)
-        label = roles.get(found, found.capitalize()) if found else "Not used"
+        label = (
+            roles.get(found, found.capitalize()) if found else "Automatic" if outcome.problem else "Not used"
+        )
         id = f"data-role-{sheet}-{number}"
         select = forms.choice(
             id,
@@ -80,7 +79,7 @@ def _sample(
             given.get(text, forms.AUTOMATIC),
             {forms.AUTOMATIC: "Automatic" if text in given else label, **roles},
         )
-        select.disabled = locked
+        select.disabled = outcome.stored is not None
         return html.Th([html.Label(text, htmlFor=id, title=text), select], className="used" if found else "")
 
     used = ["" if text in layout.roles else "weak" for text in layout.headings]
