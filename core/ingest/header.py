@@ -39,7 +39,8 @@ def find_header(rows: list[list[str]], line: int | None) -> Header:
     rows = [[cell.strip() for cell in row] for row in rows]
     kinds = [[_kind(cell) for cell in row] for row in rows]
     body = _body_kinds(kinds)
-    first = next((i for i, row in enumerate(kinds) if _is_data(row, body)), len(rows))
+    data = (at for at, row in enumerate(kinds) if _is_data(row, body) and not _is_title(kinds, at, body))
+    first = next(data, len(rows))
     index = _header_index(rows[:first], kinds, body) if line is None else min(line, len(rows)) - 1
     if index < 0:
         start = first if first < len(rows) else 0
@@ -96,6 +97,11 @@ def _is_data(row: list[str], body: list[str]) -> bool:
     clash = sum(kind != usual and usual in ("stamp", "number") for kind, usual in pairs)
     anchor = "stamp" if "stamp" in body else "number"
     return anchor in agree and len(agree) > clash and len(pairs) >= min(2, sum(map(bool, body)))
+
+
+def _is_title(kinds: list[list[str]], at: int, body: list[str]) -> bool:
+    """Without stamps to go by, a site's coordinates are known by the row of mere names below them."""
+    return "stamp" not in body and at < 3 and kinds[at + 1 : at + 2] == [["text"] * len(body)] != [body]
 
 
 def _header_index(above: list[list[str]], kinds: list[list[str]], body: list[str]) -> int:

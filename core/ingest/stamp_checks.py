@@ -11,7 +11,7 @@ from core.ingest import limits
 from core.ingest.moments import Seconds
 from core.ingest.numbers import is_number
 from core.ingest.options import WrongTable
-from core.ingest.table import Column, Rows, Table
+from core.ingest.table import FEW, Column, Rows, Table
 from core.ingest.time_columns import COMMON
 from core.times import DAY
 
@@ -61,7 +61,7 @@ def _filled(table: Table, row: int) -> list[str]:
 def confirm_titles(table: Table) -> None:
     """Rows of readings above the table are no titles, but a part of the file that is written otherwise."""
     above = [row for row in table.parts[0].title if _DATED_READING.fullmatch(" ".join(row).strip())]
-    if len(above) > max(_STRAY_ROWS, len(table) / 20) and table.options.header_line is None:
+    if len(above) > max(_STRAY_ROWS, FEW * len(table)) and table.options.header_line is None:
         cause = (
             f"The table starts here, and {len(above):,} rows above it are written another way, such as "
             f"“{' '.join(above[0]).strip()[:100]}”. Save them alike, or go on without those."
@@ -123,7 +123,7 @@ def _drop_strays(table: Table, day: Seconds) -> None:
     for spell in spells:
         is_decades_off = abs(spell[0] - main[0]) > limits.SPAN_YEARS * 365 / 2
         few = max(
-            counts[main].sum() / 100 if is_decades_off else 0, min(_STRAY_ROWS, counts[main].sum() / 20)
+            counts[main].sum() / 100 if is_decades_off else 0, min(_STRAY_ROWS, FEW * counts[main].sum())
         )
         if (is_dense or is_decades_off) and counts[spell].sum() <= few:
             stray = table.usable & np.isin(day, spell)

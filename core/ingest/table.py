@@ -23,7 +23,7 @@ ROW_NUMBERS = "Row number"
 """The heading given to a first column that the header leaves out."""
 SKIP_ROWS = "faulty rows=skip"
 _SAMPLE = 60
-_FEW = 1 / 20
+FEW = 1 / 20
 _GUARDS = pa.array(list("=\"'"))
 _SHOWN_ROWS, _SHOWN_COLUMNS = 6, 60
 
@@ -35,7 +35,7 @@ def as_slice(rows: Rows) -> Rows | slice:
 
 def tidy(cells: pa.Array) -> pa.Array:
     """Cells as text, without padding or the guards that keep an id from becoming a number."""
-    text = pc.utf8_trim(pc.fill_null(cells.cast(pa.string()), ""), " \t\r\u00a0\u202f\ufeff")
+    text = pc.utf8_trim(pc.fill_null(cells.cast(pa.string()), ""), " \0\t\r\u00a0\u202f\ufeff")
     is_guarded = pc.is_in(pc.utf8_slice_codeunits(text, 0, 1), _GUARDS)
     if not pc.any(is_guarded).as_py():
         return text
@@ -226,7 +226,7 @@ class Table:
         whole_rows = self._lost[None].counts if None in self._lost else 0
         for column, loss in self._lost.items():
             lost = loss.counts + (whole_rows if column else 0)
-            for part in np.flatnonzero((lost > np.maximum(sizes * _FEW, 1)) & (loss.counts > 0))[:1]:
+            for part in np.flatnonzero((lost > np.maximum(sizes * FEW, 1)) & (loss.counts > 0))[:1]:
                 row, reason = loss.first[part]
                 cause = (
                     f"{lost[part]:,} of its {sizes[part]:,} rows cannot be used, starting with "

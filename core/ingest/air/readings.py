@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from core.ingest import clock
 from core.ingest.air.headings import WORDS, Channel, as_room, choose, is_estimated_co2
@@ -21,6 +22,7 @@ from core.ingest.wording import listed
 from core.pollutants import POLLUTANTS
 
 LISTED_HEADINGS = 20
+_REPEATING = 0.6  # distinct times for each row
 _DATE_IN_NAME = re.compile(r"[ _.-]+(?:19|20)\d\d[_.-]?[01]\d(?:[_.-]?[0-3]\d)?(?:[T _-][\d_.:+-]+Z?)?$")
 
 
@@ -45,7 +47,9 @@ class Reader:
         stamps = read_stamps(table)
         if stamps.need_zone and not self.zone:
             raise clock.ask_zone(table.name)
-        place = _location_column(table, stamps)
+        place = _location_column(table, stamps) or (
+            None if self.location else _hidden_location(table, stamps)
+        )
         sources = list(self._long(table, place) or self._wide(table, stamps, place))
         if not sources:
             raise _no_pollutant(table, [c.heading for c in table.columns if c not in stamps.columns])
@@ -148,6 +152,32 @@ def _location_column(table: Table, stamps: Stamps) -> Column | None:
             and len(column.labels[1]) >= len(np.unique(stamps.wall)) > len(table) / 2
         )
         if table.given_role(column) or (column.sample and not counts):
+            table.use(column, "location")
+            return column
+    return None
+
+
+def _hidden_location(table: Table, stamps: Stamps) -> Column | None:
+    """Where most times repeat, a column of names with an unknown heading may tell the rooms apart."""
+    rows = np.flatnonzero(table.usable & (table.part == table.part[table.usable.argmax()]))
+
+    def distinct(*columns: Column) -> int:
+        keys = {"time": stamps.wall[rows]} | {column.heading: column.labels[0][rows] for column in columns}
+        return len(pd.DataFrame(keys).drop_duplicates())
+
+    measures = table.find("measure", WORDS)[:1]
+    if (before := distinct(*measures)) > _REPEATING * len(rows):
+        return None
+    free = (c for c in table.columns if c not in stamps.columns and not table.role(c, WORDS))
+    for column in free:
+        if len(column.labels[1]) * 2 <= len(rows) and distinct(*measures, column) * _REPEATING > before:
+            cause = f"Its times repeat, and its rows differ by “{column.heading}”."
+            choices = {"rooms": "It names the rooms", "sensors": "They are one room’s sensors: average them"}
+            if (
+                table.options.ask(column.heading, cause, choices, likely="rooms", file=table.name)
+                == "sensors"
+            ):
+                return None
             table.use(column, "location")
             return column
     return None

@@ -1,9 +1,7 @@
 """Which room each piece of readings belongs to, among the files and against the dataset."""
 
 import re
-import unicodedata
 from collections import defaultdict
-from dataclasses import replace
 from itertools import chain, count
 
 import numpy as np
@@ -13,6 +11,7 @@ from core.ingest.namesakes import Source, distinct_names
 from core.ingest.options import Options
 from core.ingest.replacing import contradicts
 from core.ingest.report import Report
+from core.ingest.wording import spelled_alike
 from core.pollutants import POLLUTANTS, READINGS
 from core.store import Dataset, Series
 
@@ -29,8 +28,10 @@ def stored_rooms(existing: Dataset | None) -> set[str]:
 def by_room(pieces: list[Piece], existing: Dataset | None, options: Options, report: Report) -> Readings:
     """One series per pollutant and room, each under the name that it will be stored by."""
     known = stored_rooms(existing)
-    pieces = _spelled_alike(pieces, known)
-    sources = [Source(piece.location, piece.folder, piece.key, piece.times, piece.values) for piece in pieces]
+    names = spelled_alike([piece.location for piece in pieces], (len(piece.times) for piece in pieces), known)
+    sources = [
+        Source(name, p.folder, p.key, p.times, p.values) for name, p in zip(names, pieces, strict=True)
+    ]
     rooms = defaultdict(list)
     for piece, name in zip(pieces, distinct_names(sources, "room", report), strict=True):
         rooms[name].append(piece)
@@ -42,17 +43,6 @@ def by_room(pieces: list[Piece], existing: Dataset | None, options: Options, rep
         for key, series in measures.items():
             readings[key][name] = readings[key][name].updated(series) if name in readings[key] else series
     return {key: named for key, named in readings.items() if named}
-
-
-def _spelled_alike(pieces: list[Piece], known: set[str]) -> list[Piece]:
-    """Case and spacing make no new room: the dataset's spelling wins, and then the most used."""
-
-    def folded(name: str) -> str:
-        return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-    by_use = [piece.location for piece in sorted(pieces, key=lambda piece: len(piece.times))]
-    spelling = {folded(name): name for name in (*by_use, *sorted(known))}
-    return [replace(piece, location=spelling[folded(piece.location)]) for piece in pieces]
 
 
 def _merged(pieces: list[Piece], report: Report) -> dict[str, Series]:

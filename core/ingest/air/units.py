@@ -5,7 +5,7 @@ import numpy as np
 from core.errors import InputError
 from core.ingest.air.headings import WORDS, Channel
 from core.ingest.numbers import cell_units, has_cell_units
-from core.ingest.table import Column, Table
+from core.ingest.table import FEW, Column, Table
 from core.ingest.vocabulary import words
 from core.pollutants import POLLUTANTS
 
@@ -33,7 +33,7 @@ def in_stored_unit(table: Table, column: Column, channel: Channel, numbers: np.n
     impossible = (values < low) | (values > high)
     reason = f"{pollutant.name} outside {low:,g} to {pollutant.amount(high)}"
     # A sensor's error code, written over and over, is no reading. Many different values suggest another unit.
-    if len(np.unique(values[impossible])) > _ERROR_CODES:
+    if impossible.sum() > FEW * present.sum() and len(np.unique(values[impossible])) > _ERROR_CODES:
         table.lose(np.flatnonzero(impossible), reason, column)
     else:
         table.set_aside(np.flatnonzero(impossible), reason)

@@ -13,7 +13,7 @@ from core.ingest.reading import read_tables
 from core.ingest.report import Report
 from core.ingest.weather.publishers import epw_table, is_epw
 from core.ingest.weather.tables import Reader, is_weather
-from core.ingest.wording import listed
+from core.ingest.wording import listed, spelled_alike
 from core.store import Series
 
 __all__ = ["is_epw", "is_weather", "read_outdoors", "read_weather"]
@@ -51,6 +51,8 @@ def read_outdoors(
         return reader(epw_table(file, data, own, report)) if is_epw(data) else None
 
     sources = [source for found in read_tables(files, own, report, reader, [special]) for source in found]
+    names = spelled_alike([source.name for source in sources], (len(source.times) for source in sources))
+    sources = [source._replace(name=name) for source, name in zip(sources, names, strict=True)]
     pieces = defaultdict(list)
     for station, source in zip(distinct_names(sources, "station", Report()), sources, strict=True):
         pieces[source.measure, station].append((source.times, source.values))

@@ -1,7 +1,9 @@
 """Weather services' own conventions: the clock and the units that their files do not spell out."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
@@ -9,7 +11,7 @@ import pyarrow.compute as pc
 from core.arrays import Floats
 from core.ingest.delimited import Batch, as_utf8
 from core.ingest.files import File
-from core.ingest.numbers import is_number, read_numbers
+from core.ingest.numbers import read_numbers
 from core.ingest.options import Options, WrongTable
 from core.ingest.report import Report
 from core.ingest.table import Column, Part, Table
@@ -33,19 +35,10 @@ class Publisher:
 
 
 def publisher_of(table: Table) -> Publisher | None:
-    headings = {plain(column.heading).replace(" ", "") for column in table.columns}
-    title = table.parts[0].title
-    if title and title[0][:1] == ["LOCATION"]:
-        return Publisher("EnergyPlus (EPW)", _epw_offset, observes_at_end=True)
-    if title and "utc_offset_seconds" in title[0]:
-        return Publisher("Open-Meteo", _open_meteo_offset)
-    if {"station", "tmp", "wnd"} <= headings:
-        return Publisher("NOAA Integrated Surface Database", lambda part: 0, celsius=_isd_celsius)
-    if "hourlydrybulbtemperature" in headings:
-        return Publisher("NOAA Local Climatological Data", keeps_standard_time=True, celsius=_lcd_celsius)
-    if {"stationsid", "messdatum"} <= headings:
-        return Publisher("Deutscher Wetterdienst", lambda part: 0, celsius=read_numbers)
-    return None
+    """The service whose words stand in the table's headings or its first title row."""
+    first_title = next(iter(table.parts[0].title), [])
+    texts = {plain(text).replace(" ", "") for text in (*first_title, *(c.heading for c in table.columns))}
+    return next((publisher for marks, publisher in _PUBLISHERS.items() if texts >= set(marks.split())), None)
 
 
 def is_epw(data: bytes) -> bool:
@@ -67,13 +60,25 @@ def epw_table(file: File, data: bytes, options: Options, report: Report) -> Tabl
 
 
 def _epw_offset(part: Part) -> int | None:
-    hours = "".join(part.title[0][8:9])
-    return round(float(hours) * 3600) if is_number(hours) else None
+    return _seconds("".join(part.title[0][8:9]) if part.title else "", 3600)
 
 
-def _open_meteo_offset(part: Part) -> int | None:
-    seconds = dict(zip(*part.title[:2], strict=False)).get("utc_offset_seconds", "")
-    return int(seconds) if seconds.removeprefix("-").isdecimal() else None
+def _seconds(text: str, unit: int) -> int | None:
+    return round(float(text) * unit) if re.fullmatch(r"[-+]?\d+(\.\d+)?", text) else None
+
+
+def _titled_offset(name: str, seconds: int, part: Part) -> int | None:
+    """The number under a name in the first title row, in units of so many seconds."""
+    stated = dict(zip(*part.title[:2], strict=False)) if part.title[1:] else {}
+    return _seconds(stated.get(name, ""), seconds)
+
+
+def _in_utc(part: Part) -> int:
+    return 0
+
+
+def _tenths(table: Table, column: Column) -> Floats:
+    return read_numbers(table, column) / 10
 
 
 def _isd_celsius(table: Table, column: Column) -> Floats:
@@ -88,3 +93,19 @@ def _lcd_celsius(table: Table, column: Column) -> Floats:
     sound = pc.if_else(pc.match_substring_regex(texts, r"^-?\d+(\.\d+)?$"), texts, None)
     values: Floats = sound.cast("float64").to_numpy(zero_copy_only=False)[codes]
     return values if np.nansum(values % 1) else WORDS.units["°F"].convert(values)
+
+
+_PUBLISHERS = {
+    "location drybulbc dewpointc": Publisher("EnergyPlus (EPW)", _epw_offset, observes_at_end=True),
+    "utcoffsetseconds": Publisher("Open-Meteo", partial(_titled_offset, "utc_offset_seconds", 1)),
+    "source locationid timezone": Publisher("NSRDB", partial(_titled_offset, "Time Zone", 3600)),
+    "station tmp wnd": Publisher("NOAA Integrated Surface Database", _in_utc, celsius=_isd_celsius),
+    "hourlydrybulbtemperature": Publisher(
+        "NOAA Local Climatological Data", keeps_standard_time=True, celsius=_lcd_celsius
+    ),
+    "datetimelst": Publisher("Environment Canada", keeps_standard_time=True),
+    "stationsid messdatum": Publisher("Deutscher Wetterdienst", _in_utc, celsius=read_numbers),
+    "numposte nomusuel": Publisher("Météo-France", _in_utc, celsius=read_numbers),
+    "stn yyyymmdd": Publisher("KNMI", _in_utc, celsius=_tenths, observes_at_end=True),
+    "validtime t2m": Publisher("ERA5", _in_utc),
+}

@@ -219,3 +219,10 @@ def test_every_number_in_the_file_is_accounted_for(read):
     cells = {column.heading: (column.role, column.cells) for column in read.report.columns}
     unread = {heading: ("Not imported", count) for heading, count in [("n", 3), ("co2 raw", 2), ("noise", 2)]}
     assert (cells, read.report.set_aside) == ({"co2": ("CO₂", 2), **unread}, 1)
+
+
+def test_rooms_under_an_unknown_heading_are_not_averaged_without_a_question(read):
+    text = f"time,Klasse,co2\n{NOON},1a,500\n{NOON},1b,900\n{LATER},1a,600\n{LATER},1b,800"
+    with pytest.raises(InputError, match="differ by “Klasse”"):
+        read(text)
+    assert read(text, answer=("Klasse=rooms",)) == {("co2", "1a"): [500, 600], ("co2", "1b"): [900, 800]}

@@ -106,3 +106,23 @@ def test_several_temperatures_are_stations_only_when_that_is_said(write):
         read(path)
     every, _, rome = (read(path, **choice.options) for choice in asked.value.choices)
     assert (len(every), rome["town"].value.tolist()) == (2, [11, 12])
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("# STN,YYYYMMDD,HH,T", "260,20240701,12,155"),
+        ("NUM_POSTE;NOM_USUEL;AAAAMMJJHH;T", "75114001;PARIS;2024070112;15.5"),
+        ("Date/Time (LST),Temp (°C)", "2024-07-01 07:00,15.5"),
+        ("valid_time,t2m", "2024-07-01 12:00,288.65"),
+        (
+            "Source,Location ID,Time Zone\nNSRDB,1,-7\nYear,Month,Day,Hour,Minute,Temperature",
+            "2024,7,1,5,0,15.5",
+        ),
+    ],
+)
+def test_other_services_at_noon_utc(tmp_path, header, row):
+    (tmp_path / "town.csv").write_text(f"{header}\n{row}\n{row}\n{row}\n{row}", encoding="utf-8")
+    [series] = read(tmp_path / "town.csv", "America/Toronto").values()
+    assert pd.Timestamp(series.start[0], unit="s") == pd.Timestamp("2024-07-01 12:00")
+    assert series.value == pytest.approx([15.5])
