@@ -22,8 +22,8 @@
   const outsideCharts = (change) => !(change.target instanceof SVGElement);
 
   function follow(changes) {
-    for (const { type, target } of changes) {
-      const control = type === "attributes" && target.closest(".control[data-live]");
+    for (const { target, oldValue } of changes) {
+      const control = oldValue !== null && target.closest(".control[data-live]");
       if (control) wattloom.moved(control.id.replace(/-control$/, ""), Number(target.ariaValueNow));
     }
     if (changes.some(outsideCharts)) complete();
@@ -32,6 +32,7 @@
   new MutationObserver(follow).observe(document.body, {
     subtree: true,
     childList: true,
+    attributeOldValue: true, // a thumb gets its first value after it mounts, and that is no move
     attributeFilter: ["aria-valuenow"],
   });
 
