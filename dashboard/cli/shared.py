@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import pkgutil
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -38,12 +41,38 @@ Fuel = Annotated[
 ]
 Group = Annotated[str | None, typer.Option(help="Only the buildings of this site, department or group.")]
 
+_answers: ContextVar[list[bytes] | None] = ContextVar("answers", default=None)
+
+
+def all_commands() -> Any:
+    """The group of all commands, which each module of this package adds to as it is imported."""
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        import_module(f"{__package__}.{module.name}")
+    return typer.main.get_command(app)
+
+
+@contextmanager
+def answering() -> Iterator[list[bytes]]:
+    """Inside, a command serves the API: its JSON goes to this list, and it prints nothing."""
+    printed: list[bytes] = []
+    token = _answers.set(printed)
+    try:
+        yield printed
+    finally:
+        _answers.reset(token)
+
+
+def may_open_files() -> bool:
+    """The API's callers may not name the server's files."""
+    return _answers.get() is None
+
 
 def open_dataset(name: str, *kinds: Kind, fuel: str | None = None, group: str | None = None) -> Dataset:
     """A dataset of one of these kinds, or a part of an estate. A demo is simulated when first asked for."""
     from core import demo, meters, store
 
-    demo.install_if_named(name)
+    if _answers.get() is None:
+        demo.install_if_named(name)
     dataset = store.dataset(name)
     if kinds and dataset.kind not in kinds:
         raise InputError(
@@ -64,7 +93,8 @@ def progress_bar() -> Iterator[None]:
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+    shown = sys.stderr.isatty() and _answers.get() is None
+    with Progress(console=Console(stderr=True), transient=True, disable=not shown) as bar:
         task = bar.add_task("Starting", total=1)
         with reporting_to(lambda step, done: bar.update(task, description=escape(step), completed=done)):
             yield
@@ -75,7 +105,10 @@ def emit(as_json: bool, result: Mapping[str, Any], text: str) -> None:
     import orjson
 
     options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
-    typer.echo(orjson.dumps(result, default=str, option=options) if as_json else text)
+    if (answers := _answers.get()) is not None:
+        answers.append(orjson.dumps(result, default=str, option=options))
+    else:
+        typer.echo(orjson.dumps(result, default=str, option=options) if as_json else text)
 
 
 def write_file(path: Path, content: bytes) -> None:

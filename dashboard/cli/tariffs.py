@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.errors import InputError
-from dashboard.cli.shared import AsJson, DatasetName, Group, app, emit, open_dataset, progress_bar
+from dashboard.cli.shared import (
+    AsJson,
+    DatasetName,
+    Group,
+    app,
+    emit,
+    may_open_files,
+    open_dataset,
+    progress_bar,
+)
 from dashboard.cli.usage import AnyFuel, Building, From, Meter, To, as_text, open_statement
 
 if TYPE_CHECKING:
@@ -198,7 +207,7 @@ def bill(
 
     dataset = open_dataset(name, "meters")
     book = tariffs.book(dataset)
-    if exists(tariff) and all(each.name != tariff for each in book.tariffs):  # noqa: PTH110 - any text may be asked about
+    if may_open_files() and exists(tariff) and all(each.name != tariff for each in book.tariffs):  # noqa: PTH110 - any text may be asked about
         chosen, series = _read(dataset, [Path(tariff), prices], clock, column, {})
     elif prices:
         raise InputError("A stored tariff has its own prices", "Leave out --prices, or give a tariff's file")

@@ -69,8 +69,8 @@ class Guard:
         return None
 
     def _is_public(self) -> bool:
-        if request.endpoint == "assets":
-            return (request.view_args or {})["name"] in LOGIN_PAGE_ASSETS
+        if request.path in (f"{self._settings.prefix}assets/{name}" for name in LOGIN_PAGE_ASSETS):
+            return True
         if self._settings.user_header:
             return request.endpoint == "health"
         return request.endpoint in PUBLIC_ENDPOINTS

@@ -1,5 +1,6 @@
 """Builds the Dash application."""
 
+import mimetypes
 import re
 from urllib.parse import quote
 
@@ -13,6 +14,7 @@ from core.runtime import workspace
 from dashboard import shipped, theme
 from dashboard.pages import all_pages
 from dashboard.server import (
+    api,
     downloads,
     editing,
     headers,
@@ -21,7 +23,6 @@ from dashboard.server import (
     painting,
     routing,
     shell,
-    static,
     upkeep,
     upload,
 )
@@ -29,6 +30,8 @@ from dashboard.server.access import Guard
 from dashboard.server.settings import Settings
 
 VENDORED = ("vendor/bootstrap/bootstrap.min.css", "vendor/bootstrap-icons/bootstrap-icons.min.css")
+# Python takes these from the Windows registry, which may call a script plain text.
+TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 BLUEPRINTS = (painting.routes, editing.routes, downloads.routes, upload.routes)
 READING = (routing.open_page, painting.paint, downloads.numbers)  # all that a viewer may post to
 
@@ -59,7 +62,6 @@ def create_app() -> Dash:
     settings = Settings.from_environment()
     app = _dash(settings.prefix)
     server = flask.Flask(__name__, static_folder=None)
-    static.register(server, app, settings.prefix)
     app.init_app(server)
     _add_pages(app)
     _add_routes(server, settings.prefix)
@@ -69,9 +71,18 @@ def create_app() -> Dash:
     headers.register(app)
     server.jinja_env.globals["css_variables"] = theme.css_variables()
     server.config.update(PREFIX=settings.prefix, USER_HEADER=settings.user_header)
-    server.config.update(COMPRESS_LEVEL=3, COMPRESS_BR_LEVEL=2)
-    Compress(server)
+    _serve_static_files(server)
     return app
+
+
+def _serve_static_files(server: flask.Flask) -> None:
+    for suffix, kind in TYPES.items():
+        mimetypes.add_type(kind, suffix)
+    revalidated = [endpoint for endpoint in server.view_functions if endpoint.endswith(".static")]
+    server.config.update(
+        COMPRESS_LEVEL=3, COMPRESS_BR_LEVEL=2, COMPRESS_STREAMING_ENDPOINT_CONDITIONAL=revalidated
+    )
+    Compress(server)
 
 
 class _ModernDash(Dash):
@@ -119,6 +130,7 @@ def _add_pages(app: Dash) -> None:
 def _add_routes(server: flask.Flask, prefix: str) -> None:
     for blueprint in BLUEPRINTS:
         server.register_blueprint(blueprint, url_prefix=prefix)
+    server.register_blueprint(api.routes, url_prefix=f"{prefix}api")
     server.add_url_rule(f"{prefix}healthz", view_func=health)
     if prefix != "/":
         server.add_url_rule("/healthz", view_func=health)

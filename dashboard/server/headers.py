@@ -25,8 +25,10 @@ def register(app: Dash) -> None:
         "X-Frame-Options": "DENY",
     }
 
+    folders = tuple(f"{app.config.url_base_pathname}{name}/" for name in ("assets", "_dash-component-suites"))
+
     def protect(response: flask.Response) -> flask.Response:
-        is_static = flask.request.endpoint in ("assets", "bundles") and response.status_code < 400
+        is_static = flask.request.path.startswith(folders) and response.status_code < 400
         for name, value in defaults.items():
             if not (is_static and name == "Cache-Control"):
                 response.headers[name] = value

@@ -3,7 +3,8 @@
 import logging
 
 import flask
-from werkzeug.exceptions import HTTPException
+from dash.exceptions import DependencyException
+from werkzeug.exceptions import HTTPException, NotFound
 
 from core.errors import InputError, log_unexpected
 from core.runtime.workspace import ReadOnlyError
@@ -28,6 +29,8 @@ def _respond(error: Exception) -> flask.Response:
     text = f"{refusal.title}. {refusal.advice}".strip()
     if flask.request.endpoint == "health":
         return flask.make_response({"status": "unavailable", "cause": text}, refusal.status)
+    if flask.request.blueprint == "api":
+        return flask.make_response({"error": text}, refusal.status)
     if flask.request.accept_mimetypes.best_match(["text/plain", "text/html"]) == "text/html":
         return flask.Response(flask.render_template("notice.html", refusal=refusal), refusal.status)
     return flask.Response(text, refusal.status, mimetype="text/plain")
@@ -39,6 +42,8 @@ def _refusal(error: Exception) -> Refusal:
             return error
         case HTTPException():
             return Refusal(error.code or 500, error.name, error.description or "")
+        case DependencyException():  # a script that Dash does not ship
+            return _refusal(NotFound())
         case ReadOnlyError():
             return Refusal(
                 403, error.cause, f"{error.remedy}." if flask.g.get("user_name") else "Log in first."

@@ -10,7 +10,7 @@ from core import store
 from core.errors import InputError
 from core.ingest import uploads
 from core.runtime import jobs, locks, results, workers
-from dashboard.server import routing, static
+from dashboard.server import routing
 
 FIRST_TIDY_SECONDS = 30  # after the first page
 TIDY_EVERY_SECONDS = 900
@@ -43,7 +43,6 @@ def tidy() -> None:
 
 
 def _keep_up() -> None:
-    static.warm_up()
     time.sleep(FIRST_TIDY_SECONDS)
     while True:
         tidy()

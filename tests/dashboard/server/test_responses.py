@@ -1,12 +1,12 @@
-import gzip
 import re
 import subprocess
 import sys
+import zlib
 
+from dashboard import shipped
 from dashboard.pages import all_pages
-from dashboard.server import static
 
-PLOTLY = f"/assets/{static.PLOTLY}"
+PLOTLY = f"/assets/{shipped.PLOTLY}"
 
 
 def test_every_answer_carries_the_policy_and_data_is_never_cached(visit):
@@ -34,15 +34,13 @@ def test_a_fault_shows_a_reference_that_is_logged_without_data(visit, monkeypatc
     assert "Traceback" not in response.text
 
 
-def test_static_files_are_compressed_once_and_revalidate(visit, monkeypatch):
+def test_static_files_are_compressed_and_revalidate(visit):
     client = visit(owner=True).client
+    accepted = {"Accept-Encoding": "gzip, deflate"}
     for path in (PLOTLY, "/assets/charts.js", "/assets/vendor/bootstrap/bootstrap.min.css"):
-        plain, first = client.get(path), client.get(path, headers={"Accept-Encoding": "gzip, br"})
-        assert gzip.decompress(first.data) == plain.data
-        with monkeypatch.context() as patch:
-            patch.delattr(gzip, "compress")
-            assert client.get(path, headers={"Accept-Encoding": "gzip"}).data == first.data
-        again = client.get(path, headers={"If-None-Match": first.headers["ETag"]})
+        first = client.get(path, headers=accepted)
+        assert zlib.decompress(first.data) == client.get(path).data
+        again = client.get(path, headers=accepted | {"If-None-Match": first.headers["ETag"]})
         assert (again.status_code, again.data) == (304, b"")
 
 
@@ -54,7 +52,7 @@ def test_only_static_files_are_served_as_such(visit):
 
 def test_building_the_application_imports_nothing_heavy():
     script = "import sys, app; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=static.ASSETS.parent, text=True)
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=shipped.ASSETS.parent, text=True)
     assert not {"sklearn", "scipy", "statsmodels", "lightgbm", "pgmpy", "numba", "holidays"} & {
         *loaded.split()
     }
