@@ -23,7 +23,7 @@ RANGE = r"^(?P<start>.*\d[:h]\d\d.*?)(?: (?:to|bis|à|a|tot|-|–) |[-–])(?P<e
 _STAMP = re.compile(STAMP)
 _TIME = re.compile(
     r"(\d{1,2})(?:[:h.](\d\d))?(?:[:.](\d\d))?[ :]?(?:([ap])\.? ?m\.?)? ?"
-    r"(|z|h|hrs?|uhr|uur|[a-z]{1,4}[tz]|utc|msk|wib|local)\.? ?"
+    r"(|z|u|hr?s?|uhr|uur|[a-z]{1,4}[tz]|utc|msk|wib|local)\.? ?"
     r"(?:([+-])(\d\d?):?(\d\d)?)?(?: [a-z]+)?"
 )
 _MONTHS = {

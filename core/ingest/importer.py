@@ -84,10 +84,11 @@ class Importer(Generic[OptionsT]):
             parsed = self.read(files, options, report, existing)
         except Question as question:
             question.choices = self._choices(question, options)
-            if sum(file.size for file in files) * len(question.choices) <= TRIAL_BYTES:
+            if 0 < sum(file.size for file in files) * len(question.choices) <= TRIAL_BYTES:
+                totals = [self._total(files, options, choice, existing) for choice in question.choices]
                 question.choices = [
-                    replace(choice, total=self._total(files, options, choice, existing))
-                    for choice in question.choices
+                    replace(choice, total=total)
+                    for choice, total in zip(question.choices, _without_shared_span(totals), strict=True)
                 ]
             raise
         for heading in options.roles.keys() - report.corrected:
@@ -131,6 +132,12 @@ class Importer(Generic[OptionsT]):
             except InputError as error:
                 return f"refused ({error.cause.rstrip('.')})"
         return ""
+
+
+def _without_shared_span(headlines: list[str]) -> list[str]:
+    """The period is left out where it does not tell several choices apart."""
+    figures, _, spans = zip(*(headline.partition(", from ") for headline in headlines), strict=True)
+    return list(figures) if len(spans) > 1 and len(set(spans) - {""}) == 1 else headlines
 
 
 def _side_files(options: Options) -> list[Path]:

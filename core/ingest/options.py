@@ -120,7 +120,7 @@ class Options:
     def for_page(cls, message: str) -> str:
         """A message with each option, such as `--column HEADING=time`, named as its control is."""
         labels = {flag(name): f"“{declared.label}”" for name, declared in cls.declared().items()}
-        spelled = r"(--[a-z][a-z-]+)(?: [A-Z]{4,}(?:=\w+)?)?"
+        spelled = r"(--[a-z][a-z-]+)(?: [A-Z]{4,}(?:=\w+)?| “[^”]*=\w+”)?"
         return re.sub(spelled, lambda found: labels.get(found[1], found[0]), message)
 
 

@@ -8,16 +8,18 @@ import numpy as np
 
 from core.errors import InputError
 from core.ingest import limits
+from core.ingest.losses import FEW
 from core.ingest.moments import Seconds
 from core.ingest.numbers import is_number
 from core.ingest.options import WrongTable
-from core.ingest.table import FEW, Column, Rows, Table
+from core.ingest.table import Column, Rows, Table
 from core.ingest.time_columns import COMMON
 from core.times import DAY
 
 _DATED_READING = re.compile(r"(?:\S+[ ,;|\t])??\d{1,4}([-/.])\w{1,3}\1\d{2,4}\b.*[ ,;|\t]-?[\d.]+")
 _FOOTER_ROWS = 20
 _STRAY_ROWS = 3
+_SAMPLED_ROWS = 20_000
 _LONG_GAP_DAYS = 400
 
 
@@ -78,6 +80,16 @@ def refuse_unread_times(table: Table, wall: Seconds, read: Container[Column]) ->
     cause = f"The times under “{unread[0].heading}”, such as “{unread[0].sample[0]}”, cannot be read."
     remedy = "Write them as 23:00, or leave that column out with --column HEADING=ignore."
     raise InputError(cause, remedy, file=table.name)
+
+
+def refuse_half_days(table: Table, wall: Seconds) -> None:
+    """A 12-hour clock without AM and PM would lay each afternoon over its morning."""
+    head = wall[:_SAMPLED_ROWS][table.usable[:_SAMPLED_ROWS]]
+    hours = head % DAY // 3600
+    turns = (np.abs(np.diff(hours)) == 11) & (np.diff(head // DAY) == 0)
+    if set(hours.tolist()) == set(range(1, 13)) and turns.any():
+        cause = "Its times are on a 12-hour clock, and do not say AM or PM."
+        raise InputError(cause, "Export it again, with times such as 23:00.", file=table.name)
 
 
 def _is_headed_as_time(table: Table, column: Column) -> bool:

@@ -10,7 +10,13 @@ from core.ingest.dates import NO_OFFSET, read_time
 from core.ingest.moments import UNREADABLE, Moments, Seconds, read_moments
 from core.ingest.numbers import read_numbers
 from core.ingest.options import WrongTable
-from core.ingest.stamp_checks import confirm_titles, drop_unbelievable, drop_untimed, refuse_unread_times
+from core.ingest.stamp_checks import (
+    confirm_titles,
+    drop_unbelievable,
+    drop_untimed,
+    refuse_half_days,
+    refuse_unread_times,
+)
 from core.ingest.table import Column, Rows, Table
 from core.ingest.time_columns import COMMON, DATED, time_columns
 from core.ingest.vocabulary import plain
@@ -70,6 +76,7 @@ def read_stamps(table: Table, *, need_dates: bool = True, days_ahead: int = 2) -
     drop_untimed(table, stamps.wall, repeated_headings(table, stamps))
     if stamps.dated:
         refuse_unread_times(table, stamps.wall, found.kinds)
+        refuse_half_days(table, stamps.wall)
         drop_unbelievable(table, stamps.wall, days_ahead)
     return stamps
 

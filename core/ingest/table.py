@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Mask
 from core.ingest.files import Folder
+from core.ingest.losses import Losses
 from core.ingest.options import Options
 from core.ingest.report import Layout, Report
 from core.ingest.vocabulary import Vocabulary, plain, unbracketed, words
@@ -23,7 +24,6 @@ ROW_NUMBERS = "Row number"
 """The heading given to a first column that the header leaves out."""
 SKIP_ROWS = "faulty rows=skip"
 _SAMPLE = 60
-FEW = 1 / 20
 _GUARDS = pa.array(list("=\"'"))
 _SHOWN_ROWS, _SHOWN_COLUMNS = 6, 60
 
@@ -120,14 +120,6 @@ class Place(TypedDict):
     place: str
 
 
-@dataclass
-class _Loss:
-    """Rows that could not be read: how many in each file, and there the first with its reason."""
-
-    counts: NDArray[np.int64]
-    first: dict[int, tuple[int, str]] = field(default_factory=dict)
-
-
 @dataclass(eq=False)
 class Table:
     """The rows of one sheet, or of all consecutive files that share a header."""
@@ -146,7 +138,7 @@ class Table:
     def __post_init__(self) -> None:
         self.usable = np.ones(len(self), dtype=bool)
         """Cleared for rows without a time: `groups` leaves them out."""
-        self._lost: dict[Column | None, _Loss] = {}
+        self._losses = Losses(self.part)
         shown = self.columns[:_SHOWN_COLUMNS]
         top = zip(*(c.at(range(min(len(self), _SHOWN_ROWS))) for c in shown), strict=True)
         self.layout = Layout(self.name, [c.heading for c in shown], [list(row) for row in top])
@@ -211,28 +203,16 @@ class Table:
     def lose(self, rows: Rows, reason: str, column: Column | None = None) -> None:
         """Set aside rows, or their cells in a column, that may have been readings: many are a question."""
         self.set_aside(rows, reason)
-        if len(rows):
-            loss = self._lost.setdefault(column, _Loss(np.zeros(len(self.parts), np.int64)))
-            parts, first, counts = np.unique(self.part[rows], return_index=True, return_counts=True)
-            loss.counts[parts] += counts
-            for part, row in zip(parts.tolist(), rows[first].tolist(), strict=True):
-                loss.first[part] = min(loss.first.get(part, (row, reason)), (row, reason))
+        self._losses.add(rows, reason, column.heading if column else None)
 
     def confirm_losses(self) -> None:
         """Ask before going on without over a twentieth of a file's rows, or of a column's cells in it."""
-        if not self._lost:
-            return
-        sizes = np.bincount(self.part, minlength=len(self.parts))
-        whole_rows = self._lost[None].counts if None in self._lost else 0
-        for column, loss in self._lost.items():
-            lost = loss.counts + (whole_rows if column else 0)
-            for part in np.flatnonzero((lost > np.maximum(sizes * FEW, 1)) & (loss.counts > 0))[:1]:
-                row, reason = loss.first[part]
-                cause = (
-                    f"{lost[part]:,} of its {sizes[part]:,} rows cannot be used, starting with "
-                    f"“{self._text(row)}”. {reason}. Correct the file, or go on without them."
-                )
-                self.confirm_leaving_out(cause, row)
+        if loss := self._losses.first_heavy():
+            cause = (
+                f"{loss.rows:,} of its {loss.among:,} rows cannot be used, starting with "
+                f"“{self._text(loss.first)}”. {loss.reason}. Correct the file, or go on without them."
+            )
+            self.confirm_leaving_out(cause, loss.first)
 
     def confirm_leaving_out(self, cause: str, row: int) -> None:
         topic, _, answer = SKIP_ROWS.partition("=")

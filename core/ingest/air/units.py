@@ -4,8 +4,9 @@ import numpy as np
 
 from core.errors import InputError
 from core.ingest.air.headings import WORDS, Channel
+from core.ingest.losses import FEW
 from core.ingest.numbers import cell_units, has_cell_units
-from core.ingest.table import FEW, Column, Table
+from core.ingest.table import Column, Table
 from core.ingest.vocabulary import words
 from core.pollutants import POLLUTANTS
 

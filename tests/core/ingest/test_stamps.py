@@ -77,6 +77,7 @@ def test_months(read, text):
     [
         ("Date,v / Jan-22,1 / Jan-23,1", "No column holds dates"),
         ("Date,Time,v / 2024-01-15,9:00 du.,1 / 2024-01-15,10:00 du.,1 / 2024-01-15,9:00 de.,1", "“Time”"),
+        ("time,v / " + " / ".join(f"2024-01-15 {hour % 12 or 12}:00,1" for hour in range(24)), "AM or PM"),
         ("time,v / 2090-01-15 00:00,1", "future"),
     ],
 )

@@ -30,6 +30,7 @@ def stage(view: DataView) -> dict[str, str]:
             name = "storing" if view.files.settings().confirmed else "checking"
             outcome = view.files.outcome()
             name = "asking" if outcome.problem else "checking" if outcome.stored is None else "stored"
+            name += " with-rows" * bool(outcome.report.set_aside)
     return {"className": f"stage-{name}"}
 
 
