@@ -11,8 +11,8 @@ from dataclasses import asdict
 import numpy as np
 
 from core import store
-from core.buildings import peers
-from core.buildings.survey import unaided
+from core.buildings import flags, peers
+from core.buildings.survey import member, survey
 from core.buildings.uses import PATTERNS
 
 CREDIT = (
@@ -23,13 +23,15 @@ CREDIT = (
 
 def reference_figures(dataset):
     """The norms of each use type, and of all together, from the buildings whose data raises no doubt."""
+    of_peers = {flags.STOPPED, flags.AREA, flags.UNIT}  # the buildings were metered in different years
     sound = [
-        (each.site, each.year)
-        for each in unaided(dataset)
-        if each.site.use in PATTERNS and not each.flags and peers.can_be_peer(each.site, each.year)
+        (each.site.use, member(each.site, each.own))
+        for each in survey(dataset).buildings.values()
+        if each.site.use in PATTERNS and each.hourly and {flag.name for flag in each.flags} <= of_peers
     ]
-    groups = {use: [(site, year) for site, year in sound if site.use == use] for use in PATTERNS}
-    return {use: _figures(use, members) for use, members in (groups | {peers.ALL_USES: sound}).items()}
+    groups = {use: [each for own_use, each in sound if own_use == use] for use in PATTERNS}
+    groups[peers.ALL_USES] = [each for _, each in sound]
+    return {use: _figures(use, members) for use, members in groups.items()}
 
 
 def _figures(use, members):

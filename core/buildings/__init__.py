@@ -1,4 +1,5 @@
-"""One building and its savings: peers, weather signature, opening hours, unusual days, before and after.
+"""One building and its savings: peers, weather signature, opening hours, waste, before and after.
 
-The cached functions on a dataset are in `ranking`, `survey`, `detail` and `likeness`.
+The cached functions on a dataset are in `ranking`, `survey`, `detail`, `comparisons`, `intensity` and
+`shape_peers`.
 """

@@ -20,6 +20,8 @@ TERM_VARIANCE, TERM_DAYS = 2.0, 15.0
 WEEKDAY_VARIANCE = 1.2
 SIGNATURE_VARIANCE = 4.8
 HOLIDAY_VARIANCE, HOLIDAY_NOISE = 8.0, 4.0
+FADE = 0.6
+BILL_FOLDS = 12
 
 Predictor = Callable[[History, Mask, History, Mask], Floats]
 
@@ -31,6 +33,13 @@ class Signatures:
     working: Signature
     resting: Signature
 
+    @property
+    def parameters(self) -> int:
+        """A base for each distinct signature, and two more for each slope."""
+        return sum(
+            1 + 2 * bool(each.heating) + 2 * bool(each.cooling) for each in {self.working, self.resting}
+        )
+
     def parts(self, temperature: Floats, rest: Mask) -> Floats:
         """Heating and cooling kWh of each day, as two rows."""
         return np.where(rest, self.resting.parts(temperature), self.working.parts(temperature))
@@ -41,7 +50,10 @@ class Signatures:
 
 
 def fit_signatures(days: History, rest: Mask) -> Signatures:
-    """Fit both day types on complete days; a type that never occurs borrows all days."""
+    """Fit both day types on metered days. A type that never occurs borrows all days, and bills have one."""
+    if days.mostly_billed:
+        both = fit_signature(days.temperature, days.daily, days.reading)
+        return Signatures(both, both)
     chosen = [kind if kind.any() else ~kind for kind in (~rest, rest)]
     return Signatures(*(fit_signature(days.temperature[k], days.daily[k]) for k in chosen))
 
@@ -51,25 +63,46 @@ def predict_from_weather(known: History, known_rest: Mask, days: History, rest: 
     return fit_signatures(known, known_rest).predict(days.temperature, rest)
 
 
-def predict_daily(
-    known: History, known_rest: Mask, days: History, rest: Mask, *, seasonal: bool = True
-) -> Floats:
-    """kWh on `days`, learnt from the complete days `known`. The readings of `days` are not used.
+def predict_daily(known: History, known_rest: Mask, days: History, rest: Mask) -> Floats:
+    """kWh on `days`, whose readings are not used, learnt from the metered days `known` around them."""
+    return _predict(known, known_rest, days, rest, fade=0.0, adjust_slopes=True)
 
-    Turn `seasonal` off for a time of year that `known` lacks, or its last few days set the level.
+
+def predict_next_year(known: History, known_rest: Mask, days: History, rest: Mask) -> Floats:
+    """kWh on days of another year, whose readings are not used.
+
+    Terms and breaks recur. What moved rest days too, beyond the weather, is as likely a drift that will
+    not, so it fades; without weather it is the season. The slopes stay those of the whole year, because a
+    building answers a mild winter more fully than a mild day.
     """
+    fade = FADE / max(len(known) / DAYS_IN_YEAR, 1) if known.has_weather else 0.0
+    expected = _predict(known, known_rest, days, rest, fade, adjust_slopes=False)
+    return np.maximum(expected, min(known.daily.min(), 0))
+
+
+def _predict(
+    known: History, known_rest: Mask, days: History, rest: Mask, fade: float, adjust_slopes: bool
+) -> Floats:
     signatures = fit_signatures(known, known_rest)
-    basis = _linear_terms(signatures, known, known_rest)
+    expected = signatures.predict(days.temperature, rest)
+    if known.mostly_billed:  # too few to teach more than the signature
+        return expected
+    adjusted = signatures if adjust_slopes else Signatures(Signature(0), Signature(0))
+    basis = _linear_terms(adjusted, known, known_rest)
     weighted = SIGNATURE_VARIANCE * basis / ((basis**2).mean(axis=0) + 1e-9)
 
     def covariance(other: History, other_rest: Mask) -> Floats:
-        shared = _linear_terms(signatures, other, other_rest) @ weighted.T + _weekdays(other, known)
-        return np.asarray(shared + _seasons(other, other_rest, known, known_rest) if seasonal else shared)
+        shared = _linear_terms(adjusted, other, other_rest) @ weighted.T
+        return np.asarray(shared + _seasons(other, other_rest, known, known_rest))
 
     residual = known.daily - signatures.predict(known.temperature, known_rest)
     noise = np.diag(np.where(_weekday_holiday(known), HOLIDAY_NOISE, 1))
-    weights = np.linalg.solve(covariance(known, known_rest) + noise, residual)
-    return np.asarray(signatures.predict(days.temperature, rest) + covariance(days, rest) @ weights)
+    weights = np.linalg.solve(covariance(known, known_rest) + _weekdays(known, known) + noise, residual)
+    expected += (covariance(days, rest) + _weekdays(days, known)) @ weights
+    if fade:
+        level, usual = (covariance(each, np.ones(len(each), bool)) @ weights for each in (days, known))
+        expected -= fade * (level - usual.mean())
+    return expected
 
 
 @dataclass(frozen=True)
@@ -87,12 +120,15 @@ def accuracy(actual: Floats, predicted: Floats) -> Accuracy:
 
 
 def held_out_accuracy(days: History, rest: Mask, predict: Predictor = predict_daily) -> Accuracy:
-    """Predict every other week from the rest, and then the reverse. Needs days of two weeks."""
-    odd = np.unique(days.day_number // 7, return_inverse=True)[1] % 2 == 1
+    """Predict every other week from the rest, and then the reverse; or each bill from the others."""
+    if days.mostly_billed:
+        folds = np.unique(days.reading, return_inverse=True)[1] % BILL_FOLDS
+    else:
+        folds = np.unique(days.day_number // 7, return_inverse=True)[1] % 2
     predicted = np.empty(len(days))
-    for scored in (odd, ~odd):
+    for scored in np.equal.outer(np.unique(folds), folds):
         predicted[scored] = predict(days[~scored], rest[~scored], days[scored], rest[scored])
-    return accuracy(days.daily, predicted)
+    return accuracy(days.daily, days.as_read(predicted))
 
 
 def _linear_terms(signatures: Signatures, days: History, rest: Mask) -> Floats:

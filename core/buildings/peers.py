@@ -1,15 +1,14 @@
 """What is normal for a use type: from the portfolio itself, or from the shipped reference figures."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Mask
 from core.buildings.assessment import Assessment
-from core.buildings.sites import Site
 from core.buildings.uses import reference_use
 from core.meters import UNKNOWN
 from core.runtime.workspace import SHIPPED
@@ -20,7 +19,13 @@ MIN_PEERS = 10
 PERCENTILES = np.arange(101)
 RARELY_OPEN_ALIKE, RARELY_OPEN_MIXED = 1 / 3, 0.15  # shares of the peers
 
-Member = tuple[Site, Assessment]
+
+@dataclass(frozen=True)
+class Member:
+    """A peer: its EUI, or NaN, and its year if that was read by the hour."""
+
+    eui: float
+    year: Assessment | None
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Peers:
         """Do the peers share a known use?"""
         return self.use not in (ALL_USES, UNKNOWN)
 
-    @property
+    @cached_property
     def description(self) -> str:
         kind = f"of use “{self.use}”" if self.alike else "of mixed or unknown use"
         source = "Building Data Genome 1" if self.reference else "this portfolio"
@@ -53,32 +58,42 @@ class Peers:
         low, high = np.log(quartiles / (1 - quartiles))
         return float(high - low) / 1.349
 
-    def usually_shut(self, weekend: Mask) -> Mask:
-        """The weekend days on which few peers open."""
+    @cached_property
+    def usually_shut(self) -> Mask:
+        """The weekdays on which few peers open."""
         rarely = RARELY_OPEN_ALIKE if self.alike else RARELY_OPEN_MIXED
-        return weekend & (self.open_share <= rarely) & (self.use != ALL_USES)
+        return (self.open_share <= rarely) & (self.alike or not self.reference)
 
 
-def summarise(use: str, members: Sequence[Member], *, reference: bool = False) -> Peers:
-    """The norms of some buildings with hourly readings."""
+def summarise(use: str, members: Sequence[Member]) -> Peers:
+    """The norms of some buildings."""
+    years = _years(members)
     return Peers(
         use=use,
-        count=len(members),
-        reference=reference,
-        eui=_percentiles(site.eui for site, _ in members),
-        base_ratio=_percentiles(year.base_ratio for _, year in members),
-        open_share=np.mean([year.schedule.open_days for _, year in members], axis=0),
-        shapes=shape_band([year for _, year in members]),
+        count=len(years) if len(years) >= MIN_PEERS else len(members),
+        reference=False,
+        eui=_percentiles(member.eui for member in members),
+        base_ratio=_percentiles(year.base_ratio for year in years),
+        open_share=np.mean([year.schedule.open_days for year in years] or [np.ones(7, bool)], axis=0),
+        shapes=shape_band(years) if years else np.full((3, 2, 24), np.nan),
     )
 
 
-def can_be_peer(site: Site, year: Assessment) -> bool:
-    return site.hourly and year.mean_kw > 0 and not np.isnan(year.base_ratio)
+def peer_groups(members: Mapping[str, Sequence[Member]], *, electric: bool) -> dict[str, tuple[Peers, Peers]]:
+    """For each use, its peers for loads and its peers for intensity: its own buildings, if there are enough.
 
-
-def peers_for(use: str, members: Sequence[Member]) -> Peers:
-    """The portfolio's own buildings of a use if there are enough; otherwise the reference figures."""
-    return summarise(use, members) if len(members) >= MIN_PEERS else reference_peers(use)
+    Otherwise electricity has the reference figures, and any other fuel all the buildings that draw it.
+    """
+    everyone = (
+        None if electric else summarise(ALL_USES, [each for alike in members.values() for each in alike])
+    )
+    groups = {}
+    for use, alike in members.items():
+        own, others = summarise(use, alike), reference_peers(use)
+        if everyone:  # the days on which a use opens do not depend on the fuel
+            others = replace(everyone, open_share=others.open_share if others.alike else np.ones(7))
+        groups[use] = own if len(own.base_ratio) else others, own if len(own.eui) else others
+    return groups
 
 
 def reference_peers(use: str) -> Peers:
@@ -91,14 +106,18 @@ def shape_band(years: Sequence[Assessment]) -> Floats:
     return np.quantile([year.shapes / year.mean_kw for year in years], [0.25, 0.5, 0.75], axis=0)
 
 
-def middle(percentiles: Floats) -> float:
-    """The median of a distribution; NaN for an empty one."""
-    return float(percentiles[50]) if len(percentiles) else np.nan
+def percentile(percentiles: Floats, rank: int) -> float:
+    """One percentile of a distribution; NaN for an empty one."""
+    return float(percentiles[rank]) if len(percentiles) else np.nan
 
 
 def percentile_of(value: float, percentiles: Floats) -> float:
     """Where a value stands in a distribution, from 0 to 100; NaN if either is unknown."""
     return float(np.interp(value, percentiles, PERCENTILES)) if len(percentiles) else np.nan
+
+
+def _years(members: Sequence[Member]) -> list[Assessment]:
+    return [member.year for member in members if member.year]
 
 
 def _percentiles(values: Iterable[float]) -> Floats:

@@ -1,22 +1,38 @@
-"""Buildings ranked by indicative yearly saving."""
+"""Buildings ranked by the yearly saving that their own records show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from core import tariffs
 from core.arrays import Floats, Ints
-from core.buildings import settings
-from core.buildings.evidence import PARTS, evidence
-from core.buildings.history import HOURS_IN_YEAR
-from core.buildings.settings import DONE, LEGITIMATE, Prices, Status
-from core.buildings.survey import READS, Building, survey
-from core.errors import InputError
+from core.buildings import own_records, settings
+from core.buildings.findings import PARTS, Finding
+from core.buildings.history import DAYS_IN_YEAR, HOURS_IN_YEAR, Span
+from core.buildings.settings import DONE, LEGITIMATE, Status
+from core.buildings.survey import Building, survey
 from core.runtime.cache import cached
 from core.store import Dataset
 
-MEASURES = ("saving_kwh", "saving_money", "saving_kg_co2", "saving_share")
+READS = (*own_records.READS, *tariffs.READS, settings.STATUSES, settings.BASE_LOAD_CUT)
+QUANTITIES = ("kwh", "money", "kg_co2", "share")
+MEASURES = tuple(f"{kind}_{quantity}" for kind in ("shown", "saving") for quantity in QUANTITIES)
 PART_COLUMNS = tuple(f"{part}_kwh" for part in PARTS)
+SUMS = ("annual_kwh", "suggested_kwh", *(name for name in MEASURES if "share" not in name), *PART_COLUMNS)
+BILLS_ALONE = "Bills alone"
+
+
+@dataclass(frozen=True)
+class Basis:
+    """The prices and the setting that a ranking rests on."""
+
+    currency: str
+    kg_co2_per_kwh: float
+    example_kg_co2: bool
+    base_load_cut: float
 
 
 @dataclass(frozen=True)
@@ -24,13 +40,20 @@ class Ranking:
     """A row per building, best opportunity first; docs/methods/savings.md lists the columns."""
 
     table: pd.DataFrame
-    prices: Prices
-    _grids: Floats  # of all buildings, in their first order
+    fuel: str
+    period: Span
+    prices: Basis
+    _grids: NDArray[np.float32]  # of all buildings, in their first order
+    _parts: Floats  # building x (kWh, money) x part
     _places: Ints  # each row's place in them
 
     @property
-    def when(self) -> Floats:
-        """Row x part x weekday x hour, in kWh a year."""
+    def currency(self) -> str:
+        return self.prices.currency
+
+    @property
+    def when(self) -> NDArray[np.float32]:
+        """The shown saving as row x weekday x hour, in kWh a year."""
         return self._grids[self._places]
 
     def of_use(self, use: str | None) -> "Ranking":
@@ -38,102 +61,145 @@ class Ranking:
         return self if use is None else self._rows(np.flatnonzero(self.table["use"] == use))
 
     def by(self, measure: str) -> "Ranking":
-        """Ordered by one of `MEASURES`, with doubtful data and then settled findings last."""
+        """Ordered by one of `MEASURES`, with the buildings that totals leave out last."""
         table = self.table
-        return self._rows(np.lexsort((-table[measure].fillna(0), table["doubtful"], table["settled"])))
+        keys = -table["saving_kwh"], -table[measure].fillna(0), ~table["counted"], table["settled"]
+        return self._rows(np.lexsort(keys))
 
     def actionable(self) -> "Ranking":
-        """The findings that totals count: sound data, and neither done nor legitimate."""
-        return self._rows(np.flatnonzero(self._counted))
+        """The buildings that totals count: judged on sound data, and neither done nor legitimate."""
+        return self._rows(np.flatnonzero(self.table["counted"]))
 
     def totals(self) -> dict[str, float]:
-        """Yearly consumption and savings, summed over the actionable buildings."""
-        return self.table.loc[self._counted, ["annual_kwh", *MEASURES[:3], *PART_COLUMNS]].sum().to_dict()
+        """Yearly sums over the counted buildings, and what they leave out.
+
+        `metered_kwh` is all energy in the period, `left_out_kwh` that of the buildings not counted, and
+        `unjudged_kwh` that of doubtful buildings and days. `alike_suggested_kwh` is what peers of the
+        same known use suggest.
+        """
+        table, counted = self.table, self.table["counted"]
+        sums = table.loc[counted, list(SUMS)].sum().to_dict()
+        return sums | {
+            "alike_suggested_kwh": float(table.loc[counted & table["alike_peers"], "suggested_kwh"].sum()),
+            "buildings": int(counted.sum()),
+            "left_out_buildings": int((~counted).sum()),
+            "metered_kwh": float(table["metered_kwh"].sum()),
+            "left_out_kwh": float(table.loc[~counted, "metered_kwh"].sum()),
+            "unjudged_kwh": float(table["unjudged_kwh"].sum()),
+        }
 
     def row(self, building: str) -> pd.Series:
         return self.table[self.table["id"] == building].iloc[0]
 
-    def parts(self, measure: str) -> Floats:
-        """One of `MEASURES`, as row x part."""
-        if measure == "saving_money":
-            return np.asarray(self.when.sum(axis=2) @ self.prices.by_hour)
-        per_kwh = (self.table[measure] / self.table["saving_kwh"]).fillna(0)
-        return self.table[list(PART_COLUMNS)].mul(per_kwh, axis=0).to_numpy()
+    def parts(self, quantity: str) -> Floats:
+        """One of `QUANTITIES`, as row x each part of the shown saving and, last, the suggested one."""
+        kwh, money = self._parts[self._places].transpose(1, 0, 2)
+        if quantity == "money":
+            return money
+        per_kwh = (self.table[f"saving_{quantity}"] / self.table["saving_kwh"]).fillna(0)
+        return np.asarray(kwh * per_kwh.to_numpy()[:, None])
 
     def by_use(self) -> pd.DataFrame:
-        """Each use type's `buildings`, `peers`, and actionable `saving_kwh` and `saving_share`."""
+        """Each use's `buildings`, `peers`, and counted `shown_kwh`, `shown_share` and `suggested_kwh`."""
         uses = self.table.groupby("use").agg(buildings=("id", "size"), peers=("peers", "first"))
-        sums = self.actionable().table.groupby("use")[["saving_kwh", "annual_kwh"]].sum()
-        uses = uses.assign(
-            saving_kwh=sums["saving_kwh"], saving_share=sums["saving_kwh"] / sums["annual_kwh"]
-        )
-        return uses.sort_values("saving_kwh", ascending=False).reset_index()
+        sums = self.actionable().table.groupby("use")[["shown_kwh", "suggested_kwh", "annual_kwh"]].sum()
+        uses = uses.join(sums).assign(shown_share=sums["shown_kwh"] / sums["annual_kwh"])
+        return uses.sort_values("shown_kwh", ascending=False).reset_index()
 
     def for_export(self) -> pd.DataFrame:
-        """The table with one value in every cell."""
-        return self.table.assign(flags=self.table["flags"].map(" ".join)).drop(columns=["doubts", "settled"])
-
-    @property
-    def _counted(self) -> pd.Series:
-        return ~self.table["doubtful"] & ~self.table["settled"]
+        """The table with one value in every cell, and its fuel and period in every row."""
+        first, last = map(str, self.period)
+        table = self.table.assign(flags=self.table["flags"].map(" ".join), fuel=self.fuel)
+        return table.assign(period_from=first, period_to=last).drop(columns=["doubts", "settled"])
 
     def _rows(self, rows: Ints) -> "Ranking":
         table = self.table.iloc[rows].reset_index(drop=True)
-        return Ranking(table.assign(rank=table.index + 1), self.prices, self._grids, self._places[rows])
+        return replace(self, table=table.assign(rank=table.index + 1), _places=self._places[rows])
 
 
-@cached(reads=(*READS, settings.PRICES, settings.STATUSES))
-def ranking(dataset: Dataset) -> Ranking:
-    """Price every building's saving with the dataset's tariffs, and rank them by kWh."""
-    prices, statuses = settings.prices(dataset), settings.statuses(dataset)
-    buildings = sorted(survey(dataset).values(), key=lambda building: building.site.id)
-    if not buildings:
-        raise InputError("The dataset has no meter readings", "Import some first")
-    when = np.stack([saving_by_hour(building, prices.base_load_cut) for building in buildings])
-    rows = [
-        _row(building, grid, prices, statuses.get(building.site.id, Status()))
-        for building, grid in zip(buildings, when, strict=True)
-    ]
-    return Ranking(pd.DataFrame(rows), prices, when.astype(np.float32), np.arange(len(rows))).by("saving_kwh")
+@cached(reads=READS)
+def ranking(dataset: Dataset, until: date | None = None) -> Ranking:
+    """Price every building's findings at its own tariff, and rank them by the kWh that are shown.
+
+    until: rank on the latest year up to this date, instead of the latest of all.
+    """
+    found = survey(dataset, until)
+    monthly_use = {building: each.own.annual.kwh / 12 for building, each in found.buildings.items()}
+    rates = tariffs.marginal_rates(dataset, monthly_use)
+    basis = Basis(rates.currency, rates.kg_co2, rates.example_kg_co2, settings.base_load_cut(dataset))
+    statuses = settings.statuses(dataset)
+    grids = np.zeros((len(found.buildings), 7, 24), np.float32)
+    parts = np.zeros((len(found.buildings), 2, len(PARTS) + 1))
+    rows = []
+    for place, (name, building) in enumerate(sorted(found.buildings.items())):
+        findings = building.findings(basis.base_load_cut)
+        for finding in findings:
+            part = PARTS.index(finding.part) if finding.shown else -1
+            parts[place, :, part] += finding.kwh, (finding.when * rates.prices[name]).sum()
+            grids[place] += finding.when * finding.shown
+        rows.append(
+            _identity(building)
+            | _savings(building, findings, parts[place], basis)
+            | {"example_prices": name in rates.at_example_prices}
+            | _standing(building, found.period, statuses.get(name, Status()))
+        )
+    ranked = Ranking(pd.DataFrame(rows), found.fuel, found.period, basis, grids, parts, np.arange(len(rows)))
+    return ranked.by("shown_kwh")
 
 
-def saving_by_hour(building: Building, base_load_cut: float) -> Floats:
-    """kWh a year by part, weekday and hour."""
-    if (year := building.year) is None:
-        return np.zeros((len(PARTS), 7, 24))
-    cut_kw = min(building.base_excess_kw, base_load_cut * max(year.base_kw, 0)) + year.risen_kw
-    base = np.full((7, 24), cut_kw * HOURS_IN_YEAR / (7 * 24))
-    return np.stack([base, year.running_when_shut, year.unusual_excess])
-
-
-def _row(building: Building, grid: Floats, prices: Prices, status: Status) -> dict[str, object]:
-    site, parts = building.site, grid.sum(axis=(1, 2))
-    kwh = float(parts.sum())
-    risen_kw = building.year.risen_kw if building.year else 0
-    main_part = PARTS[parts.argmax()] if kwh > 0 else ""
+def _identity(building: Building) -> dict[str, object]:
     return {
         "rank": 0,
-        "id": site.id,
-        "name": site.name,
-        "use": site.use,
-        "annual_kwh": site.annual_kwh,
-        "extrapolated": site.extrapolated,
-        "eui": site.eui,
+        "id": building.site.id,
+        "name": building.site.name,
+        "use": building.site.use,
+        "annual_kwh": building.own.annual.kwh,
+        "extrapolated": building.own.annual.extrapolated,
+        "eui": building.eui,
         "eui_percentile": building.eui_percentile,
-        "saving_kwh": kwh,
-        "saving_money": float(grid.sum(axis=(0, 1)) @ prices.by_hour),
-        "saving_kg_co2": kwh * prices.kg_co2_per_kwh,
-        "saving_share": kwh / site.annual_kwh if site.annual_kwh > 0 else np.nan,
-        **dict(zip(PART_COLUMNS, parts.tolist(), strict=True)),
-        "base_load_excess_kwh": (building.base_excess_kw + risen_kw) * HOURS_IN_YEAR,
-        "main_part": main_part,
-        "evidence": evidence(building, main_part),
+    }
+
+
+def _savings(building: Building, findings: list[Finding], parts: Floats, basis: Basis) -> dict[str, object]:
+    year, annual_kwh = building.year, building.own.annual.kwh
+    row: dict[str, object] = {}
+    for kind, (kwh, money) in (("shown", parts[:, :-1].sum(axis=1)), ("saving", parts.sum(axis=1))):
+        amounts = kwh, money, kwh * basis.kg_co2_per_kwh, kwh / annual_kwh if annual_kwh > 0 else np.nan
+        row |= {f"{kind}_{quantity}": float(each) for quantity, each in zip(QUANTITIES, amounts, strict=True)}
+    by_part = dict.fromkeys(PART_COLUMNS, 0.0)
+    for finding in findings:
+        by_part[f"{finding.part}_kwh"] += finding.kwh
+    excess_kw = max(building.base_excess_kw, year.crept_kw) + year.risen_kw if year else 0.0
+    unjudged = "Bills alone show no waste." if building.billed else "Too few complete days to judge."
+    return row | {
+        "suggested_kwh": float(parts[0, -1]),
+        **by_part,
+        "base_load_excess_kwh": excess_kw * HOURS_IN_YEAR,
+        "main_part": findings[0].part if findings else "",
+        "evidence": findings[0].evidence if findings else "Nothing stands out." if year else unjudged,
         "peers": building.peers.description,
         "reference_peers": building.peers.reference,
+        "alike_peers": building.peers.alike,
+    }
+
+
+def _standing(building: Building, period: Span, status: Status) -> dict[str, object]:
+    """Whether totals count it, and how much of its energy was judged."""
+    own, settled = building.own, status.state in (DONE, LEGITIMATE)
+    reasons = [flag.label for flag in building.flags if flag.disqualifies] + [BILLS_ALONE] * building.billed
+    judged = bool(building.year and not reasons)
+    in_period = own.metered_kwh * max(1 - abs((period[1] - own.last).days) / DAYS_IN_YEAR, 0)
+    if settled or not judged:
+        reasons = [status.state.capitalize()] if settled else reasons or ["Little data"]
+    return {
         "flags": [flag.name for flag in building.flags],
         "doubts": ", ".join(flag.label for flag in building.flags),
-        "doubtful": bool(building.flags),
+        "doubtful": building.doubtful,
+        "counted": judged and not settled,
+        "left_out_for": ", ".join(reasons),
+        "metered_kwh": in_period,
+        "unjudged_kwh": max(in_period - own.appraisal.usable_kwh * judged, 0.0),
         "status": status.state,
         "done_on": status.done_on.isoformat() if status.done_on else "",
-        "settled": status.state in (DONE, LEGITIMATE),
+        "settled": settled,
     }

@@ -1,18 +1,22 @@
 """Opening hours and closures, inferred from the load or set by the user."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.buildings.history import FORTNIGHT, History, Span, median, robust_spread, running_median
+from core.buildings.history import FORTNIGHT, History, Span
+from core.buildings.robust import median, robust_spread, running_median
 
-Hours = tuple[int, int] | None  # opens, closes; closing before opening means overnight
+Hours = tuple[float, float] | None  # opens, closes; closing before opening means overnight
 Week = tuple[Hours, ...]  # Monday first
 
 OPEN_ABOVE = 0.35  # of the rise from idle to busy
 CLOSED_BELOW = 0.3  # of the usual rise on that weekday
 MIN_CONTRAST = 3.0  # rise over hourly scatter, below which there are no hours to speak of
+AT_REST_BELOW = 0.15  # of the busiest weekday's energy above idle
 MIN_OPEN_HOURS = 3
 RESTS_ON_HOLIDAYS = 0.8  # share of them
 
@@ -22,9 +26,8 @@ class Schedule:
     """When a building is in use. `week` is None for one that keeps no opening hours."""
 
     week: Week | None
-    closures: tuple[Span, ...] = ()  # set by the user
 
-    @property
+    @cached_property
     def open_hours(self) -> Mask:
         """Weekday x hour."""
         if self.week is None:
@@ -75,12 +78,19 @@ def has_rhythm(days: History, week: Floats) -> bool:
 def infer_week(week: Floats) -> Week:
     """Each weekday's hours: all but its longest stretch near the idle load."""
     idle, busy = idle_and_busy(week)
-    return tuple(_hours(day > idle + OPEN_ABOVE * (busy - idle)) for day in week)
+    return tuple(hours_of(day > idle + OPEN_ABOVE * (busy - idle)) for day in week)
 
 
-def day_types(days: History, schedule: Schedule) -> DayTypes:
-    """Sort complete days by the schedule. Holidays count as shut if the building keeps them."""
-    declared = days.within(*schedule.closures)
+def shut_in_all(years: Sequence[History]) -> Mask:
+    """The weekdays on which a building clearly rested in each of some years."""
+    weeks = np.stack([days.typical_week() for days in years])
+    above_idle = weeks.mean(axis=2) - np.array([idle_and_busy(week)[0] for week in weeks])[:, None]
+    return np.asarray((above_idle < AT_REST_BELOW * above_idle.max(axis=1, keepdims=True)).all(axis=0))
+
+
+def day_types(days: History, schedule: Schedule, closures: Sequence[Span] = ()) -> DayTypes:
+    """Sort complete days by the schedule and declared closures. Holidays are shut if it keeps them."""
+    declared = days.within(*closures)
     if schedule.week is None:
         return DayTypes(days.on_weekend | days.holiday | declared, np.zeros(len(days), dtype=bool), False)
     shut = ~schedule.open_days[days.weekday] | declared
@@ -102,7 +112,8 @@ def _stood_idle(days: History, open_hours: Mask) -> Mask:
     return np.asarray((rise < CLOSED_BELOW * usual) & (level < 2 * CLOSED_BELOW * usual))
 
 
-def _hours(busy: Mask) -> Hours:
+def hours_of(busy: Mask) -> tuple[int, int] | None:
+    """All of a day but its longest stretch that is not busy; None for under three busy hours."""
     hours = np.flatnonzero(busy)
     if len(hours) < MIN_OPEN_HOURS:
         return None
@@ -114,7 +125,7 @@ def _hours(busy: Mask) -> Hours:
 
 
 def hours_mask(hours: Hours) -> Mask:
-    """Which of a day's 24 hours lie between opening and closing."""
+    """Which of a day's 24 hours lie between opening and closing, wholly or in part."""
     opens, closes = hours or (0, 0)
-    after, before = np.arange(24) >= opens, np.arange(24) < closes
+    after, before = np.arange(24) + 1 > opens, np.arange(24) < closes
     return after & before if opens <= closes else after | before

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 
 BALANCE_POINTS = 13  # candidates, spread over the temperatures seen
 MIN_DAYS = 20
+BILLS_PER_SLOPE = 4  # each slope brings a balance point too
 MIN_RANGE = 4.0  # °C between the outer candidates
 SLOPE_PENALTY = 6.0  # gain in n ln(SSE) that a slope and its balance point must earn
 
@@ -38,10 +39,11 @@ class Signature:
         return self.base + heating + cooling
 
 
-def fit_signature(temperature: Floats, energy: Floats) -> Signature:
+def fit_signature(temperature: Floats, energy: Floats, reading: Ints | None = None) -> Signature:
     """Least squares over a grid of balance points, keeping only slopes that earn their place.
 
     Days of unknown temperature are left out; with too few others, the result is the mean.
+    Days with one `reading` number share a bill, and are fitted on their mean degree days.
     """
     known = ~np.isnan(temperature)
     if known.sum() < MIN_DAYS:
@@ -55,13 +57,25 @@ def fit_signature(temperature: Floats, energy: Floats) -> Signature:
     below, above = np.append(-np.inf, points), np.append(points, np.inf)
     cold = np.maximum(below[:, None] - temperature, 0)
     warm = np.maximum(temperature - above[:, None], 0)
+    readings = len(energy)
+    if reading is not None:
+        cold, warm = (np.stack([mean_by(reading[known], row) for row in side]) for side in (cold, warm))
+        readings = len(np.unique(reading[known]))
     heating, cooling, error = _solve_all_pairs(cold, warm, energy)
     slopes = np.isfinite(below)[:, None].astype(int) + np.isfinite(above)
-    score = len(energy) * np.log(error) + SLOPE_PENALTY * slopes
-    score[(heating < 0) | (cooling < 0) | (below[:, None] > above)] = np.inf
+    score = readings * np.log(error) + SLOPE_PENALTY * slopes
+    score[
+        (heating < 0) | (cooling < 0) | (below[:, None] > above) | (BILLS_PER_SLOPE * slopes > readings)
+    ] = np.inf
     i, j = np.unravel_index(score.argmin(), score.shape)
     base = energy.mean() - heating[i, j] * cold[i].mean() - cooling[i, j] * warm[j].mean()
     return Signature(*map(float, (base, heating[i, j], below[i], cooling[i, j], above[j])))
+
+
+def mean_by(labels: Ints, values: Floats) -> Floats:
+    """Each value replaced by the mean of those with its label."""
+    group = np.unique(labels, return_inverse=True)[1]
+    return np.asarray((np.bincount(group, values) / np.bincount(group))[group])
 
 
 def _solve_all_pairs(cold: Floats, warm: Floats, energy: Floats) -> tuple[Floats, Floats, Floats]:

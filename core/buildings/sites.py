@@ -1,65 +1,50 @@
 """A dataset's buildings, in the form that the plain functions of this package take."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core import meters
-from core.buildings.history import History
+from core.buildings.history import NO_BILL, History
+from core.runtime.cache import cached
 from core.store import Dataset
-
-READS = (*meters.READS, "weather/temperature")
-SOME_WEEKS = np.arange("2024-01-01", "2024-03-01", dtype="datetime64[D]")
 
 
 @dataclass(frozen=True)
 class Site:
-    """What is known of a building beside its readings. Unknown numbers are NaN."""
+    """What the buildings table says of one. An unknown area is NaN."""
 
     id: str
     name: str
     use: str = meters.UNKNOWN
     area_m2: float = np.nan
     residential: bool = False
-    annual_kwh: float = np.nan
-    extrapolated: bool = False
-    hourly: bool = True  # False for daily readings, which are spread evenly over the day
+    country: str = ""
 
-    @property
-    def eui(self) -> float:
-        """Energy use intensity in kWh/m² a year."""
-        return self.annual_kwh / self.area_m2
+
+@cached(reads=meters.READS)
+def sites(dataset: Dataset) -> dict[str, Site]:
+    """The buildings that draw the dataset's fuel, by id."""
+    table = meters.buildings(dataset)[["name", "use", "area_m2", "residential", "country"]]
+    return {row[0]: Site(*row) for row in table.itertuples(name=None)}
 
 
 def iter_sites(dataset: Dataset, ids: Iterable[str] | None = None) -> Iterator[tuple[Site, History]]:
     """Stream buildings with the user's corrections applied."""
-    table = meters.buildings(dataset).to_dict("index")
     for days in meters.iter_days(dataset, ids):
-        row = table[days.building]
-        year = meters.annual_use(days, row["area_m2"])
-        hourly = bool(days.complete.any())
-        site = Site(
-            id=days.building,
-            name=row["name"],
-            use=row["use"],
-            area_m2=row["area_m2"],
-            residential=row["residential"],
-            annual_kwh=year.kwh,
-            extrapolated=year.extrapolated,
-            hourly=hourly,
-        )
-        weather = meters.temperature(dataset, days)
-        history = History(
-            dates=days.dates,
-            kwh=days.hourly if hourly else np.repeat(days.total[:, None] / 24, 24, axis=1),
-            temperature=weather.mean if weather else np.full(len(days.dates), np.nan),
-            holiday=meters.day_types(days.dates, row["country"]) == meters.HOLIDAY,
-            weekend=_weekend(row["country"]),
-        )
-        yield site, history
+        yield sites(dataset)[days.building], history_of(dataset, days)
 
 
-def _weekend(country: str) -> tuple[int, ...]:
-    working = np.flatnonzero(meters.day_types(SOME_WEEKS, country) == meters.WEEKDAY) % 7
-    return tuple(sorted(set(range(7)) - set(working.tolist())))
+def history_of(dataset: Dataset, days: meters.Days) -> History:
+    """A building's days with their weather and calendar. A bill's energy lies evenly on its days."""
+    weather = meters.temperature(dataset, days)
+    temperature = weather.mean if weather else np.full(len(days.dates), np.nan)
+    history = History.of(days.dates, days.hourly, temperature, sites(dataset)[days.building].country)
+    coarse, bill = np.where(days.complete, np.nan, days.total), np.full(len(history), NO_BILL)
+    for number, (first, end) in enumerate(days.periods):
+        # A bill may begin or end during a day, and readings may stand in for some of its days.
+        billed = first + np.flatnonzero(np.isnan(days.total[first:end]) & (days.coverage[first:end] == 1))
+        if len(billed):
+            coarse[billed], bill[billed] = days.metered[billed].mean(), number
+    return replace(history, coarse_kwh=coarse, bill=bill)

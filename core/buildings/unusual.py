@@ -1,5 +1,6 @@
 """Days that used far more or less than their weather and their neighbours suggest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,8 +9,10 @@ import numpy as np
 from core.arrays import Floats, Ints, Mask
 from core.buildings.base_load_step import Rise, without_rise
 from core.buildings.daily_model import fit_signatures
-from core.buildings.history import WEEKDAYS, History, median, robust_spread, running_median
+from core.buildings.history import WEEKDAYS, History
+from core.buildings.robust import median, robust_spread, running_median
 from core.buildings.schedule import DayTypes, Schedule
+from core.buildings.wording import amount, day_text
 
 SIGMAS = 4.0
 MIN_SHARE = 0.15  # of a working day's energy above its load at rest
@@ -68,25 +71,32 @@ def excess_by_hour(days: History, types: DayTypes, departures: Departures) -> Fl
     return excess
 
 
+def merely_busy(days: History, schedule: Schedule, types: DayTypes, hourly: Floats) -> Mask:
+    """Days whose excess, `hourly`, lay mostly within the opening hours: the building was in use."""
+    when_shut = (hourly * ~schedule.open_hours[days.weekday]).sum(axis=1)
+    in_hours = ~types.shut & (when_shut <= MOSTLY * hourly.sum(axis=1))
+    return np.asarray(in_hours & ~_around_the_clock(hourly))
+
+
 def explain(
     days: History, schedule: Schedule, types: DayTypes, departures: Departures, hourly: Floats
 ) -> tuple[UnusualDay, ...]:
     """The unusual days with their reasons, largest excess first; `hourly` is their excess by hour."""
     excess = days.daily - departures.expected
-    when_shut = (hourly * ~schedule.open_hours[days.weekday]).sum(axis=1)
+    busy, all_day = merely_busy(days, schedule, types, hourly), _around_the_clock(hourly)
     step = float(median(days.daily[~types.rest]) - median(days.daily[types.rest]))
 
     def reason(day: int) -> str:
-        name = "Holiday" if days.holiday[day] else WEEKDAYS[days.weekday[day]]
+        name = "Holiday" if days.holiday[day] else WEEKDAYS[days.day_number[day] % 7]
         if excess[day] < 0:
             return f"{name} used less than usual"
-        if np.sort(hourly[day])[3] > AROUND_THE_CLOCK * hourly[day].mean():
+        if all_day[day]:
             return f"{name} ran high around the clock"
         if types.shut[day] and excess[day] > LIKE_A_WEEKDAY * step > 0:
             return f"{name} ran like a weekday"
         if schedule.week and types.shut[day]:
             return f"{name} ran although shut"
-        if when_shut[day] > MOSTLY * excess[day]:
+        if schedule.week and not busy[day]:
             return f"{name} ran outside opening hours"
         return f"{name} used more than usual, most around {hourly[day].argmax():02d}:00"
 
@@ -95,6 +105,19 @@ def explain(
         for day in map(int, np.flatnonzero(departures.unusual))
     ]
     return tuple(sorted(found, key=lambda day: -day.excess_kwh))
+
+
+def evidence(wasteful: Sequence[UnusualDay]) -> str:
+    """A sentence on one or more unusually high days, the worst of them first."""
+    worst = wasteful[0]
+    lead = "One unusual day," if len(wasteful) == 1 else f"{len(wasteful)} unusual days; the worst was"
+    return f"{lead} {day_text(worst.day)}: {worst.reason} (+{amount(worst.excess_kwh)} kWh)."
+
+
+def _around_the_clock(hourly: Floats) -> Mask:
+    around = np.asarray(hourly.any(axis=1))
+    around[around] = np.sort(hourly[around])[:, 3] > AROUND_THE_CLOCK * hourly[around].mean(axis=1)
+    return around
 
 
 def _departures(days: History, types: DayTypes, least: float, trusted: Mask) -> Departures:

@@ -1,39 +1,42 @@
-"""Two periods compared: the energy avoided, adjusted for weather and weekdays (IPMVP option C)."""
+"""Two periods compared: the energy avoided, adjusted for weather and weekdays (IPMVP option C).
+
+What was expected, and how far from it is ordinary, rest on the first period alone.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import partial
 
 import numpy as np
 
 from core.arrays import Dates, Floats, Mask
-from core.buildings.daily_model import Accuracy, held_out_accuracy, predict_daily, predict_from_weather
-from core.buildings.history import DAYS_IN_YEAR, History, Span
-from core.buildings.schedule import Schedule, day_types
+from core.buildings import drift
+from core.buildings.circumstances import Circumstances
+from core.buildings.daily_model import fit_signatures, predict_next_year
+from core.buildings.guideline14 import Guideline14, guideline14
+from core.buildings.history import DAYS_IN_YEAR, FORTNIGHT, NO_BILL, History, Span, year_to
+from core.buildings.screening import screen
 from core.errors import InputError
 
-CONFIDENCE = 0.9
-CRITICAL_VALUE = 2.2  # in place of the normal 1.64, since four windows give only a rough variance
-MAX_CV_RMSE = 0.25
+AVOIDED, INCREASED, UNCLEAR, REFUSED = "avoided", "increased", "unclear", "refused"
 MIN_DAYS_BEFORE, MIN_DAYS_AFTER = 28, 7
+MIN_BILLS_BEFORE = 4
 MAX_DAYS_BEFORE = 3 * 366
 BEYOND_DEGREES, MAX_SHARE_BEYOND = 3.0, 0.1
-MIN_WEATHER_COVER = 0.5
+BILL_OVERHANG = timedelta(days=3)
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The later period's days: kWh measured, and kWh expected had nothing changed."""
+    """The later period's usable days: kWh measured, and kWh expected had nothing changed."""
 
     dates: Dates
     actual: Floats
     expected: Floats
-    margins: Floats  # kWh either way on the running total of avoided energy
-    fit: Accuracy
+    drift: drift.Drift
+    guideline14: Guideline14
     weather_adjusted: bool
-    doubt: str  # why the result cannot be told; empty when it can
-    week_before: Floats
-    week_after: Floats
+    days_before: int
+    weeks: tuple[Floats, Floats] | None  # the typical one before and after, given hourly readings
 
     @property
     def avoided_kwh(self) -> float:
@@ -43,112 +46,127 @@ class Comparison:
     @property
     def avoided_share(self) -> float:
         """Avoided energy as a share of the expected."""
-        return self.avoided_kwh / self._expected_kwh
-
-    @property
-    def margin_kwh(self) -> float:
-        """Half the width of the band around `avoided_kwh`."""
-        return float(self.margins[-1])
+        return self.avoided_kwh / self.drift.expected_kwh
 
     @property
     def margin_share(self) -> float:
-        return self.margin_kwh / self._expected_kwh
+        """How far such a building ordinarily drifts in this direction, as a share of the expected."""
+        least, most = self.drift.ordinary
+        return abs((least if self.avoided_kwh > 0 else most) / self.drift.expected_kwh - 1)
 
     @property
-    def _expected_kwh(self) -> float:
-        return max(abs(float(self.expected.sum())), 1e-9)
+    def chance(self) -> float:
+        """The share of years in which such a building moves this much without a fix."""
+        return self.drift.chance_of(float(self.actual.sum()))
+
+    @property
+    def verdict(self) -> str:
+        if abs(self.avoided_share) <= self.margin_share:
+            return UNCLEAR
+        return AVOIDED if self.avoided_kwh > 0 else INCREASED
 
 
-def compare(days: History, schedule: Schedule, before: Span, after: Span) -> Comparison:
-    """Learn the complete days of `before`, and set those of `after` against the prediction."""
-    if before[1] >= after[0]:
-        raise InputError("The two periods overlap.", "End the first before the second starts.")
-    rest = day_types(days, schedule).rest
-    earlier, later = days.within(before), days.within(after)
-    adjusted = has_weather(days[earlier]) and has_weather(days[later])
-    if adjusted:
-        earlier, later = (period & ~np.isnan(days.temperature) for period in (earlier, later))
-    else:
-        days = replace(days, temperature=np.full(len(days), np.nan))
-    old, new = days[earlier], days[later]
-    _check_lengths(len(old), len(new))
-    predict = partial(predict_daily, seasonal=_same_season(old, new))
-    fit = held_out_accuracy(old, rest[earlier], predict)
+def compare(history: History, known: Circumstances, before: Span, after: Span) -> Comparison:
+    """Learn the days of `before`, and set those of `after` against the prediction.
+
+    Raises an InputError where the first period cannot speak for the second.
+    """
+    check_periods(before, after)
+    old = screen(history[_covered(history, before)], known).days
+    new = _usable_later(history, known, after)
+    adjusted = old.has_weather and new.has_weather
+    old, new = (_with_weather(days, adjusted) for days in (old, new))
+    _check_baseline(old, new, adjusted)
+    old_rest, new_rest = _rest_days(old, known), _rest_days(new, known)
+    expected = new.as_read(predict_next_year(old, old_rest, new, new_rest))
+    if expected.sum() <= 0:
+        raise InputError("The first period used nothing at that time of year", "Compare a longer period")
+    signatures = fit_signatures(old, old_rest)
+    fitted = old.as_read(signatures.predict(old.temperature, old_rest))
+    readings = np.sort(np.unique(old.reading, return_index=True)[1])
+    later_readings = len(new) * len(readings) / len(old)
+    habits = drift.HEATING if known.may_rest else drift.POWER
+    by_hour = old[old.by_hour], new[new.by_hour]
     return Comparison(
         dates=new.dates,
         actual=new.daily,
-        expected=predict(old, rest[earlier], new, rest[later]),
-        margins=_margins(old, rest[earlier], len(new)),
-        fit=fit,
+        expected=expected,
+        drift=drift.drift_after(old, old.daily - fitted, new, float(expected.sum()), habits),
+        guideline14=guideline14(old.daily[readings], fitted[readings], signatures.parameters, later_readings),
         weather_adjusted=adjusted,
-        doubt=_doubt(old, new, fit, adjusted),
-        week_before=old.typical_week(),
-        week_after=new.typical_week(),
+        days_before=len(old),
+        weeks=(by_hour[0].typical_week(), by_hour[1].typical_week()) if all(by_hour) else None,
     )
 
 
-def periods_around(first: date, last: date, change: date | None = None) -> tuple[Span, Span]:
-    """Up to a year before a change and up to a year from it, within the days of data.
-
-    Without a date, the change is put as early as a full first year allows, or else halfway.
-    """
+def periods_around(first: date, last: date, change: date) -> tuple[Span, Span]:
+    """Up to a year before a change and up to a year from it, within the days of data."""
     day, year = timedelta(days=1), timedelta(days=DAYS_IN_YEAR)
-    if change is None:
-        long_enough = last - first > year + MIN_DAYS_BEFORE * day
-        change = max(first + year, last + day - year) if long_enough else first + (last - first) // 2
-    return (min(max(first, change - year), change - day), change - day), (
-        change,
-        max(min(last, change + year - day), change),
-    )
+    before = min(max(first, change - year), change - day), change - day
+    return before, (change, max(min(last, change + year - day), change))
 
 
-def has_weather(days: History) -> bool:
-    """Is the temperature known on most days?"""
-    return bool((~np.isnan(days.temperature)).sum() > MIN_WEATHER_COVER * len(days))
+def check_periods(before: Span, after: Span) -> None:
+    """Refuse periods that no building could be compared on."""
+    if before[0] > before[1] or after[0] > after[1]:
+        raise InputError("A period ends before it starts", "Swap its two dates")
+    if before[1] >= after[0]:
+        raise InputError("The two periods overlap", "End the first before the second starts")
+    if (before[1] - before[0]).days >= MAX_DAYS_BEFORE:
+        raise InputError("The first period is over three years long", "Choose a shorter one")
 
 
-def _check_lengths(before: int, after: int) -> None:
-    if before < MIN_DAYS_BEFORE or after < MIN_DAYS_AFTER:
+def _covered(history: History, span: Span) -> Mask:
+    """A span's days. A bill that reaches well beyond it mixes in other times, and is left out."""
+    beyond = ~history.within((span[0] - BILL_OVERHANG, span[1] + BILL_OVERHANG))
+    return history.within(span) & ~np.isin(history.bill, history.bill[beyond & (history.bill != NO_BILL)])
+
+
+def _usable_later(history: History, known: Circumstances, after: Span) -> History:
+    """Faults are told from a whole year's habits, however short the period."""
+    covered = _covered(history, after)
+    screened = screen(history[covered | history.within(year_to(after[1]))], known)
+    days = screened.days[np.isin(screened.days.dates, history.dates[covered])]
+    metered = covered & ~np.isnan(history.daily) & ~history.within(*known.not_routine)
+    if 2 * len(days) < metered.sum():
+        doubts = ", ".join(flag.label.lower() for flag in screened.flags)
         raise InputError(
-            f"Complete days: {before} before and {after} after.",
-            f"A comparison needs at least {MIN_DAYS_BEFORE} before and {MIN_DAYS_AFTER} after.",
+            f"Most readings of the second period are doubtful ({doubts})",
+            "If they are right, dismiss the flag on the building's page",
         )
-    if before > MAX_DAYS_BEFORE:
-        raise InputError("The first period is over three years long.", "Choose a shorter one.")
+    return days
 
 
-def _margins(old: History, rest: Mask, days_after: int) -> Floats:
-    """The band on a sum of 1, 2, ... days: their own scatter, and that of the days they are learnt from.
-
-    The scatter is what the signatures alone leave, since a season need not repeat. Neighbouring
-    days err together, so it is the variance of long sums (Bartlett's window over a quarter).
-    """
-    residual = old.daily - predict_from_weather(old, rest, old, rest)
-    window = len(old) // 4
-    sums = np.convolve(residual, np.ones(window))
-    variance = max((sums**2).sum() / (window * len(old)), residual.var())
-    days = np.arange(1, days_after + 1)
-    # A day is predicted mostly from its own season, so a longer first period helps no further.
-    learnt_from = np.minimum(days, len(old))
-    return np.asarray(CRITICAL_VALUE * np.sqrt(variance * days * (1 + days / learnt_from)))
+def _with_weather(days: History, adjusted: bool) -> History:
+    if adjusted:
+        return days[~np.isnan(days.temperature)]
+    return replace(days, temperature=np.full(len(days), np.nan))
 
 
-def _doubt(old: History, new: History, fit: Accuracy, adjusted: bool) -> str:
-    if fit.cv_rmse > MAX_CV_RMSE:
-        return (
-            f"the model misses days of the first period by {fit.cv_rmse:.0%} (CV(RMSE)), "
-            f"and the limit is {MAX_CV_RMSE:.0%}"
+def _rest_days(days: History, known: Circumstances) -> Mask:
+    """By the calendar and what users have declared, never by the readings."""
+    return days.on_weekend | days.holiday | days.within(*known.closures)
+
+
+def _check_baseline(old: History, new: History, adjusted: bool) -> None:
+    if len(old) < MIN_DAYS_BEFORE or len(new) < MIN_DAYS_AFTER:
+        raise InputError(
+            f"Usable days: {len(old)} before and {len(new)} after",
+            f"A comparison needs at least {MIN_DAYS_BEFORE} before and {MIN_DAYS_AFTER} after",
         )
+    readings = len(np.unique(old.reading))
+    if readings < MIN_BILLS_BEFORE:
+        raise InputError(
+            f"The first period holds under {MIN_BILLS_BEFORE} whole bills", "Choose a longer one"
+        )
+    remedy = "Choose a first period that holds the same months"
+    if old.covers_season_of(new, max(FORTNIGHT, len(old) // readings)).mean() < 1 - MAX_SHARE_BEYOND:
+        raise InputError("The first period lacks the second one's time of year", remedy)
     if adjusted:
         low, high = old.temperature.min() - BEYOND_DEGREES, old.temperature.max() + BEYOND_DEGREES
-        if np.mean((new.temperature < low) | (new.temperature > high)) > MAX_SHARE_BEYOND:
-            return "the second period has weather that the first never saw"
-    elif not _same_season(old, new):
-        return "without weather, the first period must cover the second one's time of year"
-    return ""
-
-
-def _same_season(old: History, new: History) -> bool:
-    """Do the later days fall in weeks of the year that the earlier ones cover?"""
-    seen = np.isin(new.day_number % DAYS_IN_YEAR // 7, old.day_number % DAYS_IN_YEAR // 7)
-    return bool(seen.mean() >= 1 - MAX_SHARE_BEYOND)
+        beyond = np.mean((new.temperature < low) | (new.temperature > high))
+        # A whole year has seen every season, although not every heat wave.
+        if beyond > (0.5 if len(old) > 0.9 * DAYS_IN_YEAR else MAX_SHARE_BEYOND):
+            raise InputError(
+                "The second period has weather that the first never saw", "Choose a longer first"
+            )

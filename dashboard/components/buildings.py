@@ -1,4 +1,4 @@
-"""What several pages show of a building: links to it, its waste, and whether a fix worked."""
+"""What several pages show of a building: links to it, its kinds of waste, and its verdicts."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -6,32 +6,44 @@ from typing import Any
 
 import numpy as np
 
-from core.buildings.verification import CONFIDENCE, Comparison
+from core.buildings import findings
+from core.buildings.history import Span
+from core.buildings.verification import AVOIDED, INCREASED, REFUSED, UNCLEAR
+from dashboard import theme
 from dashboard.components.chart import Chart, Trace, leads_to
-from dashboard.components.view import address, addresses, quoted
+from dashboard.components.view import address, quoted
 from dashboard.components.week import heat, week_grid
-from dashboard.theme import energy, percent
 
-EVIDENCE_TABS = {"base_load": "base", "out_of_hours": "hours", "unusual_days": "unusual", "": ""}
+PART_NAMES = {
+    findings.BASE_LOAD: "Base load",
+    findings.OUT_OF_HOURS: "Running when shut",
+    findings.UNUSUAL_DAYS: "Unusual days",
+    findings.WARM_WEATHER: "Heating in warm weather",
+    findings.EARLY_START: "Starting too early",
+    findings.HEATING_SLOPE: "More for the same cold",
+}
+PART_COLOURS = dict(
+    zip(PART_NAMES, (theme.ACCENT, theme.WARNING, *map(theme.category, (6, 5, 3, 0))), strict=True)
+)
+EVIDENCE_TABS = dict(
+    zip(PART_NAMES, ("base", "hours", "unusual", "findings", "hours", "weather"), strict=True)
+)
+VERDICT_TONES = {AVOIDED: "good", INCREASED: "bad", UNCLEAR: "neutral", REFUSED: "warning"}
 
 
-def building_link(dataset: str, building: str, tab: str = "") -> str:
-    """With a tab, the page scrolls to it."""
-    return _link_start(dataset, tab) + quoted(building)
+def building_link(dataset: str, building: str, tab: str = "", **scope: str) -> str:
+    """With a tab, the page scrolls to it. `scope` may hold the page's `fuel`, `group` and `until`."""
+    return _link_start(dataset, tab, **scope) + quoted(building)
 
 
-def building_links(dataset: str, buildings: Iterable[str]) -> list[str]:
-    return addresses("building", "id", buildings, dataset=dataset)
+def building_links(dataset: str, buildings: Iterable[str], tab: str = "", **scope: str) -> list[str]:
+    start = _link_start(dataset, tab, **scope)
+    return [start + quoted(building) for building in buildings]
 
 
-@lru_cache
-def _link_start(dataset: str, tab: str) -> str:
-    return address("building", dataset=dataset, **({"tab": tab} if tab else {}), id="")
-
-
-def opens_buildings(dataset: str, buildings: Iterable[object], tab: str = "") -> Trace:
+def opens_buildings(dataset: str, buildings: Iterable[object], tab: str = "", **scope: str) -> Trace:
     """A click on a trace's point, row or cell opens its building."""
-    return leads_to(building_link(dataset, "", tab), buildings)
+    return leads_to(_link_start(dataset, tab, **scope), buildings)
 
 
 def waste_by_hour(kwh: np.ndarray, frames: Sequence[dict[str, Any]] = ()) -> Chart:
@@ -39,16 +51,12 @@ def waste_by_hour(kwh: np.ndarray, frames: Sequence[dict[str, Any]] = ()) -> Cha
     return week_grid(kwh, "kWh a year", "%{z:,.0f} kWh a year", frames, **heat(kwh))
 
 
-def outcome(comparison: Comparison) -> tuple[str, str]:
-    """A comparison in one sentence, and its tone."""
-    if comparison.doubt:
-        return f"The fit is too poor to tell: {comparison.doubt}.", "warning"
-    kwh, margin = comparison.avoided_kwh, comparison.margin_kwh
-    shares = f"{percent(abs(comparison.avoided_share), 1)} ± {percent(comparison.margin_share, 1)}"
-    amount = f"{energy(abs(kwh))} {'less' if kwh > 0 else 'more'} than expected"
-    band = f"{shares} at {CONFIDENCE:.0%} confidence"
-    if abs(kwh) <= margin:
-        return f"No clear change: {amount}, or {band}.", "neutral"
-    return (
-        (f"Avoided {energy(kwh)}, or {band}.", "good") if kwh > 0 else (f"Used {amount}, or {band}.", "bad")
-    )
+def span_text(span: Span) -> str:
+    first, last = span
+    return theme.day(first) if first == last else f"{theme.day(first)} – {theme.day(last)}"
+
+
+@lru_cache
+def _link_start(dataset: str, tab: str, **scope: str) -> str:
+    chosen = {field: value for field, value in (scope | {"tab": tab}).items() if value}
+    return address("building", dataset=dataset, **chosen, id="")

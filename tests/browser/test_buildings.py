@@ -21,11 +21,19 @@ def campus(home, serve):
     """A server, and its three offices: one runs at weekends, one was fixed, one has a late clock."""
     portfolio = simulate_portfolio(3, seed=11, uses=["Office"])
     faults.run_at_weekends(portfolio, 0)
-    faults.retrofit(portfolio, 1, first_day=365)
+    faults.retrofit(portfolio, 1, first_day=365, cut=0.25)
     faults.shift_clock(portfolio, 2, 8)
     with store.edit("campus", "meters", "Simulated") as draft:
         meters.write(draft, portfolio)
     return serve(home), *portfolio.buildings["id"]
+
+
+def fill(page, edit, **texts):
+    """Type into the form that has these fields, and press Enter."""
+    for name, text in texts.items():
+        box = page.locator(f"[data-edit={edit}] [name={name.strip('_').replace('_at_', '-')}]")
+        box.fill(text)
+    box.press("Enter")
 
 
 def press(page, label):
@@ -33,67 +41,75 @@ def press(page, label):
 
 
 def test_from_the_ranking_to_the_evidence_on_the_public_buildings(page, public_server):
-    visit(page, f"{public_server}savings?dataset=public&use=Office")
+    visit(page, f"{public_server}savings?dataset=public&use=Office&suggested=true")
     assert "156 buildings of use “Office”" in page.inner_text("#savings-basis")
     first = page.locator("#savings-table [row-index='0']")
     name = first.locator("[col-id=name]").inner_text()
-    assert name in page.inner_text("#savings-finding")
     first.locator("[col-id=evidence] a").click()
-    expect(page.locator("#building-name")).to_have_text(name)
-    expect(page.locator("#building-nights")).to_be_in_viewport()
+    expect(page.locator("#building-finding")).to_contain_text(name)
+    expect(page.locator(".tab-panel:not(.closed)")).to_be_in_viewport()
     settle(page)
     assert traces(page, "building-carpet")[0]["type"] == "heatmap"
-    for tab in ("calendar", "hours", "unusual", "weather", "peers", "quality"):
+    for tab in ("findings", "calendar", "base", "hours", "unusual", "weather", "peers", "quality"):
         open_tab(page, tab)
         assert card_errors(page) == []
 
 
-def test_an_editor_sets_tariffs_marks_a_fix_and_corrects_buildings(page, campus):
+def test_both_fuels_of_the_estate(page, estate_server):
+    visit(page, f"{estate_server}savings?dataset=estate")
+    expect(page.locator("#savings-basis")).to_contain_text("Electricity, 1 Jan 2022 – 31 Dec 2022")
+    open_tab(page, "left-out")
+    expect(page.locator("#savings-coverage")).to_contain_text("14 Aug 2022")
+    open_tab(page, "list")
+    page.locator("#savings-fuel").get_by_text("Gas").click()
+    expect(page.locator("#savings-finding")).to_contain_text("of gas a year")
+    settle(page)
+    page.locator("#savings-table [row-index='0'] [col-id=name] a").click()
+    for fuel in ("gas", "electricity"):
+        page.locator("#building-fuel").get_by_text(fuel.capitalize()).click()
+        expect(page.locator("#building-finding")).to_contain_text(f"of {fuel} a year")
+        for tab in ("findings", "base", "hours", "weather", "peers", "quality"):
+            open_tab(page, tab)
+            assert card_errors(page) == []
+
+
+def test_an_editor_marks_a_fix_and_corrects_buildings(page, campus):
     server, wasteful, fixed, late = campus
     visit(page, f"{server}savings")
-    page.get_by_text("Tariffs", exact=True).click()
-    page.fill("#savings-day", "-1")
-    page.click("#savings-save-prices")
-    expect(page.locator("#savings-prices-outcome")).to_contain_text("The day tariff")
-    page.fill("#savings-day", "0.4")
-    page.fill("#savings-currency", "CHF")
-    page.click("#savings-save-prices")
-    expect(page.locator("#savings-basis")).to_contain_text("0.4 CHF/kWh")
-
     page.locator("#savings-table [role=row]", has_text=fixed).get_by_text("Open").click()
-    expect(page.locator("#savings-building")).to_contain_text(fixed)
-    page.locator("#savings-state").get_by_text("Done").click()
-    page.fill("#savings-done_on", "2025-07-01")
-    page.click("#savings-save-status")
-    expect(page.locator("#building-verdict")).to_contain_text("Avoided")
+    page.locator("[data-edit=status] select").select_option("done")
+    fill(page, "status", done_on="2151-07-01")
+    expect(page.locator("[data-field=done_on]")).to_contain_text("has not come yet")
+    fill(page, "status", done_on="2025-07-01")
+    expect(page.locator("#building-verdict")).to_contain_text("A real saving: 25% less")
+    fill(page, "not-routine", from_="2025-12-01", to="2025-12-31")
+    expect(page.locator("#building-verdict")).to_contain_text("on 153 usable days")
 
     visit(page, f"{server}building?id={wasteful}&tab=hours")
-    expect(page.locator("#building-finding")).to_contain_text("Saturdays and Sundays")
-    page.fill("#building-saturday-opens", "6")
-    page.fill("#building-saturday-closes", "21")
-    press(page, "Save hours")
-    expect(page.locator("#building-finding")).to_contain_text("Runs on Sundays")
-    page.fill("#building-closure-from", "2025-08-04")
-    press(page, "Add closure")
+    fill(page, "closure", from_="2025-08-04")
     expect(page.locator("#building-schedule")).to_contain_text("Closed: 4 Aug 2025")
+    fill(page, "hours", sunday_at_opens="", sunday_at_closes="", monday_at_opens="7.5")
+    expect(page.locator("#building-finding")).to_contain_text("mostly on Sundays")
+    expect(page.locator("[name=monday-opens]")).to_have_value("07:30")
     press(page, "Back to inferred")
-    expect(page.locator("#building-finding")).to_contain_text("Saturdays and Sundays")
+    expect(page.locator("#building-finding")).to_contain_text("its peers suggest")
+    expect(page.locator("#building-schedule")).to_contain_text("Closed: 4 Aug 2025")
 
     visit(page, f"{server}building?id={late}&tab=quality")
-    page.get_by_role("button", name="Shift by").click()
+    press(page, "Dismiss")
+    expect(page.locator("#building-doubts")).to_be_empty()
+    press(page, "Restore")
+    page.get_by_role("button", name="Shift by").dblclick()
     expect(page.locator("#building-flags")).to_contain_text("No sign")
-    press(page, "Undo")
+    fill(page, "shift", hours="0")
     expect(page.locator("#building-doubts")).to_contain_text("Clock looks shifted")
-    page.fill("#building-exclusion-from", "2025-03-01")
-    page.fill("#building-exclusion-to", "2025-03-09")
-    press(page, "Exclude")
+    fill(page, "exclusion", from_="2025-03-01", to="2025-03-09")
     expect(page.locator("#building-corrections")).to_contain_text("Excluded: 1 Mar 2025 – 9 Mar 2025")
-    press(page, "Undo")
-    expect(page.locator("#building-corrections")).not_to_contain_text("Excluded")
+    press(page, "Remove")
+    expect(page.locator("#building-corrections")).not_to_contain_text("Excluded: ")
     assert settings.correction(store.dataset("campus"), late) == settings.Correction()
 
     # What was typed for one building must not be saved for the next.
-    page.fill("#building-exclusion-from", "2025-03-01")
-    other = next(name for name in store.dataset("campus").series_names("readings") if name != late)
-    page.evaluate("(id) => wattloom.set({id})", other)
-    expect(page.locator("#building-exclusion-from")).to_have_value("")
+    page.fill("[data-edit=exclusion] [name=from]", "2025-03-01")
+    page.evaluate("(id) => wattloom.set({id})", fixed)
+    expect(page.locator("[data-edit=exclusion] [name=from]")).to_have_value("")

@@ -6,8 +6,10 @@ import pytest
 
 from core import store
 from core.buildings import settings
+from core.buildings.ranking import ranking
 from core.demo import meters
 from core.errors import InputError
+from core.meters import within
 from core.store import Series
 from dashboard import theme
 from dashboard.components.chart import Chart
@@ -67,13 +69,20 @@ def test_one_building_without_metadata_gives_useful_pages():
         "unusual",
         "signature",
         "fit",
+        "after",
         "avoided",
+        "weeks",
+        "guideline",
         "eui-rank",
         "similar",
     }
-    assert refused_slots(savings, dataset) == {"fixes"}
+    assert refused_slots(savings, dataset) == {"fixes", "leaders", "left-out"}
+    assert "No date is chosen" in to_json(draw(building, "verdict", dataset))
+    assert draw(savings, "headline", dataset).tiles[3].value == theme.NO_VALUE  # peers of no known use
     assert "Building Data Genome 1" in to_json(draw(savings, "basis", dataset))
-    assert draw(savings, "leaders", dataset).layout["yaxis"]["ticktext"] == ["&lt;b&gt;A&amp;B&lt;/b&gt;"]
+    assert draw(savings, "leaders", dataset, suggested=True).layout["yaxis"]["ticktext"] == [
+        "&lt;b&gt;A&amp;B&lt;/b&gt;"
+    ]
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -103,8 +112,10 @@ def test_a_building_with_every_day_excluded_can_still_be_restored():
 def test_a_finished_fix_sets_the_comparison_and_is_listed(campus):
     [fixed] = settings.statuses(campus)
     assert not refused_slots(building, campus, id=fixed) - {"unusual"}
-    assert "Avoided" in to_json(draw(building, "verdict", campus, id=fixed))
-    assert draw(savings, "fixes", campus).rows["outcome"].item().startswith("Avoided")
+    outcome = draw(savings, "fixes", campus).rows["outcome"].item()
+    assert re.search(r"\d% less than expected. Buildings like this move that much in", outcome)
+    assert outcome in to_json(draw(building, "verdict", campus, id=fixed))
+    assert "marked as done on 1 Jul 2025" in draw(building, "headline", campus, id=fixed).finding
     assert draw(building, "after", campus, id=fixed, change="2025-10-01").table()[
         "Date"
     ].min() == np.datetime64("2025-10-01")
@@ -112,11 +123,37 @@ def test_a_finished_fix_sets_the_comparison_and_is_listed(campus):
 
 @pytest.mark.parametrize("by", ["kwh", "money", "kg_co2", "share"])
 def test_the_bars_add_up_to_the_ranking_and_follow_its_order(campus, by):
-    bars = draw(savings, "leaders", campus, by=by, use="Office").table().set_index("Building").sum(axis=1)
+    bars = (
+        draw(savings, "leaders", campus, by=by, use="Office", suggested=True)
+        .table()
+        .set_index("Building")
+        .sum(axis=1)
+    )
     rows = savings.PAGE.view_of({"use": "Office"}, campus).ranking.table.set_index("name").loc[bars.index]
     assert list(bars) == pytest.approx(list(rows[f"saving_{by}"] * (100 if by == "share" else 1)), rel=1e-4)
     assert bars.is_monotonic_decreasing
     assert set(rows["use"]) == {"Office"}
+
+
+def test_every_fuel_and_a_building_with_bills_alone(campus):
+    gas = ranking(within(campus, "gas")).table
+    assert not refused_slots(savings, campus, fuel="gas") - {"fixes", "left-out"}
+    heated = gas["id"][0]
+    assert refused_slots(building, campus, fuel="gas", id=heated, change="2025-07-01") <= {
+        "days",
+        "unusual",
+        "eui-rank",
+        "base-rank",
+    }
+    assert "All fuels" in to_json(draw(building, "fuels", campus, id=heated))
+    billed = ranking(campus).table.query("left_out_for == 'Bills alone'")["id"].iloc[0]
+    refused = refused_slots(building, campus, id=billed, change="2025-07-01")
+    assert not refused & {"headline", "carpet", "signature", "fit", "after", "avoided", "fuels", "eui-rank"}
+
+
+def test_a_mistyped_building_says_so(campus):
+    with pytest.raises(InputError, match="no building called “Nowhere”"):
+        draw(building, "headline", campus, id="Nowhere")
 
 
 def test_imperial_units_reach_the_weather_chart(campus):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from core import store
+from core import store, tariffs
 from core.buildings import settings
 from core.floor import storage
 from core.store import manifest
@@ -29,7 +29,7 @@ def test_every_table_holds_what_was_written():
 
 def test_what_users_set_is_understood_and_can_be_undone():
     campus = store.dataset("campus")
-    assert settings.prices(campus).currency == "CHF"
+    assert tariffs.currency(campus) == "CHF"
     assert settings.statuses(campus) == {"Aravaca Works": settings.Status("done", date(2024, 9, 2))}
     assert settings.correction(campus, "Aravaca Market").shift_hours == 1
     assert settings.schedules(campus)["Aravaca Works"].week[0] == (8, 18)

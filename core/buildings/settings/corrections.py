@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.buildings.history import Span
-from core.buildings.settings.entries import check_range, read_spans, span_texts, update_entry
+from core.buildings.settings.entries import check_range, read_spans, span_texts, update_entries
 from core.store import Dataset
 
 CORRECTIONS = "corrections"
@@ -21,17 +21,24 @@ class Correction:
 
 
 def correction(dataset: Dataset, building: str) -> Correction:
-    saved = (dataset.document(CORRECTIONS) or {}).get(building, {})
-    return Correction(saved.get("shift_hours", 0), read_spans(saved.get("excluded", ())))
+    return _read((dataset.document(CORRECTIONS) or {}).get(building))
 
 
 def correct(name: str, building: str, change: Callable[[Correction], Correction]) -> None:
-    """Change a building's correction as it stands now, so that two editors lose nothing."""
+    """Change a building's correction as it stands now."""
 
-    def changed(dataset: Dataset) -> dict[str, Any] | None:
-        new = change(correction(dataset, building))
+    def changed(now: dict[str, Any] | None) -> dict[str, Any] | None:
+        new = change(_read(now))
         check_range("The clock shift in hours", new.shift_hours, -LONGEST_SHIFT, LONGEST_SHIFT, whole=True)
         saved = {"shift_hours": int(new.shift_hours), "excluded": span_texts(new.excluded)}
         return saved if new != Correction() else None
 
-    update_entry(name, CORRECTIONS, building, f"Corrected the data of “{building}”", changed)
+    update_entries(name, CORRECTIONS, [building], f"Corrected the data of “{building}”", changed)
+
+
+def _read(saved: dict[str, Any] | None) -> Correction:
+    return (
+        Correction(saved.get("shift_hours", 0), read_spans(saved.get("excluded", ())))
+        if saved
+        else Correction()
+    )

@@ -1,9 +1,10 @@
 """What became of each building's finding."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
-from core.buildings.settings.entries import update_entry
+from core import meters
+from core.buildings.settings.entries import entries, of_fuel, update_entries
 from core.errors import InputError
 from core.store import Dataset
 
@@ -30,13 +31,16 @@ class Status:
 
 
 def statuses(dataset: Dataset) -> dict[str, Status]:
-    """The findings that are no longer open, by building."""
+    """The findings that are no longer open, by building, for the dataset's fuel."""
     return {
         building: Status(state, date.fromisoformat(day) if day else None)
-        for building, (state, day) in (dataset.document(STATUSES) or {}).items()
+        for building, (state, day) in entries(dataset, of_fuel(STATUSES, meters.fuel_of(dataset))).items()
     }
 
 
-def set_status(name: str, building: str, status: Status) -> None:
+def set_status(name: str, building: str, status: Status, fuel: str = meters.ELECTRICITY) -> None:
+    if status.done_on and status.done_on > date.today() + timedelta(days=1):  # the user's zone may be ahead
+        raise InputError("That day has not come yet", "Mark the finding as planned until it has")
     saved = None if status.state == OPEN else [status.state, status.done_on and status.done_on.isoformat()]
-    update_entry(name, STATUSES, building, f"Marked “{building}” as {status.state}", lambda _: saved)
+    action = f"Marked the {fuel} of “{building}” as {status.state}"
+    update_entries(name, of_fuel(STATUSES, fuel), [building], action, lambda _: saved)

@@ -1,88 +1,103 @@
-"""What the buttons of `forms` do."""
+"""What the forms of `forms` do. Each names the building that it was drawn for."""
 
 from dataclasses import replace
-from typing import Any
 
-from dash import ALL, Dash, Input, State, ctx
-
-from core import store
+from core import meters
 from core.buildings import settings
 from core.buildings.history import WEEKDAYS, Span
 from core.buildings.schedule import Hours, Schedule
+from core.buildings.settings.corrections import LONGEST_SHIFT
 from core.errors import InputError
-from dashboard.components import editing
+from dashboard.components.edits import Edits, Saved, Typed
+from dashboard.pages.building.view import BuildingView
 
-FIELDS = (
-    *("dataset", "id", "shift"),
-    *(f"{span}-{end}" for span in ("closure", "exclusion") for end in ("from", "to")),
-    *(f"{day.lower()}-{end}" for day in WEEKDAYS for end in ("opens", "closes")),
-)
-OF_SCHEDULE = ("set-hours", "infer-hours", "close", "reopen")
-Form = dict[str, Any]
+edits = Edits()
 
 
-def register(app: Dash) -> None:
-    fields = [State(f"building-{name}", "value", allow_optional=True) for name in FIELDS]
-    app.callback(Input({"building-edit": ALL, "value": ALL}, "n_clicks"), *fields, prevent_initial_call=True)(
-        _clicked
-    )
-    editing.listen(app, "building")
+@edits.saves("status")
+def save_status(view: BuildingView, typed: Typed) -> Saved:
+    done = typed["state"] == settings.DONE
+    with typed.about("done_on"):
+        if typed["done_on"] and not done and typed["done_on"] != str(view.status.done_on):
+            raise InputError("Only a finding that is done has a date", "Choose Done, or clear the date")
+        status = settings.Status(typed["state"], typed.day("done_on") if done else None)
+        settings.set_status(view.dataset, _building(typed), status, view.shown_fuel)
+    return Saved(view={"tab": "compare"} if done else {})
 
 
-def _clicked(_: list[int | None], *values: Any) -> None:
-    # Buttons also trigger when a repaint puts them on the page, with no clicks.
-    if len(ctx.triggered) != 1 or not ctx.triggered[0]["value"]:
-        return
-    form = dict(zip(FIELDS, values, strict=True))
-    action, value = ctx.triggered_id["building-edit"], ctx.triggered_id["value"]
-    tab, change = ("hours", _change_schedule) if action in OF_SCHEDULE else ("quality", _change_correction)
-    editing.attempt("building", f"building-{tab}", lambda: change(action, value, form))
+@edits.saves("hours")
+def save_hours(view: BuildingView, typed: Typed) -> None:
+    week = tuple(_hours(typed, day) for day in WEEKDAYS)
+    settings.set_schedule(view.dataset, _building(typed), Schedule(week if any(week) else None))
 
 
-def _change_schedule(action: str, value: str, form: Form) -> None:
-    if action == "infer-hours":
-        return settings.set_schedule(form["dataset"], form["id"], None)
-    closures = settings.schedules(store.dataset(form["dataset"])).get(form["id"], Schedule(None)).closures
-    if action == "close":
-        closures = (*closures, _span(form, "closure"))
-    if action == "reopen":
-        closures = _without(closures, value)
-    week = tuple(_hours(form, day) for day in WEEKDAYS)
-    return settings.set_schedule(form["dataset"], form["id"], Schedule(week if any(week) else None, closures))
+@edits.saves("infer-hours")
+def infer_hours(view: BuildingView, typed: Typed) -> None:
+    settings.set_schedule(view.dataset, _building(typed), None)
 
 
-def _change_correction(action: str, value: str, form: Form) -> None:
-    changes = {
-        "set-shift": lambda now: replace(now, shift_hours=form["shift"]),
-        "shift-by": lambda now: replace(now, shift_hours=now.shift_hours + int(value)),
-        "unshift": lambda now: replace(now, shift_hours=0),
-        "exclude": lambda now: replace(now, excluded=(*now.excluded, _span(form, "exclusion"))),
-        "exclude-these": lambda now: replace(now, excluded=(*now.excluded, *_decoded(value))),
-        "include": lambda now: replace(now, excluded=_without(now.excluded, value)),
-    }
-    settings.correct(form["dataset"], form["id"], changes[action])
+@edits.saves("closure")
+def save_closure(view: BuildingView, typed: Typed) -> None:
+    settings.set_closure(view.dataset, _building(typed), _span(typed), _adding(typed))
 
 
-def _hours(form: Form, day: str) -> Hours:
-    opens, closes = form[f"{day.lower()}-opens"], form[f"{day.lower()}-closes"]
-    if opens is None and closes is None:
+@edits.saves("not-routine")
+def save_not_routine(view: BuildingView, typed: Typed) -> None:
+    everywhere = list(meters.all_buildings(view.data).index)
+    buildings = everywhere if typed["for"] == "all" else [_building(typed)]
+    settings.set_not_routine(view.dataset, buildings, _span(typed), _adding(typed))
+
+
+@edits.saves("shift")
+def save_shift(view: BuildingView, typed: Typed) -> None:
+    hours = typed.number("hours", -LONGEST_SHIFT, LONGEST_SHIFT)
+    with typed.about("hours"):
+        if not hours.is_integer():
+            raise InputError("Give whole hours")
+        settings.correct(view.dataset, _building(typed), lambda now: replace(now, shift_hours=int(hours)))
+
+
+@edits.saves("exclusion")
+def save_exclusion(view: BuildingView, typed: Typed) -> None:
+    span = _span(typed)
+
+    def changed(now: settings.Correction) -> settings.Correction:
+        others = tuple(each for each in now.excluded if each != span)
+        return replace(now, excluded=others + (span,) * _adding(typed))
+
+    settings.correct(view.dataset, _building(typed), changed)
+
+
+@edits.saves("dismissal")
+def save_dismissal(view: BuildingView, typed: Typed) -> None:
+    settings.set_dismissed(view.dataset, _building(typed), typed["flag"], _adding(typed), view.shown_fuel)
+
+
+def _building(typed: Typed) -> str:
+    return typed.texts.get("building", "")
+
+
+def _adding(typed: Typed) -> bool:
+    return not typed["remove"]
+
+
+def _hours(typed: Typed, day: str) -> Hours:
+    opens, closes = (f"{day.lower()}-{end}" for end in ("opens", "closes"))
+    if not typed[opens] and not typed[closes]:
         return None
-    if opens is None or closes is None or opens == closes:
-        raise InputError(
-            f"{day} needs two different whole hours", "Use 0 and 24 for all day, or neither for shut"
-        )
-    return opens, closes
+    hours = typed.hour(opens), typed.hour(closes)
+    if hours[0] == hours[1] or hours == (24, 0):
+        with typed.about(closes):
+            raise InputError(
+                f"{day} needs two different times", "Use 0 and 24 for all day, or neither for shut"
+            )
+    return hours
 
 
-def _span(form: Form, name: str) -> Span:
-    first = form[f"{name}-from"]
-    return editing.day_from(first), editing.day_from(form[f"{name}-to"] or first)
-
-
-def _decoded(value: str) -> tuple[Span, ...]:
-    ends = (span.partition("/") for span in value.split())
-    return tuple((editing.day_from(first), editing.day_from(last)) for first, _, last in ends)
-
-
-def _without(spans: tuple[Span, ...], value: str) -> tuple[Span, ...]:
-    return tuple(span for span in spans if span not in _decoded(value))
+def _span(typed: Typed) -> Span:
+    first = typed.day("from")
+    last = typed.day("to") if typed["to"] else first
+    if last < first:
+        with typed.about("to"):
+            raise InputError("This is before the first day", "Swap the two dates")
+    return first, last

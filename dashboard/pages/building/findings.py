@@ -1,93 +1,93 @@
 """Results in plain words."""
 
 from collections.abc import Sequence
-from math import isfinite
 from typing import Any
 
-import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
+from core.buildings.comparisons import Outcome
 from core.buildings.detail import WeatherFit
-from core.buildings.history import Span
+from core.buildings.findings import Finding
+from core.buildings.guideline14 import CONFIDENCE
+from core.buildings.intensity import Intensities
 from core.buildings.signature import Signature
-from core.buildings.survey import Building
 from core.buildings.verification import Comparison
-from core.meters import UNKNOWN
-from dashboard.components.buildings import EVIDENCE_TABS, outcome
-from dashboard.components.headline import Headline, Tile
+from dashboard.components.buildings import EVIDENCE_TABS, PART_NAMES, VERDICT_TONES, span_text
 from dashboard.components.states import notice
 from dashboard.components.view import address
-from dashboard.theme import NO_VALUE, Units, count, day, energy, figure, money, percent
-
-WORTH_SAYING = 0.01  # of the year's energy
+from dashboard.theme import Units, count, energy, figure, percent
 
 
-def headline(building: Building, row: pd.Series, currency: str, units: Units) -> Headline:
-    """`row` is the building's, from the ranking."""
-    site = building.site
-    use = f"{energy(site.annual_kwh)} a year{', extrapolated' * site.extrapolated}"
-    saving = f"{money(row['saving_money'], currency)} a year, {percent(row['saving_share'])} of its energy"
-    tiles = [
-        _intensity(building, units),
-        *_loads(building),
-        Tile(
-            "Indicative saving",
-            energy(row["saving_kwh"]),
-            saving,
-            address(tab=EVIDENCE_TABS[row["main_part"]] or "base"),
+def listed(found: Sequence[Finding]) -> list[Component]:
+    """What its own record shows, and then what only its peers suggest."""
+    parts: list[Component] = []
+    for shown, heading in ((True, "Its own record shows"), (False, "Only its peers suggest")):
+        items = [
+            html.Li(
+                [
+                    html.A(PART_NAMES[finding.part], href=address(tab=EVIDENCE_TABS[finding.part])),
+                    html.B(f"{energy(finding.kwh)} a year"),
+                    html.P(finding.evidence),
+                ]
+            )
+            for finding in found
+            if finding.shown == shown
+        ]
+        if items or shown:
+            parts += [html.H3(heading), html.Ul(items) if items else html.P("No waste in this year.")]
+    return parts
+
+
+def verdict(outcome: Outcome) -> Component:
+    basis = f" {span_text(outcome.after)} against {span_text(outcome.before)}"
+    if found := outcome.comparison:
+        adjusted = "weather and weekdays" if found.weather_adjusted else "weekdays only, for want of weather"
+        basis += (
+            f", adjusted for {adjusted}: {energy(abs(found.avoided_kwh))} "
+            f"{'less' if found.avoided_kwh > 0 else 'more'} on {count(len(found.dates), 'usable day')}. "
+            f"Up to {percent(found.margin_share)} would be ordinary drift"
+        )
+    return notice([html.B(outcome.sentence), f"{basis}."], VERDICT_TONES[outcome.verdict])
+
+
+def for_contracts(found: Comparison) -> Component:
+    guideline = found.guideline14
+    rows = [
+        ("Baseline's CV(RMSE)", percent(guideline.cv_rmse, 1)),
+        ("Baseline's NMBE", percent(guideline.nmbe, 1)),
+        ("Avoided energy", f"{energy(found.avoided_kwh)}, {percent(found.avoided_share, 1)}"),
+        (
+            f"Uncertainty at {CONFIDENCE:.0%} confidence",
+            f"± {percent(guideline.uncertainty_share, 1)} of expected",
         ),
     ]
-    if row["saving_share"] >= WORTH_SAYING:
-        return Headline(
-            f"Uses {use}, and could save about {percent(row['saving_share'])}. {row['evidence']}", tiles
-        )
-    verdict = "little of it looks wasted" if building.year else "there are too few usable days to judge it"
-    return Headline(
-        f"Uses {use}; {verdict}." if isfinite(site.annual_kwh) else "There are no usable readings.", tiles
+    return _figures(("ASHRAE Guideline 14", "Value"), rows)
+
+
+def by_fuel(found: Intensities, units: Units) -> list[Component]:
+    rows = [(fuel.capitalize(), kwh, found.eui[fuel]) for fuel, kwh in found.kwh.items()]
+    rows += [("All fuels", sum(found.kwh.values()), found.total_eui)] * (len(rows) > 1)
+    table = _figures(
+        ("Fuel", "A year", f"EUI ({units.eui.label})"),
+        [(name, energy(kwh), figure(units.eui(eui))) for name, kwh, eui in rows],
     )
-
-
-def facts(building: Building, units: Units) -> list[Component]:
-    site, year = building.site, building.year
-    what = [
-        site.use if site.use != UNKNOWN else "Use unknown",
-        units.area.text(site.area_m2) if site.area_m2 > 0 else "no floor area",
-    ]
-    if year:
-        what.append(f"{count(year.days, 'usable day')}, {span_text((year.first_day, year.last_day))}")
-    return [html.Div(" · ".join(what)), html.Div(f"Peers: {building.peers.description}")]
-
-
-def doubts(building: Building) -> Component | None:
-    if not building.flags:
-        return None
-    labels = ". ".join(flag.label for flag in building.flags)
-    return notice(
-        [f"{labels}. These figures may be wrong. ", html.A("Review the data", href=address(tab="quality"))],
-        "warning",
+    stopped = html.P(
+        f"Left out, for want of readings in this year's last months: {', '.join(found.left_out)}."
     )
-
-
-def verdict(comparison: Comparison, periods: tuple[Span, Span]) -> Component:
-    before, after = map(span_text, periods)
-    adjusted = "weather and weekdays" if comparison.weather_adjusted else "weekdays only, for want of weather"
-    basis = (
-        f" {after} against {before}, adjusted for {adjusted}. The model's typical miss, CV(RMSE), is "
-        f"{percent(comparison.fit.cv_rmse, 1)}, "
-        f"and its bias, NMBE, {percent(comparison.fit.nmbe, 1)}."
-    )
-    sentence, tone = outcome(comparison)
-    return notice([html.B(sentence), basis], tone)
+    return [table, *[stopped] * bool(found.left_out)]
 
 
 def fit_summary(fit: WeatherFit, units: Units) -> list[Component]:
     total = 365 * fit.days.daily.mean()
     kinds = [
-        ("Working days", fit.signatures.working, (~fit.rest).any()),
-        ("Rest days", fit.signatures.resting, fit.rest.any()),
+        ("Working days", fit.signatures.working, not fit.rest.all()),
+        ("Rest days", fit.signatures.resting, bool(fit.rest.any())),
     ]
     models = {"Weather alone": fit.signature_accuracy, "With the time of year": fit.model_accuracy}
+    if billed := fit.days.mostly_billed:
+        kinds = [("Any day", fit.signatures.working, True)]
+        del models["With the time of year"]
     parts = {
         "Heating": fit.heating_kwh,
         "Cooling": fit.cooling_kwh,
@@ -96,49 +96,20 @@ def fit_summary(fit: WeatherFit, units: Units) -> list[Component]:
     return [
         _figures(
             ("Part", "A year", "Share"),
-            [(name, energy(kwh), percent(kwh / total)) for name, kwh in parts.items() if kwh],
+            [
+                (name, energy(kwh), percent(kwh / total if total else None))
+                for name, kwh in parts.items()
+                if kwh
+            ],
         ),
         _figures(
             ("Per day", "Heating", "Cooling"),
             [(name, *_slopes(each, units)) for name, each, occurs in kinds if occurs],
         ),
         _figures(
-            ("On unseen weeks", "Miss, CV(RMSE)", "Bias (NMBE)"),
+            (f"On unseen {'bills' if billed else 'weeks'}", "Miss, CV(RMSE)", "Bias (NMBE)"),
             [(name, percent(each.cv_rmse, 1), percent(each.nmbe, 1)) for name, each in models.items()],
         ),
-    ]
-
-
-def span_text(span: Span) -> str:
-    first, last = span
-    return day(first) if first == last else f"{day(first)} – {day(last)}"
-
-
-def _intensity(building: Building, units: Units) -> Tile:
-    rank = building.eui_percentile
-    if not isfinite(rank):
-        return Tile("Energy intensity (EUI)", NO_VALUE, "Needs a floor area")
-    note = f"{units.eui.label}; above {rank:.0f}% of peers"
-    return Tile("Energy intensity (EUI)", figure(units.eui(building.site.eui)), note, address(tab="peers"))
-
-
-def _loads(building: Building) -> list[Tile]:
-    if (year := building.year) is None or not building.site.hourly:
-        return [
-            Tile(label, NO_VALUE, "Needs more hourly readings")
-            for label in ("Base load", "Peak", "Out of hours")
-        ]
-    base = f"{percent(year.base_ratio)} of mean load; peers {percent(building.base_norm)}"
-    shut = "Of its energy is used when shut" if year.schedule.week else "It keeps no opening hours"
-    return [
-        Tile("Base load", f"{figure(year.base_kw)} kW", base, address(tab="base")),
-        Tile(
-            "Peak hour",
-            f"{figure(year.peak_kw)} kW",
-            f"Mean load {figure(year.mean_kw)} kW",
-            address(tab="calendar"),
-        ),
-        Tile("Out of hours", percent(year.out_of_hours_share), shut, address(tab="hours")),
     ]
 
 

@@ -1,26 +1,24 @@
-"""The page's forms. A button's id names its action in `edits`, and the value that it acts on."""
+"""The page's forms. `edits` holds what each of them does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 
 from dash import html
 from dash.development.base_component import Component
 
+from core.buildings import settings
+from core.buildings.examination import Examination
+from core.buildings.flags import LABELS, Flag
 from core.buildings.history import WEEKDAYS, Span
-from core.buildings.quality import Flag
-from core.buildings.schedule import Schedule
-from core.buildings.settings import Correction
+from core.buildings.schedule import Hours
 from dashboard import theme
-from dashboard.components import controls
+from dashboard.components import controls, form
 from dashboard.components.access import can_edit
-from dashboard.components.states import button, notice
-from dashboard.pages.building.findings import span_text
+from dashboard.components.buildings import span_text
+from dashboard.components.states import notice
 from dashboard.pages.building.view import BuildingView
 
-ORIGINS = {
-    "readings": "Inferred from the readings.",
-    "peers": "Inferred from the readings; weekend days on which few of its peers open count as shut.",
-    "user": "Set by a user.",
-}
+SPANS_NAMED = 3
 
 
 def periods(view: BuildingView) -> Component:
@@ -36,94 +34,121 @@ def periods(view: BuildingView) -> Component:
     )
 
 
-def schedule(shown: Schedule, origin: str, inferred_closures: Sequence[Span]) -> list[Component]:
-    none = (
-        "" if shown.week else " This building keeps no opening hours, so nothing counts as running when shut."
-    )
-    idle = "; ".join(map(span_text, inferred_closures)) or "none"
-    return [
-        html.P(ORIGINS[origin] + none),
-        _row(
-            *(_day_hours(day, hours) for day, hours in zip(WEEKDAYS, shown.week or [None] * 7, strict=True)),
-            _action("set-hours", "Save hours", primary=True),
-            _action("infer-hours", "Back to inferred") if origin == "user" else None,
+def status(building: str, fuel: str, current: settings.Status) -> Component:
+    fields = [
+        form.select(
+            "state", "Status", current.state, {state: state.capitalize() for state in settings.STATES}
         ),
-        html.P([html.B("Stood idle although due to open: "), idle + "."]),
-        *_removable("Closed", shown.closures, "reopen", "Remove"),
-        _span_form("closure", "Closed from", _action("close", "Add closure")),
+        form.day("done_on", "If done, on", current.done_on),
     ]
+    return form.form("status", fields, about={"building": building, "fuel": fuel})
 
 
-def flags(found: Sequence[Flag]) -> list[Component]:
-    if not found:
-        return [notice("No sign of a shifted clock, a stuck meter, spikes or an implausible area.", "good")]
+def schedule(view: BuildingView, year: Examination) -> list[Component]:
+    known, week = view.building.own.known, year.schedule.week
+    set_by_user = view.chosen in settings.schedules(view.data)
+    origin = "Inferred from its electricity." if known.schedule else "Inferred from the readings."
+    none = " This building keeps no opening hours, so nothing counts as running when shut." * (not week)
+    days = [_day_hours(day, hours) for day, hours in zip(WEEKDAYS, week or [None] * 7, strict=True)]
+    idle = "; ".join(map(span_text, year.days.spans(year.types.idle, bridge=3)))
     return [
-        _row(notice([html.B(f"{flag.label}. "), _flag_text(flag)], "warning"), _remedy(flag))
-        for flag in found
+        _row(
+            html.P(("Set by a user." if set_by_user else origin) + none),
+            form.edit_button("Back to inferred", "infer-hours", building=view.chosen)
+            if set_by_user
+            else None,
+        ),
+        form.form("hours", days, "Save hours", about={"building": view.chosen}),
+        html.P([html.B("Stood idle although due to open: "), f"{idle}."], hidden=not idle),
+        *_spans(view.chosen, "closure", "Closed", known.closures, "Add closure"),
     ]
 
 
-def corrections(current: Correction) -> list[Component]:
-    shift = controls.number_box(
-        "building-shift",
-        "Add to the clock (hours)",
-        current.shift_hours,
-        width=160,
-        step=1,
-        disabled=not can_edit(),
+def not_routine(building: str, spans: Sequence[Span]) -> list[Component]:
+    whose = form.select(
+        "for", "For", "one", {"one": "This building", "all": "All buildings shown"}, width=180
     )
+    return _spans(building, "not-routine", "Not routine", spans, "Mark as not routine", whose)
+
+
+def flags(view: BuildingView, shared_faults: Mapping[date, int], shift_hours: int) -> list[Component]:
+    rows = [
+        _row(
+            notice(
+                [html.B(f"{flag.label}. "), _flag_text(flag, shared_faults)],
+                "warning" if flag.disqualifies else "neutral",
+            ),
+            _shift_by(view.chosen, flag, shift_hours),
+            form.edit_button("Dismiss", "dismissal", building=view.chosen, flag=flag.name),
+        )
+        for flag in view.building.flags
+    ]
+    dismissed = [
+        _row(
+            html.P([html.B("Dismissed: "), LABELS[name]]),
+            form.edit_button("Restore", "dismissal", building=view.chosen, flag=name, remove="yes"),
+        )
+        for name in view.building.own.known.dismissed
+    ]
+    clear = notice("No sign of a shifted clock, a stuck meter, spikes or an implausible area.", "good")
+    return [*rows, *dismissed] or [clear]
+
+
+def corrections(building: str, current: settings.Correction) -> list[Component]:
+    shift = form.number("hours", "Add to the clock (hours)", current.shift_hours, width=160)
     return [
-        _row(shift, _action("set-shift", "Set"), _action("unshift", "Undo") if current.shift_hours else None),
-        *_removable("Excluded", current.excluded, "include", "Undo"),
-        _span_form("exclusion", "Exclude from", _action("exclude", "Exclude")),
+        form.form("shift", [shift], "Set", about={"building": building}, primary=False),
+        *_spans(building, "exclusion", "Excluded", current.excluded, "Exclude"),
     ]
 
 
-def _flag_text(flag: Flag) -> str:
-    more = f" and {theme.count(len(flag.spans) - 3, 'more span')}" if len(flag.spans) > 3 else ""
-    return flag.detail + (f" {'; '.join(map(span_text, flag.spans[:3]))}{more}." if flag.spans else "")
+def _flag_text(flag: Flag, shared_faults: Mapping[date, int]) -> str:
+    if not flag.spans:
+        return flag.detail + " The building is not counted in totals." * flag.disqualifies
+    spans = "; ".join(map(span_text, flag.spans[:SPANS_NAMED]))
+    if more := len(flag.spans[SPANS_NAMED:]):
+        spans += f"; and {theme.count(more, 'more span')}"
+    text = f"{flag.detail} Left out: {spans}."
+    if shared := [day for day in shared_faults if any(first <= day <= last for first, last in flag.spans)]:
+        day = max(shared, key=shared_faults.__getitem__)
+        text += f" On {theme.day(day)}, {shared_faults[day]:,} buildings had a fault: look to their logger."
+    return text
 
 
-def _remedy(flag: Flag) -> Component | None:
-    if flag.shift_hours:
-        return _action("shift-by", f"Shift by {theme.number(flag.shift_hours)} h", str(flag.shift_hours))
-    return _action("exclude-these", "Exclude these days", _encoded(*flag.spans)) if flag.spans else None
+def _shift_by(building: str, flag: Flag, shift_hours: int) -> Component | None:
+    """It sends the shift that results, so that a second click changes nothing."""
+    label = f"Shift by {theme.number(flag.shift_hours)} h"
+    hours = str(shift_hours + flag.shift_hours)
+    return form.edit_button(label, "shift", building=building, hours=hours) if flag.shift_hours else None
 
 
-def _day_hours(day: str, hours: tuple[int, int] | None) -> Component:
+def _day_hours(day: str, hours: Hours) -> Component:
+    texts = (
+        [f"{round(60 * hour) // 60:02d}:{round(60 * hour) % 60:02d}" for hour in hours] if hours else ["", ""]
+    )
     boxes = [
-        controls.number_box(
-            f"building-{day.lower()}-{end}", label, hour, width=53, step=1, disabled=not can_edit()
-        )
-        for end, label, hour in zip(
-            ("opens", "closes"), ("Opens", "Closes"), hours or (None, None), strict=True
-        )
+        form.text(f"{day.lower()}-{end}", end.capitalize(), text, width=62)
+        for end, text in zip(("opens", "closes"), texts, strict=True)
     ]
     return html.Fieldset([html.Legend(day), *boxes], className="day-hours")
 
 
-def _removable(label: str, spans: Sequence[Span], action: str, verb: str) -> list[Component]:
-    return [
-        _row(html.P([html.B(f"{label}: "), span_text(span)]), _action(action, verb, _encoded(span)))
-        for span in spans
-    ]
-
-
-def _span_form(name: str, label: str, submit: Component | None) -> Component:
-    first = controls.date_box(f"building-{name}-from", label, None)
-    return (
-        _row(first, controls.date_box(f"building-{name}-to", "To", None), submit)
-        if submit is not None
-        else html.Div()
-    )
-
-
-def _action(action: str, label: str, value: str = "", *, primary: bool = False) -> Component | None:
-    return button({"building-edit": action, "value": value}, label, primary=primary) if can_edit() else None
-
-
-def _encoded(*spans: Span) -> str:
-    return " ".join(f"{first}/{last}" for first, last in spans)
+def _spans(
+    building: str, edit: str, label: str, spans: Sequence[Span], submit: str, *choices: Component
+) -> list[Component]:
+    """Stored spans, each with its button to remove it, and the form that adds one."""
+    listed = []
+    for span in spans:
+        about = {"building": building, "from": str(span[0]), "to": str(span[1]), "remove": "yes"}
+        buttons = [("Remove", about)] + [("Remove for all", about | {"for": "all"})] * bool(choices)
+        removers = [form.form(edit, [], verb, about=sent, primary=False) for verb, sent in buttons]
+        listed.append(_row(html.P([html.B(f"{label}: "), span_text(span)]), *removers * can_edit()))
+    fields = [form.day("from", f"{label} from", None), form.day("to", "To", None), *choices]
+    about = {
+        "building": building,
+        "spans": str(len(spans)),
+    }  # so that the form is cleared once it has added one
+    return [*listed, *[form.form(edit, fields, submit, about=about, primary=False)] * can_edit()]
 
 
 def _row(*parts: Component | None) -> Component:

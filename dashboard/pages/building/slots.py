@@ -1,20 +1,24 @@
 """What fills each place on the page: read the view, call `core`, return a figure."""
 
+from math import isfinite
 from typing import Any
 
 from dash.development.base_component import Component
 
 from core.buildings import settings, shape_peers
 from core.buildings.detail import weather_fit
+from core.buildings.intensity import Intensities, intensities
 from core.buildings.ranking import ranking
+from core.buildings.survey import survey
 from core.errors import InputError
 from dashboard.components.chart import Chart
+from dashboard.components.controls import choices
 from dashboard.components.headline import Headline
 from dashboard.components.page import Slots
 from dashboard.components.states import notice
 from dashboard.components.table import Table
-from dashboard.pages.building import findings, forms
-from dashboard.pages.building.figures import among_peers, change, daily, hourly
+from dashboard.pages.building import findings, forms, summary
+from dashboard.pages.building.figures import among_peers, change, daily, hourly, waste, weather
 from dashboard.pages.building.view import BuildingView
 
 slots = Slots()
@@ -22,33 +26,31 @@ slots = Slots()
 
 @slots.fills("headline")
 def headline(view: BuildingView) -> Headline:
-    ranked = ranking(view.data)
-    return findings.headline(view.building, ranked.row(view.chosen), ranked.prices.currency, view.units)
+    building, ranked = view.building, ranking(view.data, view.until)
+    row = ranked.row(view.chosen)
+    return summary.headline(building, row, view.status, _fuels(view), ranked.currency, view.units)
 
 
 @slots.fills("id")
 def picker(view: BuildingView) -> dict[str, Any]:
-    return {} if view.id == view.chosen else {"value": view.chosen}
-
-
-@slots.fills("name")
-def name(view: BuildingView) -> str:
-    return view.building.site.name
+    options = {"options": choices(view.names)}
+    return options if view.id in view.names else options | {"value": view.chosen}
 
 
 @slots.fills("facts")
 def facts(view: BuildingView) -> list[Component]:
-    return findings.facts(view.building, view.units)
+    return summary.facts(view.building, view.units)
 
 
 @slots.fills("doubts")
 def doubts(view: BuildingView) -> Component | None:
-    return findings.doubts(view.building)
+    return summary.doubts(view.building)
 
 
 @slots.fills("carpet")
 def carpet(view: BuildingView) -> Chart:
-    return hourly.carpet(view.detail.history)
+    history = view.detail.history
+    return hourly.carpet(history) if history.by_hour.any() and view.building.hourly else daily.record(history)
 
 
 @slots.fills("typical")
@@ -58,7 +60,22 @@ def typical(view: BuildingView) -> Chart:
 
 @slots.fills("band")
 def band(view: BuildingView) -> str:
+    if not (view.building.year and view.building.hourly):
+        return ""
     return f"Band: {_band(view).description}"
+
+
+@slots.fills("waste", tab="findings")
+def day_by_day(view: BuildingView) -> Chart:
+    return waste.day_by_day(view.examined)
+
+
+@slots.fills("found", tab="findings")
+def found(view: BuildingView) -> list[Component]:
+    status = forms.status(view.chosen, view.shown_fuel, view.status)
+    if view.building.year is None:
+        return [status]
+    return [*findings.listed(view.building.findings(settings.base_load_cut(view.data))), status]
 
 
 @slots.fills("calendar", tab="calendar")
@@ -68,17 +85,19 @@ def calendar(view: BuildingView) -> Chart:
 
 @slots.fills("duration", tab="calendar")
 def duration(view: BuildingView) -> Chart:
-    return hourly.load_duration(view.hourly_year, view.year_detail.duration)
+    return hourly.load_duration(view.hourly_year, view.examined.days)
 
 
 @slots.fills("nights", tab="base")
 def nights(view: BuildingView) -> Chart:
-    return daily.load_at_rest(view.hourly_year, view.year_detail.days, view.building.base_excess_kw)
+    return waste.load_at_rest(view.hourly_year, view.detail)
 
 
 @slots.fills("base-rank", tab="base")
 def base_rank(view: BuildingView) -> Chart:
     title = "Base load (% of mean load)"
+    if not isfinite(view.hourly_year.base_ratio):
+        raise InputError("This building has no base load to compare", "Heating needs weather, and a summer")
     return among_peers.standing(
         100 * view.hourly_year.base_ratio,
         100 * view.building.peers.base_ratio,
@@ -90,7 +109,7 @@ def base_rank(view: BuildingView) -> Chart:
 
 @slots.fills("week", tab="hours")
 def week(view: BuildingView) -> Chart:
-    return hourly.typical_week(view.year_detail.days.typical_week(), view.year.schedule)
+    return hourly.typical_week(view.examined.days.typical_week(), view.hourly_year.schedule)
 
 
 @slots.fills("running", tab="hours")
@@ -99,38 +118,36 @@ def running(view: BuildingView) -> Chart:
 
 
 @slots.fills("schedule", tab="hours")
-def schedule(view: BuildingView) -> dict[str, Any]:
-    return _afresh(
-        view, forms.schedule(view.year.schedule, view.building.hours_from, view.year_detail.closures)
-    )
+def schedule(view: BuildingView) -> list[Component]:
+    return forms.schedule(view, view.examined)
 
 
 @slots.fills("days", tab="unusual")
 def days(view: BuildingView) -> Chart:
-    return daily.against_expected(view.year_detail, view.year.unusual_days)
+    return daily.against_expected(view.examined)
 
 
 @slots.fills("unusual", tab="unusual")
 def unusual(view: BuildingView) -> Table:
-    return daily.unusual_days(view.year.unusual_days)
+    return daily.unusual_days(view.examined)
 
 
 @slots.fills("signature", tab="weather")
 def signature(view: BuildingView) -> Chart:
-    return daily.signature(weather_fit(view.data, view.chosen), view.units)
+    return weather.signature(weather_fit(view.data, view.chosen, view.until), view.detail.earlier, view.units)
 
 
 @slots.fills("fit", tab="weather")
 def fit(view: BuildingView) -> list[Component]:
-    return findings.fit_summary(weather_fit(view.data, view.chosen), view.units)
+    return findings.fit_summary(weather_fit(view.data, view.chosen, view.until), view.units)
 
 
 @slots.fills("verdict", tab="compare")
 def verdict(view: BuildingView) -> Component:
     try:
-        return findings.verdict(view.comparison, view.periods)
+        return findings.verdict(view.outcome)
     except InputError as error:  # the card holds the dates too, which must stay in view
-        return notice(str(error), "warning")
+        return notice(str(error), "neutral")
 
 
 @slots.fills("after", tab="compare")
@@ -148,11 +165,26 @@ def weeks(view: BuildingView) -> Chart:
     return change.typical_weeks(view.comparison)
 
 
+@slots.fills("guideline", tab="compare")
+def guideline(view: BuildingView) -> Component:
+    return findings.for_contracts(view.comparison)
+
+
+@slots.fills("not-routine", tab="compare")
+def not_routine(view: BuildingView) -> list[Component]:
+    return forms.not_routine(view.chosen, settings.not_routine(view.data).get(view.chosen, ()))
+
+
+@slots.fills("fuels", tab="peers")
+def fuels(view: BuildingView) -> list[Component]:
+    return findings.by_fuel(_fuels(view), view.units)
+
+
 @slots.fills("eui-rank", tab="peers")
 def eui_rank(view: BuildingView) -> Chart:
     building, eui = view.building, view.units.eui
     return among_peers.standing(
-        eui(building.site.eui),
+        eui(building.eui),
         eui(building.eui_peers.eui),
         f"EUI ({eui.label})",
         f" {eui.label}",
@@ -162,31 +194,27 @@ def eui_rank(view: BuildingView) -> Chart:
 
 @slots.fills("similar", tab="peers")
 def similar(view: BuildingView) -> Table:
-    return among_peers.similar(shape_peers.most_similar(view.data, view.chosen), view.dataset, view.units)
+    return among_peers.similar(
+        shape_peers.most_similar(view.data, view.chosen, view.until), view.scope, view.units
+    )
 
 
 @slots.fills("flags", tab="quality")
 def flags(view: BuildingView) -> list[Component]:
-    return forms.flags(view.building.flags)
+    shift_hours = settings.correction(view.data, view.chosen).shift_hours
+    return forms.flags(view, survey(view.data, view.until).shared_faults, shift_hours)
 
 
 @slots.fills("corrections", tab="quality")
-def corrections(view: BuildingView) -> dict[str, Any]:
-    return _afresh(view, forms.corrections(settings.correction(view.data, view.chosen)))
+def corrections(view: BuildingView) -> list[Component]:
+    return forms.corrections(view.chosen, settings.correction(view.data, view.chosen))
 
 
-@slots.fills("hours-outcome", tab="hours")
-@slots.fills("quality-outcome", tab="quality")
-def no_refusal(view: BuildingView) -> dict[str, Any]:
-    return _afresh(view, None)
-
-
-def _afresh(view: BuildingView, children: Any) -> dict[str, Any]:
-    """It changes with the building, and so clears what was typed for, or said of, the one before."""
-    return {"children": children, "data-building": view.chosen}
+def _fuels(view: BuildingView) -> Intensities:
+    return intensities(view.data, view.chosen, view.building.own.last)
 
 
 def _band(view: BuildingView) -> shape_peers.Band:
     if view.peers == "use":
-        return shape_peers.use_band(view.data, view.chosen)
-    return shape_peers.shape_band(view.data, view.chosen, view.k)
+        return shape_peers.use_band(view.data, view.chosen, view.until)
+    return shape_peers.shape_band(view.data, view.chosen, view.k, view.until)

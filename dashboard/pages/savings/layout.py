@@ -3,59 +3,41 @@
 from dash import html
 from dash.development.base_component import Component
 
-from core import meters
-from core.buildings import settings
-from dashboard.components import controls, editing, headline
-from dashboard.components.access import can_edit
-from dashboard.components.cards import chart_card, row, table_card, tabs
-from dashboard.components.states import button
+from dashboard.components import controls, headline
+from dashboard.components.cards import card, chart_card, row, table_card, tabs
+from dashboard.components.estate import scope_controls
+from dashboard.components.year import year_control
 from dashboard.pages.savings.view import SavingsView
 
-MEASURES = {"kwh": "Energy", "money": "Money", "kg_co2": "CO₂", "share": "Share of own use"}
+MEASURES = {"kwh": "Energy", "money": "Money", "kg_co2": "CO₂", "share": "Share"}
 
 
 def layout(view: SavingsView) -> list[Component]:
+    contents = {
+        "list": ("All findings", _list()),
+        "left-out": ("Not counted", _left_out()),
+        "fixes": ("Did the fixes work?", _fixes()),
+        "peers": ("Use types and peers", _peers()),
+    }
     return [
         *headline.top("savings", "Savings", _controls(view)),
         row(_leaders(), _when()),
-        tabs(
-            "savings",
-            view.tab,
-            list=("All findings", _list(view)),
-            fixes=("Did the fixes work?", _fixes()),
-            peers=("Use types and peers", _peers()),
-        ),
-        editing.signal("savings"),
-    ]
-
-
-def prices_form(prices: settings.Prices) -> list[Component]:
-    def box(name: str, label: str, value: float) -> Component:
-        return controls.number_box(f"savings-{name}", label, value, disabled=not can_edit())
-
-    return [
-        box("day", "Day tariff, per kWh", prices.day),
-        box("night", "Night tariff, per kWh", prices.night),
-        box("night_from", "Night from (hour)", prices.night_from),
-        box("night_until", "Night until (hour)", prices.night_until),
-        controls.text_box("savings-currency", "Currency", prices.currency, disabled=not can_edit()),
-        box("kg_co2_per_kwh", "kg CO₂ per kWh", prices.kg_co2_per_kwh),
-        box("base_load_cut", "Base load cut, at most (%)", round(100 * prices.base_load_cut, 4)),
+        tabs("savings", view.tab, **contents),
     ]
 
 
 def _controls(view: SavingsView) -> list[Component]:
     uses = {"": "All uses"} | {use: use for use in view.uses}
-    form = [
-        html.Div(id="savings-prices", className="prices-form"),
-        button("savings-save-prices", "Save", primary=True, disabled=not can_edit()),
-        editing.outcome("savings-prices"),
+    rarely = [
+        controls.switch("savings-suggested", "Rank with what peers suggest", view.suggested),
+        year_control("savings", view),
     ]
     return [
-        controls.select("savings-use", "Use type", view.use, uses, width=200),
+        *scope_controls("savings", view),
+        *([controls.select("savings-use", "Use type", view.use, uses, width=150)] if len(uses) > 2 else []),
         controls.segmented("savings-by", "Rank by", view.by, MEASURES),
         html.Div(id="savings-basis", className="bar-note"),
-        controls.more("Tariffs", form, "cash-coin"),
+        controls.more("More", rarely),
     ]
 
 
@@ -63,8 +45,9 @@ def _leaders() -> Component:
     return chart_card(
         "savings-leaders",
         "Where to look first",
-        "Each bar is a building's indicative yearly saving, in three parts that never overlap. Doubtful data "
-        "and findings that are done or legitimate are left out. Click a part to see its evidence.",
+        "Each bar is the yearly saving that a building's own record shows: it ran lower in like weather, it "
+        "stepped up, or it ran when shut. The parts never overlap. Click one to see its evidence. What only "
+        "peers suggest can be added under “More”.",
         span=7,
         height=400,
     )
@@ -73,40 +56,43 @@ def _leaders() -> Component:
 def _when() -> Component:
     return chart_card(
         "savings-when",
-        "Waste by hour, without base load",
-        "The yearly saving of all these buildings, by weekday and hour on each one's own clock. A high base "
-        "load wastes the same in every hour, so it is left out here.",
+        "When it is wasted",
+        "The shown saving of all counted buildings, by weekday and hour on each one's own clock. A base load "
+        "that has risen wastes the same in every hour.",
         span=5,
         height=400,
     )
 
 
-def _list(view: SavingsView) -> list[Component]:
-    table = table_card(
-        "savings-table",
-        "All findings",
-        "Savings are indicative: they say where to look. “Above peers” is all the base load beyond their "
-        "norm; only a share of the base load is counted as a saving. Doubtful data and settled "
-        "findings come last.",
-        height=560,
-    )
-    return [_status_form(view), table] if can_edit() else [table]
-
-
-def _status_form(view: SavingsView) -> Component:
-    names = {"": "Choose, or click a status below"} | meters.buildings(view.data)[
-        "name"
-    ].sort_values().to_dict()
-    fields = [
-        controls.select("savings-building", "Mark the finding of", view.building, names, width=270),
-        controls.segmented(
-            "savings-state", "As", settings.PLANNED, {state: state.capitalize() for state in settings.STATES}
-        ),
-        controls.date_box("savings-done_on", "If done, on", None),
-        button("savings-save-status", "Save", primary=True),
-        editing.outcome("savings-status"),
+def _list() -> list[Component]:
+    return [
+        table_card(
+            "savings-table",
+            "All findings",
+            "“Shown” rests on the building's own record. “Peers suggest” is further energy that it would not "
+            "use if it were like its peers, which may be a need and no waste. Both say where to look; only "
+            "a comparison before and after a fix measures anything. Click a status to change it.",
+            height=560,
+        )
     ]
-    return html.Section(fields, className="panel form-row")
+
+
+def _left_out() -> list[Component]:
+    return [
+        card(
+            "What the totals leave out",
+            "A stuck, zero or spiking reading costs a building only the days that it touches.",
+            html.Div(id="savings-coverage", className="form-stack"),
+            slot="savings-coverage",
+        ),
+        table_card(
+            "savings-left-out",
+            "Buildings not counted",
+            "All buildings are ranked on one year. An editor can dismiss any doubt on the building's page, "
+            "and it then counts.",
+            height=360,
+        ),
+    ]
 
 
 def _fixes() -> list[Component]:
@@ -115,7 +101,7 @@ def _fixes() -> list[Component]:
             "savings-fixes",
             "Findings marked as done",
             "Up to a year from each fix, against what the year before it predicts for the same weather and "
-            "weekdays.",
+            "weekdays. A change is called real once it is beyond what such buildings drift without a fix.",
             height=320,
             searchable=False,
         )
@@ -127,10 +113,16 @@ def _peers() -> list[Component]:
         table_card(
             "savings-peers",
             "Each use type and the peers it was held against",
-            "A use type with at least ten buildings supplies its own peers. Others are held against "
-            "reference figures from Building Data Genome 1 (Miller and Meggers, 2017), which are mostly of "
-            "university buildings.",
+            "A use type with at least ten buildings supplies its own peers. For electricity, others are held "
+            "against reference figures from Building Data Genome 1 (Miller and Meggers, 2017), which are "
+            "mostly of university buildings; for another fuel, against all that draw it.",
             height=400,
             searchable=False,
-        )
+        ),
+        card(
+            "The most that peers may suggest",
+            "A judgement, not a measured rate. With over two years of readings, peers also never suggest "
+            "less than the building has ever drawn.",
+            html.Div(id="savings-cut"),
+        ),
     ]

@@ -3,13 +3,14 @@
 from dash.development.base_component import Component
 
 from core.buildings import settings
-from core.buildings.detail import fixes
+from core.buildings.comparisons import fixes
+from core.buildings.survey import survey
 from dashboard.components.chart import Chart
 from dashboard.components.headline import Headline
 from dashboard.components.page import Slots
 from dashboard.components.table import Table
-from dashboard.pages.savings import figures, findings
-from dashboard.pages.savings.layout import prices_form
+from dashboard.pages.savings import figures, findings, tables
+from dashboard.pages.savings.edits import cut_form
 from dashboard.pages.savings.view import SavingsView
 
 slots = Slots()
@@ -17,22 +18,17 @@ slots = Slots()
 
 @slots.fills("headline")
 def headline(view: SavingsView) -> Headline:
-    return findings.headline(view.ranking)
+    return findings.headline(view.ranking, view.scope)
 
 
 @slots.fills("basis")
 def basis(view: SavingsView) -> list[Component]:
-    return findings.basis(view.ranking)
-
-
-@slots.fills("prices")
-def prices(view: SavingsView) -> list[Component]:
-    return prices_form(settings.prices(view.data))
+    return findings.basis(view.ranking, view.group)
 
 
 @slots.fills("leaders")
 def leaders(view: SavingsView) -> Chart:
-    return figures.leaders(view.ranking, view.by, view.dataset)
+    return figures.leaders(view.ranking, view.by, view.suggested, view.scope)
 
 
 @slots.fills("when")
@@ -42,14 +38,29 @@ def when(view: SavingsView) -> Chart:
 
 @slots.fills("table", tab="list")
 def table(view: SavingsView) -> Table:
-    return figures.table(view.ranking, view.dataset)
+    return tables.findings(view.ranking, view.scope)
+
+
+@slots.fills("coverage", tab="left-out")
+def coverage(view: SavingsView) -> list[Component]:
+    return findings.coverage(view.ranking, survey(view.data, view.until).shared_faults)
+
+
+@slots.fills("left-out", tab="left-out")
+def left_out(view: SavingsView) -> Table:
+    return tables.left_out(view.ranking, view.scope)
 
 
 @slots.fills("fixes", tab="fixes")
 def finished(view: SavingsView) -> Table:
-    return figures.fixes(fixes(view.data), view.dataset)
+    return tables.fixes(fixes(view.data), view.scope)
 
 
 @slots.fills("peers", tab="peers")
 def peers(view: SavingsView) -> Table:
-    return figures.use_types(view.ranking)
+    return tables.use_types(view.ranking)
+
+
+@slots.fills("cut", tab="peers")
+def cut(view: SavingsView) -> Component:
+    return cut_form(settings.base_load_cut(view.data))

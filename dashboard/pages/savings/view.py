@@ -5,18 +5,26 @@ from typing import Literal
 
 from core import meters
 from core.buildings.ranking import Ranking, ranking
-from dashboard.components.view import View
+from dashboard.components.year import YearView
 
 
-class SavingsView(View):
+class SavingsView(YearView):
     use: str = ""  # all
     by: Literal["kwh", "money", "kg_co2", "share"] = "kwh"
-    building: str = ""  # whose finding is being marked
+    suggested: bool = False  # rank with what peers suggest, too
 
     @property
     def uses(self) -> list[str]:
-        return sorted(set(meters.buildings(self.data)["use"]))
+        return sorted(set(meters.all_buildings(self.estate)["use"]))
+
+    @property
+    def measure(self) -> str:
+        return f"{'saving' if self.suggested else 'shown'}_{self.by}"
 
     @cached_property
     def ranking(self) -> Ranking:
-        return ranking(self.data).of_use(self.use if self.use in self.uses else None).by(f"saving_{self.by}")
+        return (
+            ranking(self.data, self.until)
+            .of_use(self.use if self.use in self.uses else None)
+            .by(self.measure)
+        )

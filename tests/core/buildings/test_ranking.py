@@ -4,14 +4,16 @@ from datetime import date
 import numpy as np
 import pytest
 
-from core import meters, store
-from core.buildings import settings
-from core.buildings.detail import before_and_after, detail, weather_fit
+from core import meters, store, tariffs
+from core.buildings import own_records, settings
+from core.buildings.comparisons import before_and_after
+from core.buildings.detail import detail, weather_fit
 from core.buildings.ranking import PART_COLUMNS, ranking
 from core.buildings.schedule import Schedule
-from core.buildings.settings import Correction, Prices, Status
+from core.buildings.settings import Correction, Status
 from core.demo.portfolio import faults, simulate_portfolio
 from core.errors import InputError
+from core.tariffs.examples import day_and_night
 
 
 def offices(size):
@@ -39,8 +41,12 @@ def test_planted_faults_are_found_within_a_fifth_and_clean_buildings_show_next_t
     assert list(when_shut[1:4]) == pytest.approx([added[-365:].sum() for added in running], rel=0.2)
     assert "Saturdays and Sundays" in found["evidence"].iloc[1]
     periods = (date(2024, 7, 1), date(2025, 6, 30)), (date(2025, 7, 1), date(2025, 12, 31))
-    assert before_and_after(dataset, ids[4], *periods).avoided_kwh == pytest.approx(-retrofit.sum(), rel=0.2)
-    assert abs(before_and_after(dataset, ids[5], *periods).avoided_share) < 0.02
+    fixed, untouched = (before_and_after(dataset, ids[row], *periods).comparison for row in (4, 5))
+    assert fixed.avoided_kwh == pytest.approx(-retrofit.sum(), rel=0.2)
+    assert abs(untouched.avoided_share) < 0.02
+    assert list(found["shown_kwh"][:4] > found["suggested_kwh"][:4]) == [False, False, True, True]
+    assert list(found["shown_kwh"] + found["suggested_kwh"]) == pytest.approx(list(found["saving_kwh"]))
+    assert table().index[0] == ids[3]
     assert found["saving_share"][5:].quantile(0.9) < 0.01
     assert (when_shut / found["annual_kwh"])[5:].max() < 0.005
     assert list(found[list(PART_COLUMNS)].sum(axis=1)) == pytest.approx(list(found["saving_kwh"]))
@@ -62,8 +68,10 @@ def test_money_follows_the_hours_of_the_waste(stored):
     faults.raise_base_load(portfolio, 0, 3)
     dataset = stored(portfolio)
     base_kw = detail(dataset, portfolio.buildings["id"][0]).building.year.base_kw
-    chosen = Prices(day=0.4, night=0.1, night_from=22, night_until=6, kg_co2_per_kwh=0.5, base_load_cut=0.2)
-    settings.set_prices("test", chosen)
+    tariffs.add("test", day_and_night("Two rates", 0.4, 0.1, 22, 6))
+    tariffs.assign("test", "Two rates")
+    tariffs.set_factor("test", "electricity", 0.5)
+    settings.set_base_load_cut("test", 0.2)
     [row] = table().itertuples()
     assert row.saving_kwh == pytest.approx(0.2 * base_kw * 8760, rel=0.01)
     assert row.saving_money == pytest.approx(row.saving_kwh * (16 * 0.4 + 8 * 0.1) / 24, rel=0.01)
@@ -77,12 +85,21 @@ def test_doubtful_data_does_not_lead_until_it_is_corrected_and_the_readings_stay
     faults.stick_meter(portfolio, 0, 300, 5)
     original = stored(portfolio)
     clock, stuck = sorted(detail(original, ids[0]).building.flags, key=lambda flag: flag.name)
-    assert table().index[-1] == ids[0]
-    assert ranking(original).totals()["saving_kwh"] < table()["saving_kwh"].iloc[-1]
+    totals = ranking(original).totals()
+    assert (table().index[-1], table()["counted"].tolist()) == (ids[0], [True, True, False])
+    assert totals["saving_kwh"] < table()["saving_kwh"].iloc[-1]
+    assert (totals["left_out_buildings"], totals["left_out_kwh"]) == (
+        1,
+        pytest.approx(table()["annual_kwh"].iloc[-1]),
+    )
+
+    settings.set_dismissed("test", ids[0], "clock_shifted", True)
+    assert table().loc[ids[0], ["counted", "flags"]].tolist() == [True, ["stuck_meter"]]
+    settings.set_dismissed("test", ids[0], "clock_shifted", False)
 
     settings.correct("test", ids[0], lambda now: replace(now, excluded=stuck.spans))
     settings.correct("test", ids[0], lambda now: replace(now, shift_hours=clock.shift_hours))
-    assert (table().index[0], table()["flags"].iloc[0]) == (ids[0], [])
+    assert table().loc[ids[0], ["counted", "flags"]].tolist() == [True, []]
 
     settings.correct("test", ids[0], lambda _: Correction())
     assert store.dataset("test") == original
@@ -92,22 +109,28 @@ def test_statuses_and_opening_hours_are_kept(stored):
     portfolio, ids = offices(3)
     faults.run_at_weekends(portfolio, 0)
     stored(portfolio)
-    assert table().index[0] == ids[0]
+    assert ranking(store.dataset("test")).by("saving_kwh").table["id"][0] == ids[0]
     settings.set_status("test", ids[0], Status("done", date(2025, 7, 1)))
     assert list(table().iloc[-1][["name", "status", "done_on"]]) == [ids[0], "done", "2025-07-01"]
     settings.set_status("test", ids[0], Status())
     settings.set_schedule("test", ids[0], Schedule(((6, 21),) * 7))
     assert table().loc[ids[0], "out_of_hours_kwh"] == 0
+    closed = date(2025, 8, 4), date(2025, 8, 5)
+    settings.set_closure("test", ids[0], closed, True)
     settings.set_schedule("test", ids[0], None)
+    assert settings.closures(store.dataset("test")) == {ids[0]: (closed,)}
     assert table().loc[ids[0], "out_of_hours_kwh"] > 0
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        lambda _: settings.set_prices("test", Prices(day=-1)),
-        lambda _: settings.set_prices("test", Prices(night=float("nan"))),
-        lambda _: settings.set_prices("absent", Prices()),
+        lambda _: settings.set_base_load_cut("test", 1.5),
+        lambda _: settings.set_base_load_cut("test", float("nan")),
+        lambda _: settings.set_base_load_cut("absent", 0.2),
+        lambda building: settings.set_status("test", building, Status("done", date(2151, 1, 1))),
+        lambda building: settings.set_dismissed("test", building, "no such flag", True),
+        lambda building: settings.set_not_routine("test", [building], (date.max, date.min), True),
         lambda _: settings.set_status("test", "absent", Status("planned")),
         lambda building: settings.set_status("test", building, Status("done")),
         lambda building: settings.set_schedule("test", building, Schedule(((8, 25),) * 7)),
@@ -130,9 +153,57 @@ def test_daily_readings_and_a_few_days_are_ranked_without_inventing_a_base_load(
     with store.edit("test", "meters", "Made by hand") as draft:
         draft.add_series("readings", {"daily": daily, "brief": brief})
     assert table()["base_load_kwh"].to_dict() == {"daily": 0, "brief": 0}
-    assert table()["flags"].to_dict() == {"daily": [], "brief": ["short_history"]}
+    assert table()["flags"].to_dict() == {"daily": [], "brief": ["short_history", "stopped"]}
     with pytest.raises(InputError, match="no outdoor temperature"):
         weather_fit(store.dataset("test"), "daily")
+
+
+def test_buildings_are_ranked_on_one_year_and_one_that_stopped_is_not_counted(stored):
+    portfolio, ids = offices(4)
+    faults.leave_on_overnight(portfolio, 0, every=3)
+    faults.lose_readings(portfolio, 0, first_hour=24 * 365, hours=24 * 365)
+    faults.lose_readings(portfolio, 1, first_hour=24 * 540, hours=24 * 365)
+    dataset = stored(portfolio)
+    assert ranking(dataset).period == (date(2025, 1, 1), date(2025, 12, 31))
+    assert table().iloc[-1][["name", "flags", "counted"]].tolist() == [ids[0], ["stopped"], False]
+    assert detail(dataset, ids[1]).building.year.first_day == date(2025, 1, 1)
+    earlier = ranking(dataset, date(2025, 6, 30))
+    assert (earlier.period[0], earlier.actionable().table["id"][0]) == (date(2024, 7, 1), ids[0])
+
+
+def test_peers_never_suggest_less_than_a_long_record_has_ever_drawn(stored):
+    portfolio = simulate_portfolio(1, seed=11, days=3 * 365, uses=["Office"])
+    faults.raise_base_load(portfolio, 0, 3)
+    stored(portfolio)
+    [row] = table().itertuples()
+    assert row.base_load_excess_kwh > 0.5 * row.annual_kwh
+    assert row.saving_kwh < 0.02 * row.annual_kwh
+
+
+def test_only_the_building_that_changed_is_assessed_again(stored, monkeypatch):
+    portfolio, ids = offices(3)
+    ranking(stored(portfolio))
+    appraise, assessed = own_records.appraise, []
+    monkeypatch.setattr(own_records, "appraise", lambda *given: assessed.append(given) or appraise(*given))
+    with store.edit("test", "meters", "Renamed") as draft:
+        draft.put_frame("buildings", draft.dataset.frame("buildings").assign(name=["A", "B", "C"]))
+    assert (sorted(table()["name"]), len(assessed)) == (["A", "B", "C"], 0)
+    with store.edit("test", "meters", "Imported") as draft:
+        hour = draft.dataset.series("readings", ids[1])[-100:-99]
+        draft.add_series("readings", {ids[1]: replace(hour, value=1000 * hour.value)})
+    assert (table().loc[ids[1], "flags"], len(assessed)) == (["spikes"], 1)
+
+
+@pytest.mark.parametrize("fuel", ["electricity", "gas"])
+def test_the_estate_is_judged_on_2022_and_little_of_it_is_left_out(estate, fuel):
+    ranked = ranking(meters.within(estate, fuel))
+    totals = ranked.totals()
+    assert ranked.period == (date(2022, 1, 1), date(2022, 12, 31))
+    assert totals["unjudged_kwh"] < 0.1 * totals["metered_kwh"]
+    assert totals["alike_suggested_kwh"] == 0
+    if fuel == "electricity":
+        assert not ranked.row("b19")["counted"]
+        assert "spikes" in ranked.row("b59")["flags"] and ranked.row("b59")["counted"]
 
 
 def test_shifted_clocks_of_the_public_buildings(public):

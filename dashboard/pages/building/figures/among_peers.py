@@ -1,13 +1,14 @@
 """A building beside its peers."""
 
+from collections.abc import Mapping
 from math import isfinite
 
 import numpy as np
 import pandas as pd
 
+from core.arrays import Floats
 from core.buildings.assessment import Assessment
-from core.buildings.history import Floats
-from core.buildings.peers import PERCENTILES, Peers, percentile_of
+from core.buildings.peers import MIN_PEERS, PERCENTILES, Peers, percentile_of
 from core.buildings.shape_peers import Band
 from core.errors import InputError
 from dashboard import theme
@@ -66,6 +67,8 @@ def standing(value: float, percentiles: Floats, title: str, unit: str, peers: Pe
     """One figure on the curve of its peers."""
     if not isfinite(value):
         raise InputError("This building lacks the figure", "EUI needs a floor area in the buildings table")
+    if not len(percentiles):
+        raise InputError(f"This needs {MIN_PEERS} buildings with the figure, of one fuel")
     rank, size = percentile_of(value, percentiles), digits(percentiles[SHOWN])
     curve = line(
         PERCENTILES[SHOWN],
@@ -90,8 +93,8 @@ def standing(value: float, percentiles: Floats, title: str, unit: str, peers: Pe
     return Chart([curve, mark], layout, pd.DataFrame({"Percentile": PERCENTILES, title: percentiles}))
 
 
-def similar(found: pd.DataFrame, dataset: str, units: theme.Units) -> Table:
-    rows = found.assign(eui=units.eui(found["eui"]), link=building_links(dataset, found["id"]))
+def similar(found: pd.DataFrame, scope: Mapping[str, str], units: theme.Units) -> Table:
+    rows = found.assign(eui=units.eui(found["eui"]), link=building_links(buildings=found["id"], **scope))
     columns = [
         Column("name", "Building", link="link", width=160),
         Column("use", "Use", width=170),

@@ -28,23 +28,30 @@ def measured_and_expected(found: Comparison) -> Chart:
 
 
 def avoided(found: Comparison) -> Chart:
-    if found.doubt:
-        raise InputError("The fit is too poor to put a figure on it", "Try a longer or steadier first period")
     total = np.cumsum(found.expected - found.actual)
+    so_far = np.cumsum(found.expected) / found.expected.sum()
+    most, least = (so_far * (found.drift.expected_kwh - max(kwh, 0)) for kwh in found.drift.ordinary)
     traces = [
-        band(found.dates, total - found.margins, total + found.margins, theme.ACCENT),
+        band(found.dates, least, most, theme.MUTED, 0.22),
         line(
             found.dates, total, theme.ACCENT, showlegend=False, **hover(f"%{{y:,.0f}} kWh avoided by {DATE}")
         ),
     ]
     yaxis = axis("Energy avoided (kWh)", zerolinecolor=theme.MUTED)
-    numbers = {"Date": found.dates, "Avoided so far (kWh)": total, "Margin either way (kWh)": found.margins}
+    numbers = {
+        "Date": found.dates,
+        "Avoided so far (kWh)": total,
+        "Ordinary drift from (kWh)": least,
+        "Ordinary drift to (kWh)": most,
+    }
     return Chart(traces, {"xaxis": date_axis(), "yaxis": yaxis}, pd.DataFrame(numbers))
 
 
 def typical_weeks(found: Comparison) -> Chart:
+    if found.weeks is None:
+        raise InputError("This needs readings of an hour or less in both periods")
     hours, names = np.arange(168) + 0.5, [f"{day} {hour}" for day in WEEKDAYS for hour in HOUR_NAMES]
-    weeks = {"Before": found.week_before.ravel(), "After": found.week_after.ravel()}
+    weeks = {"Before": found.weeks[0].ravel(), "After": found.weeks[1].ravel()}
     traces = [
         line(
             hours,

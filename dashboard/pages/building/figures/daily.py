@@ -1,4 +1,4 @@
-"""Energy day by day: the calendar, the nights, unusual days and the weather."""
+"""Energy day by day: the record, the calendar and unusual days."""
 
 from collections.abc import Sequence
 
@@ -6,21 +6,23 @@ import numpy as np
 import pandas as pd
 
 from core import shapes
-from core.buildings.assessment import Assessment
-from core.buildings.detail import WeatherFit, YearDetail
-from core.buildings.history import Dates, Floats, History, day_numbers
+from core.arrays import Dates, Floats
+from core.buildings.examination import Examination
+from core.buildings.history import History
 from core.buildings.shape_peers import DayClusters
 from core.buildings.unusual import UnusualDay
 from core.errors import InputError
+from core.times import day_numbers
 from dashboard import theme
 from dashboard.components.chart import DAY_MS, Chart, Trace, axis, date_axis, hover, legend_entry, line, steps
 from dashboard.components.table import Column, Table
 from dashboard.components.week import WEEKDAY_AXIS
-from dashboard.pages.building.figures.hourly import DATE, level
+from dashboard.pages.building.figures.hourly import DATE
 from dashboard.theme import digits
 
 CALENDAR_DAYS = 2 * 366
 NO_SHAPE = "No shape"
+NOT_FOR_HEATING = "Single days of heating vary too much to judge; “Findings” has the days that wasted it"
 
 
 def day_line(
@@ -73,26 +75,23 @@ def calendar(found: DayClusters) -> Chart:
     return Chart([squares, *key], layout, pd.DataFrame({"Date": dates, "Shape": np.array(names)[places]}))
 
 
-def load_at_rest(year: Assessment, days: History, excess_kw: float) -> Chart:
-    sentence = f"%{{y:{digits(days.quiet_kw)}}} kW at rest on {DATE}"
-    levels = [level(year.base_kw, "Base load", theme.MUTED)]
-    if excess_kw > 0:
-        levels.append(level(year.base_kw - excess_kw, "Peers' norm", theme.COLD))
-    if year.rise:
-        risen = level(year.base_kw + year.rise.kw, "Risen to", theme.BAD)
-        levels.append(risen | {"xref": "x", "x0": str(year.rise.first), "x1": str(year.rise.last)})
-    layout = {
-        "xaxis": date_axis(),
-        "yaxis": axis("Load (kW)", rangemode="tozero"),
-        "shapes": levels,
-        "showlegend": True,
-    }
-    trace = day_line(days.dates, days.quiet_kw, theme.ACCENT, "At rest", sentence)
-    return Chart([trace], layout, pd.DataFrame({"Date": days.dates, "Load at rest (kW)": days.quiet_kw}))
+def record(history: History) -> Chart:
+    """For a building without hourly readings."""
+    days = history.metered()
+    if not len(days):
+        raise InputError("This building has no whole day of readings or bills", "Import more")
+    sentence = f"%{{y:{digits(days.daily)}}} kWh a day on {DATE}"
+    trace = day_line(days.dates, days.daily, theme.ACCENT, "Measured", sentence)
+    trace |= {"fill": "tozeroy", "fillcolor": theme.faded(theme.ACCENT, 0.16), "showlegend": False}
+    layout = {"xaxis": date_axis(), "yaxis": axis("Energy (kWh a day)", rangemode="tozero")}
+    return Chart([trace], layout, pd.DataFrame({"Date": days.dates, "Energy (kWh a day)": days.daily}))
 
 
-def against_expected(year: YearDetail, unusual: Sequence[UnusualDay]) -> Chart:
-    days, kwh = year.days, f"%{{y:{digits(year.days.daily)}}} kWh"
+def against_expected(year: Examination) -> Chart:
+    if year.expected is None:
+        raise InputError(NOT_FOR_HEATING)
+    days, unusual = year.days, year.unusual_days
+    kwh = f"%{{y:{digits(days.daily)}}} kWh"
     traces = [
         day_line(
             days.dates,
@@ -116,10 +115,10 @@ def against_expected(year: YearDetail, unusual: Sequence[UnusualDay]) -> Chart:
     return Chart(traces, layout, numbers)
 
 
-def unusual_days(unusual: Sequence[UnusualDay]) -> Table:
-    if not unusual:
-        raise InputError("No day of the latest year was unusual")
-    rows = pd.DataFrame(unusual).astype({"day": str})
+def unusual_days(year: Examination) -> Table:
+    if not year.unusual_days:
+        raise InputError(NOT_FOR_HEATING if year.expected is None else "No day of the year was unusual")
+    rows = pd.DataFrame(year.unusual_days).astype({"day": str})
     size = digits(rows["kwh"])
     columns = [
         Column("day", "Date"),
@@ -128,56 +127,6 @@ def unusual_days(unusual: Sequence[UnusualDay]) -> Table:
         Column("excess_kwh", "Excess (kWh)", f"+{size}"),
     ]
     return Table(rows, columns)
-
-
-def signature(fit: WeatherFit, units: theme.Units) -> Chart:
-    days, degrees = fit.days, units.temperature
-    sentence = f"%{{y:{digits(days.daily)}}} kWh at %{{x:.1f}} {degrees.label}"
-    kinds = (
-        ("Working days", ~fit.rest, fit.signatures.working, theme.category(0)),
-        ("Rest days", fit.rest, fit.signatures.resting, theme.category(1)),
-    )
-    traces = []
-    for name, chosen, fitted, colour in (kind for kind in kinds if kind[1].any()):
-        outdoors = days.temperature[chosen]
-        corners = np.clip(
-            [-np.inf, fitted.heating_below, fitted.cooling_above, np.inf], outdoors.min(), outdoors.max()
-        )
-        dots = {
-            "mode": "markers",
-            "x": degrees(outdoors),
-            "y": days.daily[chosen],
-            "name": name,
-            "legendgroup": name,
-        }
-        dots |= {
-            "marker": {"color": colour, "size": 6, "opacity": 0.55},
-            "text": [theme.day(day) for day in days.dates[chosen].tolist()],
-        }
-        traces += [
-            dots | hover(f"{sentence} on %{{text}}"),
-            line(
-                degrees(corners),
-                fitted.predict(corners),
-                colour,
-                3,
-                legendgroup=name,
-                showlegend=False,
-                **hover(f"The fit gives {sentence}"),
-            ),
-        ]
-    layout = {
-        "xaxis": axis(f"Mean outdoor temperature ({degrees.label})", zeroline=False),
-        "yaxis": axis("Energy (kWh a day)", rangemode="tozero"),
-    }
-    numbers = {
-        "Date": days.dates,
-        "Rest day": fit.rest,
-        f"Temperature ({degrees.label})": degrees(days.temperature),
-        "Measured (kWh)": days.daily,
-        "Fitted (kWh)": fit.signatures.predict(days.temperature, fit.rest),
-    }
-    return Chart(traces, layout, pd.DataFrame(numbers))
 
 
 def _marks(days: Sequence[UnusualDay], name: str, colour: str, symbol: str) -> Trace:

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from core.arrays import Floats
 from core.buildings.assessment import Assessment
-from core.buildings.history import Floats, History
+from core.buildings.findings import EARLY_START, OUT_OF_HOURS
+from core.buildings.history import History
 from core.buildings.schedule import Schedule
-from core.errors import InputError
 from dashboard import theme
 from dashboard.components.buildings import waste_by_hour
 from dashboard.components.chart import DAY_MS, HOUR_NAMES, Chart, axis, date_axis, hour_axis, hover, line
@@ -26,8 +27,6 @@ def level(value: float, label: str, colour: str) -> dict[str, Any]:
 
 
 def carpet(history: History) -> Chart:
-    if np.isnan(history.kwh).all():
-        raise InputError("No day of this building has readings of a day or less", "Import interval data")
     low, high = np.nanpercentile(history.kwh, [0.5, 99.5])  # a spike must not wash out the rest
     trace = {
         "type": "heatmap",
@@ -52,14 +51,15 @@ def carpet(history: History) -> Chart:
     )
 
 
-def load_duration(year: Assessment, loads: Floats) -> Chart:
-    share = np.linspace(0, 100, len(loads))
+def load_duration(year: Assessment, days: History) -> Chart:
+    share = np.linspace(0, 100, 201)
+    loads = np.percentile(days.kwh, 100 - share)
     curve = line(share, loads, theme.ACCENT, fill="tozeroy", fillcolor=theme.faded(theme.ACCENT, 0.16))
     curve |= {"showlegend": False} | hover(f"Load is above %{{y:{digits(loads)}}} kW in %{{x:.1f}}% of hours")
     layout = {
         "xaxis": axis("Share of hours", ticksuffix="%", range=[0, 100]),
         "yaxis": axis("Load (kW)"),
-        "shapes": [level(year.base_kw, "Base load", theme.MUTED)],
+        "shapes": [level(year.base_kw, "Base load", theme.MUTED)] if np.isfinite(year.base_kw) else [],
         "showlegend": True,
     }
     return Chart([curve], layout, pd.DataFrame({"Share of hours (%)": share, "Load exceeded (kW)": loads}))
@@ -70,7 +70,8 @@ def typical_week(week: Floats, schedule: Schedule) -> Chart:
 
 
 def running_when_shut(year: Assessment) -> Chart:
-    return waste_by_hour(year.running_when_shut, _frames(year.schedule))
+    grids = (each.when for each in year.findings if each.shown and each.part in (OUT_OF_HOURS, EARLY_START))
+    return waste_by_hour(sum(grids, np.zeros((7, 24))), _frames(year.schedule))
 
 
 def _frames(schedule: Schedule) -> list[dict[str, Any]]:

@@ -1,0 +1,76 @@
+"""Waste in a building's electricity: a base load that rose, running when shut, and unusual days."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.arrays import Floats
+from core.buildings import base_load, base_load_step, out_of_hours, unusual
+from core.buildings.circumstances import Circumstances
+from core.buildings.earlier_years import EarlierYear, crept_up
+from core.buildings.examination import Examination
+from core.buildings.findings import OUT_OF_HOURS, UNUSUAL_DAYS, Waste, by_week_hour, shaped_like
+from core.buildings.history import History
+from core.buildings.schedule import Schedule, day_types, has_rhythm, infer_week, shut_in_all
+from core.buildings.wording import days_text
+
+
+def examine_power(
+    days: History, week: Floats, known: Circumstances, years: Sequence[EarlierYear]
+) -> Examination:
+    """Examine a year's usable days, whose typical week is `week`."""
+    schedule = known.schedule or _inferred_schedule(days, week, known, years)
+    lived_in = known.dwelling  # where a rise is people moving in
+    rise = None if lived_in else base_load_step.find_rise(days, years)
+    steady = base_load_step.without_rise(days, rise)
+    base_kw = base_load.base_load(steady)
+    types = day_types(days, schedule, known.closures)
+    departures = unusual.find_departures(days, types, rise)
+    excess = unusual.excess_by_hour(days, types, departures)
+    unusual_days = unusual.explain(days, schedule, types, departures, excess)
+    # Without weather, a cold snap cannot be told from waste.
+    excess[unusual.merely_busy(days, schedule, types, excess) | (not days.has_weather)] = 0
+    counted = set(days.dates[excess.any(axis=1)].tolist())
+    wasteful = [day for day in unusual_days if day.day in counted]
+
+    running = weekends = np.zeros_like(excess)
+    if schedule.week:
+        above = out_of_hours.clearly_running(steady, week, base_kw)
+        running = _beyond(out_of_hours.when_shut(steady, above, schedule, types.shut), excess)
+        if not known.schedule and (weekdays_only := schedule.closed_on(days.weekend_days)) != schedule:
+            also = out_of_hours.when_shut(steady, above, weekdays_only, types.shut | days.on_weekend)
+            weekends = _beyond(also, running + excess) * days.on_weekend[:, None]
+    wastes = [
+        base_load_step.as_waste(days, rise) if rise else None,
+        None if lived_in else crept_up(steady, years),
+        _when_shut(days, running) if running.any() else None,
+        Waste(UNUSUAL_DAYS, excess, unusual.evidence(wasteful)) if wasteful else None,
+    ]
+    found = Examination(days, schedule, types, base_kw, tuple(filter(None, wastes)), weekends)
+    return replace(found, rise=rise, expected=departures.expected, unusual_days=unusual_days)
+
+
+def _inferred_schedule(
+    days: History, week: Floats, known: Circumstances, years: Sequence[EarlierYear]
+) -> Schedule:
+    """A weekend day that it used to rest on is shut, however it runs now."""
+    if known.dwelling or not has_rhythm(days, week):
+        return Schedule(None)
+    schedule = Schedule(infer_week(week))
+    if (schedule.open_days & days.weekend_days).any() and years:
+        return schedule.closed_on(days.weekend_days & shut_in_all([year.days for year in years]))
+    return schedule
+
+
+def _when_shut(days: History, running: Floats) -> Waste:
+    count, when = (
+        days_text(int(running.any(axis=1).sum())),
+        out_of_hours.when_text(by_week_hour(days, running)),
+    )
+    return Waste(OUT_OF_HOURS, running, f"Ran on {count} at times when it is usually shut: {when}.")
+
+
+def _beyond(kwh: Floats, counted: Floats) -> Floats:
+    """Day x hour energy, less what each day has had counted already."""
+    return shaped_like(kwh, np.maximum(kwh.sum(axis=1) - counted.sum(axis=1), 0))
