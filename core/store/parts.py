@@ -82,13 +82,27 @@ def series_index(path: Path) -> dict[str, Piece]:
 
 
 def series_reader(file: h5py.File) -> Callable[[Piece], Series]:
-    runs, value = file["runs"], file["value"]
+    runs = _reading_ahead(file["runs"])
+    value = _reading_ahead(file["value"])
 
     def read(piece: Piece) -> Series:
-        step, seconds, count = runs[slice(*piece.runs)].T
-        return Series(step.repeat(count).cumsum(), seconds.repeat(count), value[slice(*piece.values)])
+        step, seconds, count = runs(*piece.runs).T
+        return Series(step.repeat(count).cumsum(), seconds.repeat(count), value(*piece.values))
 
     return read
+
+
+def _reading_ahead(array: h5py.Dataset) -> Callable[[int, int], np.ndarray]:
+    """Short series come a chunk at a time, since HDF5 takes as long over a row as over a chunk."""
+    size = array.chunks[0]
+    chunk = lru_cache(maxsize=1)(lambda number: array[number * size : (number + 1) * size])
+
+    def rows(first: int, end: int) -> np.ndarray:
+        number, offset = divmod(first, size)
+        fits = offset + end - first <= size
+        return chunk(number)[offset : offset + end - first].copy() if fits else array[first:end]
+
+    return rows
 
 
 def write_frame(frame: pd.DataFrame) -> str:
