@@ -22,7 +22,7 @@ def edit(
 ) -> Iterator[Draft]:
     """Create or change a dataset. `action` says what was done, for its history.
 
-    Writing what is there already is a change too, so that an undo after it takes back nothing else.
+    An edit that alters nothing is recorded too, so that an undo after it takes back nothing else.
     With `by_building` the caller touches only buildings in the draft's scope, so a limited user may do it.
     Changes in a row with the same `joins` and the same user make one change for each day in UTC.
     """
@@ -37,7 +37,7 @@ def edit(
         if before.kind != kind:
             raise InputError(f"“{name}” holds {before.kind} data, not {kind}", "Choose another name")
         yield (draft := Draft(before))
-        if draft.written or draft.dataset != before:
+        if draft.written or (entry and not simulated):
             user = author.WATTLOOM if simulated else ""
             written = frozenset(draft.written)
             draft.change = writer.commit(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from core import meters, pollutants, regions
 from core.ingest import clock
@@ -39,36 +40,28 @@ def _series(dataset: Dataset, prefix: str) -> Iterator[tuple[str, Series]]:
 
 def _of_meters(dataset: Dataset) -> dict[str, Any]:
     table = meters.all_meters(dataset)
-    totals: dict[tuple[str, str], float] = {}
-    starts, ends = [], []
-    readings = 0
-    for row, record in zip(
-        table.itertuples(), meters.iter_records(dataset, table.index, whole=True), strict=True
-    ):
-        series = record.filled.series
-        readings += len(record.readings) + len(record.estimates) + len(record.bills)
-        if not row.parent:
-            totals[row.fuel, row.direction] = totals.get((row.fuel, row.direction), 0) + np.nansum(
-                series.value
-            )
-        starts.append((int(series.start[0]), record.timezone))
-        ends.append((int(series.ends().max()), record.timezone))
-    drawn = {fuel: total for (fuel, direction), total in totals.items() if direction == meters.DRAWN}
-    only_energy = next(iter(drawn.values())) if len(drawn) == 1 and meters.WATER not in drawn else 0
+    rows = map(_of_meter, meters.iter_records(dataset, table.index, whole=True))
+    table = table.join(pd.DataFrame(rows, table.index, ["readings", "start", "end", "quantity", "cost"]))
+    totals = table[table["parent"] == ""].groupby(["fuel", "direction"])[["quantity", "cost"]].sum().round(9)
+    drawn = table[table["direction"] == meters.DRAWN]
+    energies = drawn[drawn["counts"] & (drawn["fuel"] != meters.WATER)].groupby("fuel")["quantity"].sum()
+    total_kwh = energies.get(meters.ELECTRICITY, energies.sum() if len(energies) == 1 else 0)
+    first = min(zip(table["start"], table["timezone"], strict=True), default=None)
+    last = max(zip(table["end"], table["timezone"], strict=True), default=None)
     return {
-        "meters": len(table),
+        "meters": len(drawn),
+        "readings": int(drawn["readings"].sum()),
         "buildings": len(meters.all_buildings(dataset)),
-        "readings": readings,
-        "total_kwh": round(float(drawn.get(meters.ELECTRICITY, only_energy)), 9),
+        "total_kwh": round(float(total_kwh), 9),
         "totals": [
-            {
-                "fuel": fuel,
-                "direction": direction,
-                "unit": meters.unit_of(fuel),
-                "quantity": round(float(total), 9),
-            }
-            for (fuel, direction), total in totals.items()
+            row | {"unit": meters.unit_of(row["fuel"])} for row in totals.reset_index().to_dict("records")
         ],
-        "first_start": clock.iso(*min(starts)) if starts else None,
-        "last_end": clock.iso(*max(ends)) if ends else None,
+        "first_start": first and clock.iso(*first),
+        "last_end": last and clock.iso(*last),
     }
+
+
+def _of_meter(record: meters.Record) -> tuple[int, int, int, float, float]:
+    filled = record.filled.series
+    count = len(record.readings) + len(record.estimates) + len(record.bills)
+    return count, filled.start[0], filled.ends().max(), np.nansum(filled.value), np.nansum(record.bills.cost)

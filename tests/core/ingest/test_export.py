@@ -161,6 +161,15 @@ def test_the_plain_files_keep_fuels_apart_and_in_their_true_units(wattloom, tmp_
     }
 
 
+def test_an_export_reports_the_figures_of_its_import_and_its_readings_import_alone(wattloom, tmp_path):
+    first = wattloom("import", "meters", EXAMPLES / "meters", "--name", "first", "--json").json
+    files = unpacked(wattloom, "first", tmp_path)
+    for name, paths in {"whole": [files], "plain": [files / "readings.csv", files / "buildings.csv"]}.items():
+        again = wattloom("import", "meters", *paths, "--name", name, "--json").json
+        for key in ("meters", "readings", "total_kwh", "first_start", "last_end"):
+            assert again[key] == pytest.approx(first[key]), (name, key)
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [

@@ -1,6 +1,10 @@
 from datetime import UTC, datetime
 
+import pytest
+
+from core import store
 from core.runtime import workspace
+from tests.faults import contents
 
 READINGS = workspace.SHIPPED / "examples/regions/load.csv"
 
@@ -30,3 +34,13 @@ def test_history_undo_and_purge(wattloom, monkeypatch):
     assert wattloom("datasets", "--json").json == {"datasets": [], "bin": ["grid"]}
     assert wattloom("purge", "--json").json["purged"] == ["grid"]
     assert wattloom("history", "grid").code == 2
+
+
+@pytest.mark.parametrize("kind", store.KINDS)
+def test_undo_after_importing_one_file_twice_takes_back_only_the_second(kind, wattloom):
+    zone = ["--timezone", "Europe/Berlin"] if kind == "air" else []
+    for _ in range(2):
+        assert wattloom("import", kind, READINGS.parents[1] / kind, "--name", "own", *zone).code == 0
+    twice = contents.of_store()
+    assert wattloom("undo", "--json").json["changes"][0]["id"] == 2
+    assert contents.of_store() == twice != {}
