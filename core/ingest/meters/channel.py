@@ -10,6 +10,7 @@ from core.arrays import Floats, Mask
 from core.ingest.files import Folder
 from core.ingest.meters.claims import Claim
 from core.ingest.meters.intervals import usual
+from core.ingest.meters.series import filled
 from core.ingest.report import Report
 from core.ingest.stamps import Stamps
 from core.ingest.table import Rows
@@ -121,6 +122,16 @@ class Piece:
 
     def explain(self, evidence: str) -> None:
         self.sources = [replace(source, evidence=source.evidence or evidence) for source in self.sources]
+
+    def take_over(self, repeat: "Piece", name: str) -> None:
+        """Keep what a repeat of it adds: its costs, and readings in its gaps if it is written alike."""
+        if repeat.form == self.form:
+            before = self.total
+            self.series = filled(self.series, repeat.series)
+            self.sources[0] = replace(self.sources[0], total=self.sources[0].total + self.total - before)
+        self.extras = repeat.extras | self.extras
+        self.may_be_no_register = False
+        self.explain(f"“{name}” agrees with it.")
 
     def leave_out(self, report: Report, evidence: str) -> None:
         self.sources = [replace(source, evidence=evidence) for source in self.sources]

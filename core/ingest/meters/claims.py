@@ -61,6 +61,9 @@ _UNITS = _any_of(*([name, *unit.get("spellings", [])] for name, unit in _DATA["u
 _DIRECTIONS = {FED_IN: _ROLES["export"], GENERATED: _ROLES["generation"], NET: _LISTS["net"]}
 _QUANTITIES = (_ROLES["export"], _ROLES["generation"], _ROLES["register"], _ROLES["value"])
 _FILLERS = (_LISTS["share"], _LISTS["tariff"], *_QUANTITIES, _UNITS, _LISTS["total"], _LISTS["net"])
+_ANY_WORD = re.compile(
+    "|".join(found.pattern for found in (*_LISTS.values(), *_ROLES.values(), *_FUELS_ALONE.values(), _UNITS))
+)
 
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 _NUMBERED_TARIFF = re.compile(r"[ _.-]*(?:tariff?|tarief|tarifa|rate)[ _.-]?\d\b", re.IGNORECASE)
@@ -74,6 +77,8 @@ def claim_of(heading: str) -> Claim:
     """What a column's heading or a meter's name says."""
     if coded := _obis(heading):
         return coded
+    if heading.replace("_", "").isalnum() and not _ANY_WORD.search(plain(heading)):
+        return Claim(subject=plain(heading))
     unit = unit_of(heading)
     text = plain(_SIGNED.sub(_signed, without_tariff(_without_bracketed_unit(heading))))
     is_mains = bool(_LISTS["mains"].search(text))
@@ -90,15 +95,17 @@ def claim_of(heading: str) -> Claim:
     elif is_mains and len(subject) == 1:  # Mains A is a phase.
         subject, is_tariff = "", True
     has_word = any(pattern.search(said) for pattern in _QUANTITIES) or bool(WORDS.unit(heading))
-    is_other = any(_ROLES[role].search(said) for role in ("cost", "status")) or (
-        WORDS.role(heading) == "other" and (not name or bool(_ROLES["other"].search(said)))
-    )
+    is_other = bool(
+        _ROLES["cost"].search(said) or (WORDS.role(heading) == "status" and not (unit or name))
+    ) or (WORDS.role(heading) == "other" and (not name or bool(_ROLES["other"].search(said))))
     return Claim(
         subject=subject,
         fuel=fuel,
         direction=next((way for way, pattern in _DIRECTIONS.items() if pattern.search(said)), None),
         unit=unit,
-        not_energy=unit.quantity == "other" or (is_other and not subject) if unit else is_other,
+        not_energy=(unit.quantity == "other" or (is_other and len(subject.split()) < 2))
+        if unit
+        else is_other,
         is_quantity=has_word or bool(fuel and not subject),
         is_tariff=is_tariff,
         is_total=bool(_LISTS["total"].search(said)),

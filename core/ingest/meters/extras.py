@@ -9,6 +9,7 @@ from core.arrays import Floats, Mask
 from core.ingest.meters.channel import COST, DEMAND
 from core.ingest.meters.claims import Claim, claim_of, fuel_in
 from core.ingest.meters.intervals import SHORTEST_BILL
+from core.ingest.meters.labels import is_names
 from core.ingest.meters.options import WORDS
 from core.ingest.numbers import is_numeric, read_numbers
 from core.ingest.stamps import Stamps
@@ -28,7 +29,7 @@ class Status:
 
 def read_status(table: Table, column: Column) -> Status:
     """By the status columns that follow this column of readings, or else by all of them."""
-    found = [c for c in table.find("status", WORDS) if c.sample and len(c.labels[1]) < 40]
+    found = [c for c in table.find("status", WORDS) if c.sample and is_names(c) and len(c.labels[1]) < 40]
     after = table.columns[table.columns.index(column) + 1 :][:1] if found else []
     status = Status()
     for flags in [c for c in found if c in after] if len(found) > 1 and set(after) & set(found) else found:

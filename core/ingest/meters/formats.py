@@ -18,7 +18,7 @@ from core.ingest.meters.options import WORDS, MeterOptions
 from core.ingest.meters.paper_hdf5 import MAGIC, paper_buildings
 from core.ingest.meters.reconcile.columns import reconcile_columns
 from core.ingest.meters.reconcile.meters import reconcile_meters
-from core.ingest.meters.reconcile.series import total_of
+from core.ingest.meters.series import total_of
 from core.ingest.meters.services import Services
 from core.ingest.meters.tables import table_channels
 from core.ingest.options import Question, WrongTable

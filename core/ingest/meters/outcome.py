@@ -1,12 +1,14 @@
 """What an import of meters amounts to: the rows to store, the report's columns, totals and a chart."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from core.ingest import clock
+from core.ingest.meters.channel import Piece
 from core.ingest.meters.directory import Directory
 from core.ingest.meters.reconcile.overlap import Meter
 from core.ingest.report import Report, counted, quantity
@@ -21,34 +23,48 @@ from core.times import DAY
 def stated_rows(meters: dict[str, Meter], directory: Directory) -> Estate:
     """What the files state. Whatever a stored meter has already, only an option or a table changes."""
     estate = directory.found.as_estate(directory.held | meters.keys())
+    given = {field for field in ("building", "parent") if getattr(directory.options, field)}
     for id, meter in meters.items():
-        piece, stored = meter.latest, directory.stored.meters.get(id, {})
-        origin, unit = piece.origin, piece.claim.unit
-        assert unit
-        row = {
-            "building": origin.building or directory.building_of(id) or directory.building_of(origin.meter),
-            "fuel": piece.claim.fuel,
-            "direction": piece.direction if piece.direction != DRAWN else None,
-            "parent": origin.parent if origin.parent != id else None,
-            "currency": origin.currency,
+        piece, unit = meter.latest, meter.latest.claim.unit
+        settled = directory.stored.meters.get(id, {}).keys() - given if id in directory.held else set()
+        said = {
+            field: value
+            for field, value in _said(id, piece, directory).items()
+            if value and field not in settled
         }
-        row["building"] = directory.building_named(row["building"] or "") or row["building"] or origin.meter
-        given = {field for field in ("building", "parent") if getattr(directory.options, field)}
-        kept = {
-            k: v for k, v in row.items() if v and (id not in directory.held or k in given or k not in stored)
-        }
-        stated_unit = unit.name if unit.name in UNITS else "kWh"
-        estate.meters[id] = (
-            kept | estate.meters.get(id, {}) | {"timezone": piece.zone, "stated_unit": stated_unit}
-        )
+        read_in = {"timezone": piece.zone, "stated_unit": unit.name if unit and unit.name in UNITS else "kWh"}
+        estate.meters[id] = said | estate.meters.get(id, {}) | read_in
     known = directory.stored.updated(estate)
-    for id in known.meters:
-        row, own = known.meters[id], known.building_of(id)
+    for id, row in known.meters.items():
+        own = known.building_of(id)
         if own == id and row.get("parent") in known.meters and id in meters and id not in known.buildings:
             estate.meters[id]["building"] = known.building_of(row["parent"])
         elif directory.found.buildings and (listed := directory.building_named(own)) not in (None, own):
             estate.meters.setdefault(id, {})["building"] = listed
     return estate
+
+
+def _said(id: str, piece: Piece, directory: Directory) -> Row:
+    origin = piece.origin
+    building = (
+        origin.building or directory.building_of(id) or directory.building_of(origin.meter) or origin.meter
+    )
+    return {
+        "building": directory.building_named(building) or building,
+        "fuel": piece.claim.fuel,
+        "direction": piece.direction if piece.direction != DRAWN else None,
+        "parent": origin.parent if origin.parent != id else None,
+        "currency": origin.currency,
+    }
+
+
+def total_kwh(sums: Mapping[tuple[str, str], float]) -> float:
+    """Of sums by fuel and direction: the electricity drawn; or else the one fuel given; or else 0."""
+    energy = {service: total for service, total in sums.items() if unit_of(service[0]) == "kWh"}
+    drawn = {service: total for service, total in energy.items() if service[1] == DRAWN} or energy
+    if (ELECTRICITY, DRAWN) in drawn or len({fuel for fuel, _ in drawn}) != 1:
+        return drawn.get((ELECTRICITY, DRAWN), 0.0)
+    return drawn[min(drawn)]
 
 
 def account_for(meters: dict[str, Meter], estate: Estate, report: Report) -> None:
@@ -85,13 +101,11 @@ class Totals:
         spans = [(span, meter.latest.zone) for meter in drawn for span in _kinds(meter)]
         first = min(((int(span.start[0]), zone) for span, zone in spans), default=None)
         last = max(((int(span.start[-1] + span.seconds[-1]), zone) for span, zone in spans), default=None)
-        energies = [key for key in self.services if unit_of(key[0]) == "kWh"]
-        is_clear = energies and (energies[0][0] == ELECTRICITY or len({fuel for fuel, _ in energies}) == 1)
         return {
             "meters": len(drawn),
             "readings": sum(len(span) for span, _ in spans),
             "bills": sum(len(meter.quantities.bills) for meter in drawn),
-            "total_kwh": self.sums[energies[0]] if is_clear else 0.0,
+            "total_kwh": total_kwh(self.sums),
             "totals": [
                 {"fuel": fuel, "direction": way, "unit": unit_of(fuel), "quantity": self.sums[fuel, way]}
                 | {"cost": round(self.costs[fuel, way], 6)}

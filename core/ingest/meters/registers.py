@@ -31,12 +31,14 @@ class Look(Enum):
 
 def looks(channels: Sequence[Channel], options: MeterOptions) -> list[Look]:
     """For one file's channels. An idle register shows nothing by itself, so it follows the others."""
-    if options.per_interval:
-        return [Look.INTERVALS] * len(channels)
     is_power = [bool(c.claim.unit and c.claim.unit.quantity == "power") for c in channels]
-    if options.register:
-        return [Look.INTERVALS if power and not all(is_power) else Look.REGISTER for power in is_power]
     found = [Look.INTERVALS if power else _look(c) for c, power in zip(channels, is_power, strict=True)]
+    if options.register or options.per_interval:
+        # In a file of both kinds, the option is about the columns that were in doubt.
+        given = Look.REGISTER if options.register else Look.INTERVALS
+        plain = Look.INTERVALS if options.register else Look.REGISTER
+        is_mixed = Look.RISING in found or (options.register and set(found) != {plain})
+        return [plain if is_mixed and look is plain else given for look in found]
     if Look.REGISTER in found:
         all_say_so = all(
             c.claim.is_register for c, look in zip(channels, found, strict=True) if look is Look.REGISTER

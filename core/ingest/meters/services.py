@@ -32,7 +32,9 @@ class Services:
         self.is_only_file = is_only_file
 
     def settle(self, channels: list[Channel]) -> list[Channel]:
-        energy = [c for c in channels if not c.claim.not_energy or self._leave_out(c, "It is not energy.")]
+        for channel in (channel for channel in channels if channel.claim.not_energy):
+            self._leave_out(channel, "Its label or its unit names something other than energy.")
+        energy = [channel for channel in channels if not channel.claim.not_energy]
         fuels = {channel.claim.fuel for channel in energy}
         fuelled = [found for c in energy if (found := self._with_fuel(c, is_sole=len(fuels) == 1))]
         fuels = {channel.claim.fuel or ELECTRICITY for channel in fuelled}
@@ -63,7 +65,8 @@ class Services:
             cause = f"“{channel.label}” is a volume, and nothing says of what."
             fuel = self._ask_fuel(channel, channel.label, cause, (GAS, WATER, OIL), GAS)
         if fuel in _LEFT_OUT:
-            return self._leave_out(channel, "Left out, as asked.")
+            self._leave_out(channel, "Left out, as asked.")
+            return None
         return replace(channel, claim=replace(claim, fuel=fuel))
 
     def _ask_fuel(
@@ -82,10 +85,12 @@ class Services:
         if name is None:
             name = self._ask_unit(channel, fuel, is_leading=fuel == leading)
         if name in _LEFT_OUT:
-            return self._leave_out(channel, "Left out, as asked.")
+            self._leave_out(channel, "Left out, as asked.")
+            return None
         unit = UNITS[name]
         if fuel not in KWH_PER_M3 and (unit.quantity == "volume") != (fuel == WATER):
-            return self._leave_out(channel, f"{fuel.capitalize()} is not counted in {name}.")
+            self._leave_out(channel, f"{fuel.capitalize()} is not counted in {name}.")
+            return None
         return replace(channel, claim=replace(channel.claim, unit=unit))
 
     def _ask_unit(self, channel: Channel, fuel: str, *, is_leading: bool) -> str:

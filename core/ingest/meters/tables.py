@@ -77,7 +77,7 @@ def _of_intervals(table: Table, stamps: Stamps, free: list[Column]) -> list[Chan
         if column not in beside and column not in labels.roles:
             table.account(column, NOT_IMPORTED, reason)
     named = _named(claims, labels)
-    channels = []
+    channels: list[Channel] = []
     for column, claim in named.items():
         table.use(column, _SHOWN_AS.get(str(claim.direction), "register" if claim.is_register else "value"))
         own = billed.get(column, {})
@@ -99,7 +99,7 @@ def _named(claims: dict[Column, Claim], labels: Labels) -> dict[Column, Claim]:
     has_names = any(claim.subject and not claim.direction for claim in claims.values())
 
     def named(column: Column, claim: Claim) -> Claim:
-        is_plain = claim.is_quantity or claim.is_total or claim.is_mains or claim.direction or claim.is_share
+        is_plain = claim.is_quantity or claim.is_total or claim.is_mains or claim.direction
         is_unnamed = column.heading.startswith("Column ") and len(claims) > 1
         is_own = (has_names or is_unnamed) and not (claim.subject or is_plain or labels.meter)
         return replace(claim, subject=column.heading.lower()) if is_own else claim

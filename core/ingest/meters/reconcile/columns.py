@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from core.ingest.meters.claims import NET
 from core.ingest.meters.measuring import BY_INTERVAL, POWER
 from core.ingest.meters.options import MeterOptions
 from core.ingest.meters.reconcile.proofs import Sample, follows_the_sun
-from core.ingest.meters.reconcile.series import filled, total_of
+from core.ingest.meters.series import filled, total_of
 from core.ingest.options import Choice, Question
 from core.ingest.report import Report
 from core.ingest.wording import listed
@@ -86,18 +87,17 @@ class _Columns:
                 self._drop(piece, "It is a reading that never changes.")
 
     def _drop_repeats(self, way: str) -> None:
-        for piece in self._of(way)[1:]:
-            better = self._of(way)[: self._of(way).index(piece)]
-            is_tariff = piece.claim.is_tariff and not self.sample.is_telling([piece])
-            rivals = (p for p in better if not (is_tariff and p.claim.is_tariff and p.form == piece.form))
-            if kept := next((p for p in rivals if self.sample.repeats(p, piece)), None):
-                if piece.step == kept.step and piece.form == kept.form and piece.total < kept.total / 5:
-                    kept, piece = piece, kept  # The other is its daily sum.
-                elif piece.form == kept.form:
-                    kept.series = filled(kept.series, piece.series)
-                kept.extras = piece.extras | kept.extras
-                kept.may_be_no_register = False
-                kept.explain(f"“{piece.label}” agrees with it.")
+        for kept, piece in combinations(self._of(way), 2):
+            if kept not in self.pieces or piece not in self.pieces:
+                continue
+            are_tariffs = kept.claim.is_tariff and piece.claim.is_tariff and kept.form == piece.form
+            if self.sample.is_daily_sum(kept, piece):
+                fine, coarse = sorted((kept, piece), key=lambda piece: piece.total)
+                self._drop(coarse, f"It is the daily sum of “{fine.label}”.")
+            elif self.sample.repeats(kept, piece) and not (
+                are_tariffs and not self.sample.is_telling([piece])
+            ):
+                kept.take_over(piece, piece.label)
                 self._drop(piece, f"It repeats “{kept.label}”.")
 
     def _drop_balances(self) -> None:
@@ -107,7 +107,7 @@ class _Columns:
             others = [other for other in self._of(DRAWN) if other is not piece]
             for drawn in [*([other] for other in others), others] if others and (fed or generated) else []:
                 is_net = fed and self.sample.adds_up(piece, drawn, less=fed)
-                if is_net or piece.direction == NET:
+                if is_net or (piece.direction == NET and drawn[0].claim.is_quantity):
                     self._drop(
                         piece, f"It is the balance of “{drawn[0].label}” and “{(fed + generated)[0].label}”."
                     )
@@ -132,9 +132,16 @@ class _Columns:
             return
         best = min(pieces, key=_measure)
         for piece in pieces:
-            if _measure(piece) > _measure(best) and piece.series.overlaps(best.series).mean() > 0.5:
-                what = ("energy", "power", "volume", "share")[_measure(piece)]
-                self._drop(piece, f"It is a {what} of the meter whose use is in “{best.label}”.")
+            if _measure(piece) == _measure(best) or piece.series.overlaps(best.series).mean() <= 0.5:
+                continue
+            if piece.claim.is_share:
+                has_generation = len(pieces) < len(self.pieces)
+                is_shown = best.claim.is_quantity and (has_generation or self.sample.covers(best, [piece]))
+            else:
+                is_shown = best.claim.is_quantity or piece.claim.is_quantity or bool(piece.origin.key)
+            if is_shown:
+                what = ("", "the power", "the volume", "a share")[_measure(piece)]
+                self._drop(piece, f"It is {what} of the meter whose use is in “{best.label}”.")
 
     def _ask_about_registers(self) -> None:
         for piece in self.pieces:

@@ -8,8 +8,8 @@ from functools import reduce
 from core.ingest.meters.channel import Piece
 from core.ingest.meters.claims import claim_of
 from core.ingest.meters.directory import Directory
-from core.ingest.meters.reconcile.series import compared
 from core.ingest.meters.reconcile.twins import Marks, agree
+from core.ingest.meters.series import compared
 from core.ingest.namesakes import Source, distinct_names
 from core.ingest.wording import listed
 from core.meters import storage

@@ -9,7 +9,6 @@ from core.ingest.meters.claims import claim_of, without_service
 from core.ingest.meters.measuring import BY_INTERVAL, POWER
 from core.ingest.meters.options import WORDS, MeterOptions
 from core.ingest.meters.reconcile.proofs import Sample, follows_the_sun
-from core.ingest.meters.reconcile.series import filled
 from core.ingest.report import Report
 from core.ingest.wording import listed
 from core.meters.fuels import DRAWN, ELECTRICITY, FED_IN, GENERATED
@@ -89,31 +88,22 @@ class _File:
         ranked = sorted(
             own, key=lambda p: (p.step, p.form != BY_INTERVAL, p.form == POWER, len(p.claim.subject))
         )
-        is_mixed = len({(piece.form, piece.step, piece.claim.unit) for piece in own}) > 1
         for kept, piece in combinations(ranked, 2) if len(own) <= _MOST_COMPARED else ():
+            if kept not in own or piece not in own:
+                continue
             is_alike = (kept.form, kept.step, kept.claim.unit) == (piece.form, piece.step, piece.claim.unit)
-            is_named = bool(kept.claim.subject and piece.claim.subject)
-            if (
-                (is_alike and is_named and len(own) > 2 and not is_mixed)
-                or kept not in own
-                or piece not in own
-            ):
+            may_be_twins = is_alike and bool(kept.claim.subject and piece.claim.subject)
+            if self.sample.is_daily_sum(kept, piece):
+                fine, coarse = sorted((kept, piece), key=lambda piece: piece.total)
+                self._drop(own, coarse, f"It is the daily sum of “{_name(fine)}”.")
+            elif may_be_twins and len(own) > 2:
                 continue
-            if not self.sample.repeats(kept, piece):
-                continue
-            if is_alike and is_named and not self._are_one(own, kept, piece):
-                continue
-            if piece.total < kept.total / 5 and is_alike:
-                kept, piece = piece, kept
-            elif kept.form == piece.form:
-                kept.series = filled(kept.series, piece.series)
-            kept.explain(f"“{_name(piece)}” agrees with it.")
-            self._drop(own, piece, f"It repeats “{_name(kept)}”.")
+            elif self.sample.repeats(kept, piece) and (not may_be_twins or self._are_one(kept, piece)):
+                kept.take_over(piece, _name(piece))
+                self._drop(own, piece, f"It repeats “{_name(kept)}”.")
 
-    def _are_one(self, own: list[Piece], kept: Piece, piece: Piece) -> bool:
-        if abs(kept.total - piece.total) > 0.5 * max(kept.total, piece.total):
-            return True
-        if len(own) > 2 or not self.sample.is_telling([piece]):
+    def _are_one(self, kept: Piece, piece: Piece) -> bool:
+        if not self.sample.is_telling([piece]):
             return False
         cause = f"“{_name(kept)}” and “{_name(piece)}” have the same readings."
         choices = {"repeat": "They are one meter", "meter": "They are two meters"}

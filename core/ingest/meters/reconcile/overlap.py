@@ -8,7 +8,7 @@ import numpy as np
 from core.ingest.meters.channel import COST, DEMAND, ESTIMATED, Piece
 from core.ingest.meters.directory import Directory
 from core.ingest.meters.intervals import SHORTEST_BILL
-from core.ingest.meters.reconcile.series import compared, over, replaced, total_of
+from core.ingest.meters.series import compared, over, replaced, total_of
 from core.ingest.meters.timeline import DUPLICATES
 from core.meters import storage
 from core.meters.bills import Bills

@@ -7,11 +7,12 @@ import numpy as np
 
 from core.arrays import Floats
 from core.ingest.meters.channel import Piece
-from core.ingest.meters.reconcile.series import over
+from core.ingest.meters.series import over
 from core.times import DAY, local_seconds
 
 _RUNS, _RUN_LENGTH = 8, 250
 _MOST_PARTS = 60
+_FAULTS = 0.04
 _EXACT, _SAME_ENERGY = 0.002, 0.05
 """The share by which values may differ: if written alike, and if one is a register or power."""
 
@@ -26,20 +27,19 @@ class Sample:
             grid = grid[(firsts[:, None] + np.arange(_RUN_LENGTH)).ravel()]
         self.grid = grid
         self.values = {piece: over(piece.series, grid) for piece in pieces}
+        self.sizes = {piece: np.nansum(values) for piece, values in self.values.items()}
 
     def overlap(self, one: Piece, other: Piece) -> bool:
         """Whether both have use at any one time."""
         return bool((self.values[one] * self.values[other] > 0).any())
 
     def repeats(self, one: Piece, other: Piece) -> bool:
-        """Whether they are one energy: as a copy, a register, power, or a day's sum."""
+        """Whether they are one energy: as a copy, a register, power, or by longer intervals."""
         first, second = self.values[one], self.values[other]
         rounding = max(one.rounding, other.rounding)
         if one.form == other.form and one.step == other.step:
             same_unit = one.claim.unit == other.claim.unit
-            return _matches(first, second, 0 if same_unit else rounding, 1e-6) or self._is_daily_sum(
-                one, other
-            )
+            return _matches(first, second, 0 if same_unit else rounding, 1e-6)
         if min(one.step, other.step) * 2 <= max(one.step, other.step) and np.isnan(first + second).all():
             return one.origin.key == other.origin.key and bool(one.series.overlaps(other.series).any())
         # A register's stamp closes its interval, and the other's may open or close it.
@@ -51,16 +51,23 @@ class Sample:
         everyone = (whole, *parts, *less)
         rounding = max(piece.rounding for piece in everyone) * len(everyone) ** 0.5
         is_alike = len({piece.form for piece in everyone}) == 1
-        return _matches(self.values[whole], total, rounding, _EXACT if is_alike else 5 * _EXACT)
+        # A blank may be a gap in that column, or stand for nothing used.
+        complete = total + 0 * np.sum([self.values[piece] for piece in everyone], axis=0)
+        offers = [total, complete] if np.isfinite(complete).sum() * 2 > np.isfinite(total).sum() else [total]
+        return any(
+            _matches(self.values[whole], sums, rounding, _EXACT if is_alike else 5 * _EXACT)
+            for sums in offers
+        )
 
     def parts_of(self, whole: Piece, others: Sequence[Piece]) -> list[Piece]:
         """Two or more of the others that add up to it, if any do."""
-        size = np.nansum(self.values[whole])
-        smaller = [piece for piece in others if 0 < np.nansum(self.values[piece]) < size]
+        smaller = [piece for piece in others if 0 < self.sizes[piece] < self.sizes[whole]]
         if len(smaller) < 2:
             return []
         offers: list[Sequence[Piece]] = [smaller]
         known = np.isfinite(self.values[whole])
+        complete = np.isfinite([self.values[piece] for piece in (whole, *smaller)]).all(axis=0)
+        known = complete if complete.sum() * 2 > known.sum() else known
         if len(smaller) <= 4:
             offers += [some for count in (3, 2) for some in combinations(smaller, count)]
         elif len(smaller) <= _MOST_PARTS and known.sum() > 2 * len(smaller):
@@ -95,28 +102,42 @@ class Sample:
         columns = np.array([self.values[piece] for piece in pieces])
         return np.where(np.isnan(columns).all(axis=0), np.nan, np.nansum(columns, axis=0))
 
-    def _is_daily_sum(self, one: Piece, other: Piece) -> bool:
+    def is_daily_sum(self, one: Piece, other: Piece) -> bool:
         """Whether either holds, on every row, the sum of the other's day."""
-        coarse, fine = sorted((one, other), key=lambda piece: -piece.total)
-        if fine.step >= DAY or coarse.total < 5 * fine.total:
+        fine, coarse = sorted((one, other), key=self.sizes.__getitem__)
+        if (
+            fine.step >= DAY
+            or self.sizes[coarse] < 5 * self.sizes[fine]
+            or np.diff(self.values[coarse][:12]).all()
+        ):
             return False
         days = local_seconds(self.grid.start, fine.zone) // DAY
         day = np.unique(days, return_inverse=True)[1]
         sums = np.bincount(day, np.nan_to_num(self.values[fine]))
-        is_whole = np.bincount(day, self.grid.seconds) >= DAY - 3600
-        return _matches(self.values[coarse], np.where(is_whole, sums, np.nan)[day], fine.rounding, 0.01)
+        is_whole = np.bincount(day, self.grid.seconds * np.isfinite(self.values[fine])) >= DAY - 3600
+        return _matches(
+            self.values[coarse], np.where(is_whole, sums, np.nan)[day], fine.rounding, _SAME_ENERGY
+        )
 
 
 def _matches(one: Floats, other: Floats, rounding: float, slack: float) -> bool:
-    """Equal but for rounding and a share `slack`, in blocks large enough that rounding hides nothing."""
+    """Equal but for rounding, a share `slack` and a few faults, in blocks that rounding cannot hide."""
     known = np.isfinite(one) & np.isfinite(other)
     one, other = one[known], other[known]
     size = np.abs(one).mean() if len(one) else 0
     if not size:
         return False
     block = int(np.clip(np.ceil(10 * rounding / size), 1, max(len(one) // 6, 1)))
-    misfit = np.abs(np.add.reduceat(one - other, np.arange(0, len(one), block))).sum() / (size * len(one))
-    return bool(misfit <= slack + min(0.05, rounding / size / block**0.5 / 2))
+    firsts = np.arange(0, len(one), block)
+    misfits, sizes = (
+        np.abs(np.add.reduceat(one - other, firsts)),
+        np.add.reduceat(np.abs(one) + np.abs(other), firsts),
+    )
+    kept = np.argsort(misfits)[: len(firsts) - int(_FAULTS * len(firsts))]
+    allowed = slack + min(0.05, rounding / size / block**0.5 / 2)
+    return bool(
+        sizes[kept].sum() > 0.8 * sizes.sum() and misfits[kept].sum() <= allowed * sizes[kept].sum() / 2
+    )
 
 
 def follows_the_sun(piece: Piece) -> bool | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from core.ingest.meters.reconcile.series import compared
+from core.ingest.meters.series import compared
 from core.store import Series
 
 _WINDOW = 4
@@ -33,7 +33,7 @@ class Marks:
     def sharing(self, series: Series) -> Iterable[str]:
         """The few names that have most marks in common with a series, the first given among equals."""
         marks = self._of(series)
-        first, last = (np.searchsorted(self.marks, marks, side=side) for side in ("left", "right"))  # type: ignore[call-overload]
+        first, last = (np.searchsorted(self.marks, marks, side=side) for side in ("left", "right"))
         found = np.concatenate([(first + step)[first + step < last] for step in range(3)])
         return (self.names[owner] for owner, _ in Counter(self.owners[found].tolist()).most_common(4))
 
