@@ -42,5 +42,5 @@ def candidates(page: Page, dataset: Dataset) -> Iterator[Dated]:
 
 
 def label(stood: datetime) -> Component:
-    text = f"These results are for the data of {theme.moment(stood)}, before the latest import."
+    text = f"These results are as of {theme.moment(stood)}, before the latest import."
     return html.P([icon("clock-history"), text], className="last-results")

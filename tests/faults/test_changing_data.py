@@ -48,10 +48,10 @@ def test_after_an_import_the_last_results_show_with_their_date_until_the_new_are
     meanwhile = opened().paint()
     assert meanwhile["running"]
     assert drawn(meanwhile) == old
-    assert f"for the data of {theme.moment(stood)}" in meanwhile["job"]
+    assert f"as of {theme.moment(stood)}" in meanwhile["job"]
     settled = opened().settle()
     assert drawn(settled) != old
-    assert "for the data of" not in settled["job"]
+    assert "as of" not in settled["job"]
 
 
 def test_one_repaint_never_mixes_old_and_new(wattloom, export, monkeypatch):
