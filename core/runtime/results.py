@@ -15,6 +15,7 @@ import diskcache
 import numpy as np
 import pandas as pd
 from cachetools import LRUCache
+from cachetools.func import ttl_cache
 
 from core.errors import InputError
 from core.runtime import workspace
@@ -116,8 +117,14 @@ def _on_disk(action: Callable[[diskcache.Cache], Any]) -> Any:
     try:
         return _disk_cache.use(action)
     except (OSError, sqlite3.Error, InputError) as error:  # such as a full disk, which need not stop the work
-        log.warning("The cache cannot be used: %s", error)
+        _warn(str(error))
         return None
+
+
+@ttl_cache(ttl=600)
+def _warn(cause: str) -> None:
+    """Once, and not for every result."""
+    log.warning("Results cannot be kept, and will be computed again: %s", cause)
 
 
 def _digest(key: str, content: bytes | memoryview) -> bytes:
