@@ -34,6 +34,24 @@ _MONTHS = {
 _OFFSETS: dict[str, int] = words("common")["offsets"]
 _HALVES = {word: half for half in ("am", "pm") for word in words("common")[half]}
 _HALF = re.compile(r"(?<![^\W\d])(" + "|".join(map(re.escape, _HALVES)) + r")\.?(?![^\W\d])")
+_RARE_SPELLINGS = [
+    (re.compile(pattern), usual)
+    for pattern, usual in {
+        r"(?<=\d) ?[年月] ?(?=\d)": "-",
+        r"(?<=\d)日 ?(?=\d|$)": " ",
+        r"(?<=\d)[時时](\d\d)分": r":\1",
+        r" (?:kl\.?|klo|um) (?=\d)": " ",
+        r"(?<=\d) (?:[a-z]+[/_])+[a-z]+$": "",  # a zone's name, as in Europe/Paris
+        r"^([a-z ,]+ \d\d?) (\d\d:.*) (\d{4})$": r"\1 \3 \2",  # thu mar 14 23:00:00 2024
+        r"^((?:19|20)\d{6})[t :_-](\d\d)(\d\d)(\d\d)(z?)$": r"\1 \2:\3:\4\5",  # 20240314t230000
+        r"^((?:19|20)\d{6})[t :_-](\d\d)(\d\d)(z?)$": r"\1 \2:\3\4",
+        r"^(\d{4})[-_](\d\d)[-_](\d\d)[-_ t](\d\d)[-_](\d\d)$": r"\1-\2-\3 \4:\5",
+        r"^(\d{4})[-_](\d\d)[-_](\d\d)[-_ t](\d\d)[-_](\d\d)[-_](\d\d)$": r"\1-\2-\3 \4:\5:\6",
+        r"^(\d{4}-\d\d-\d\d)[ t](\d\d)$": r"\1 \2:00",
+        r"^(\d\d[a-z]{3}\d{4}):": r"\1 ",  # 14mar2024:23:00:00
+        r"^(?:1899-12-3[01]|1900-01-01|0 days)[ t](?=\d\d:)": "",  # a time on a program's day zero
+    }.items()
+]
 _EPOCH = date(1970, 1, 1).toordinal()
 
 
@@ -87,14 +105,14 @@ def read_month(text: str) -> str | None:
     return date.fromordinal(day + _EPOCH).isoformat() if day else None
 
 
-def has_foreign_half(text: str) -> bool:
-    return bool(_HALF.search(text.lower()))
-
-
-def with_english_half(text: str) -> str:
-    """A lower-case stamp with its word for morning or afternoon as a closing `am` or `pm`."""
-    found = _HALF.search(text)
-    return " ".join([*_HALF.sub(" ", text).split(), _HALVES[found[1]]]) if found else text
+def respelled(text: str) -> str:
+    """A lower-case stamp, rewritten in a form that `STAMP` splits if it is one of the rarer ones."""
+    text = " ".join(text.split())
+    if found := _HALF.search(text):
+        text = " ".join([*_HALF.sub(" ", text).split(), _HALVES[found[1]]])
+    for pattern, usual in _RARE_SPELLINGS:
+        text = pattern.sub(usual, text)
+    return text.strip()
 
 
 def read_time(text: str) -> Time | None:
@@ -128,7 +146,7 @@ def stamp_kind(text: str) -> str | None:
     """ "datetime", "date" or "time", after what a cell spells; a range counts as its start."""
     if len(text) > 80:
         return None
-    text = with_english_half(" ".join(text.lower().split()))
+    text = respelled(text.lower())
     text = (split_range(text) or (text,))[0]
     if any(read_date(text)):
         return "date"

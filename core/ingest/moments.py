@@ -19,6 +19,7 @@ from core.times import DAY
 UNREADABLE = -(1 << 60)
 """So far below any time that a sum with it stays negative."""
 _FIRST, _LAST = (dates.FIRST_YEAR - 1970) * 365 * DAY, (dates.LAST_YEAR - 1969) * 365 * DAY
+_TRIED = 100
 _SERIAL_1970 = 25_569
 _NUMBER = r"^\d+(?:[.,]\d+)?(?:e\+?\d+)?$"
 
@@ -92,8 +93,8 @@ def _read(column: Column, kind: str) -> Sequence[Moments | _Spelled]:
     if kind != "time" and (plain_iso := _iso(texts)):
         return [plain_iso]
     texts = pc.replace_substring_regex(pc.utf8_lower(texts), r"[\s\x{a0}\x{202f}]+", " ")
-    if any(map(dates.has_foreign_half, column.sample)):
-        texts = pa.array(map(dates.with_english_half, texts.to_pylist()), pa.string())
+    if any(dates.respelled(text) != text for text in texts[:_TRIED].to_pylist() if text):
+        texts = pa.array(map(dates.respelled, texts.to_pylist()), pa.string())
     ranges = sum(bool(dates.split_range(" ".join(text.lower().split()))) for text in column.sample)
     if ranges * 2 <= len(column.sample):
         return [_cut(texts, kind != "time")]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,8 @@ from core.ingest.vocabulary import unbracketed, vocabulary
 
 _COMMON = vocabulary("common")
 _SUFFIX = re.compile(r"[ap]\.?m\.?|utc|gmt|z|(?:utc|gmt)?[+-]\d\d:\d\d", re.IGNORECASE)
+_HOURS = re.compile(r"(\d\d?) ?[-–] ?(\d\d?)")
+_LONGEST_PART = len("septiembre")
 _LONGEST_MONTH = np.timedelta64(31, "D")
 
 
@@ -22,7 +25,7 @@ def assembled_dates(table: Table) -> dict[Column, str]:
     if year and ordinal:
         return _joined(table, [year, ordinal], _day_of_year, "date")
     if year and month and day:
-        return _joined(table, [year, month, day], lambda *parts: " ".join(parts), "date")
+        return _joined(table, [year, month, day], _date, "date")
     if year and month:
         return _joined(table, [year, month], lambda *parts: read_month(" ".join(parts)) or "", "month")
     for column in filter(_holds_months, table.columns):
@@ -33,8 +36,11 @@ def assembled_dates(table: Table) -> dict[Column, str]:
 def assembled_times(table: Table, kinds: dict[Column, str]) -> dict[Column, str]:
     """The kinds of columns that make a time: hour and minute, or a time and its AM, PM or offset."""
     timed = [column for column, kind in kinds.items() if kind in ("time", "datetime")]
-    if not timed and (hour := _part(table, "hour")) and (minute := _part(table, "minute")):
-        return _joined(table, [hour, minute], lambda hours, minutes: f"{hours}:{minutes:0>2}", "time")
+    if not timed and (hour := _part(table, "hour")):
+        if all(map(_HOURS.fullmatch, hour.sample)):
+            return _joined(table, [hour], partial(_HOURS.sub, r"\1:00-\2:00"), "time")
+        if minute := _part(table, "minute") or (None if table.column("max") else table.column("min")):
+            return _joined(table, [hour, minute], lambda hours, minutes: f"{hours}:{minutes:0>2}", "time")
     for column, after in zip(table.columns, table.columns[1:], strict=False):
         is_bare = column in timed and not re.search(r"[a-zA-Z]$|:\d\d ?[+-]", column.sample[0])
         if is_bare and column.is_text and after.sample and all(map(_SUFFIX.fullmatch, after.sample)):
@@ -49,7 +55,13 @@ def _part(table: Table, name: str) -> Column | None:
         for column in table.columns
         if _COMMON.mentions(column.heading, name) and table.given_role(column) in (None, "time", "period")
     )
-    fitting = [column for column in named if column.sample and not any("." in t for t in column.sample)]
+    fitting = [
+        column
+        for column in named
+        if len(unbracketed(column.heading).split()) <= 2 + (name == "day_of_year")
+        and column.sample
+        and all(len(text) <= _LONGEST_PART and not re.search(r"[.,]\d*[1-9]", text) for text in column.sample)
+    ]
     return min(fitting, key=lambda column: len(unbracketed(column.heading)), default=None)
 
 
@@ -65,6 +77,11 @@ def _holds_months(column: Column) -> bool:
     return len(every) == 1 or bool(np.diff(every).min() <= _LONGEST_MONTH and len(set(years)) < len(every))
 
 
+def _date(year: str, month: str, day: str) -> str:
+    """With a year of four digits, so that no other order can be read into it."""
+    return f"{'20' * (len(year) == 2)}{year} {month} {day}"
+
+
 def _day_of_year(year: str, day: str) -> str:
     is_date = year.isdecimal() and day.isdecimal() and 1000 < int(year) < 3000 and 0 < int(day) <= 366
     return (date(int(year), 1, 1) + timedelta(int(day) - 1)).isoformat() if is_date else ""
@@ -75,6 +92,7 @@ def _joined(table: Table, parts: list[Column], spell: Callable[..., str], kind: 
     codes, texts = zip(*(column.labels for column in parts), strict=True)
     sizes = tuple(map(len, texts))
     combinations, rows = np.unique(np.ravel_multi_index(codes, sizes), return_inverse=True)
+    texts = tuple([text.removesuffix(".0") for text in own] for own in texts)
     cells = (
         np.array(own)[at].tolist()
         for own, at in zip(texts, np.unravel_index(combinations, sizes), strict=True)
