@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 from core import meters, store
 from core.ingest.coverage import COMPLETE, STATES, Coverage, coverage
 from core.store import Dataset
-from dashboard.components.buildings import building_links
+from dashboard.components.buildings import building_link
 from dashboard.components.cards import chart_card, table_card
 from dashboard.components.chart import Chart
 from dashboard.components.elements import legend
@@ -60,7 +60,10 @@ def _soundness(dataset: Dataset, found: Coverage) -> Table:
     rows = found.table.assign(link=None)
     if dataset.kind == "meters":
         own = meters.all_meters(dataset).loc[rows["name"]]
-        rows["link"] = building_links(dataset.name, own["building"])
+        rows["link"] = [
+            building_link(dataset.name, building, fuel=fuel)
+            for building, fuel in zip(own["building"], own["fuel"], strict=True)
+        ]
         rows["fuel"] = own["fuel"].str.capitalize().to_numpy()
     counts = [Column(state, state, ",d", width=82) for state in STATES[COMPLETE:]]
     return Table(
