@@ -27,7 +27,7 @@ class Table:
 
 def write_series(dataset: Dataset, table: str, stream: IO[bytes]) -> dict[str, int]:
     """One series after another. Gives the length of each."""
-    lengths = {}
+    lengths: dict[str, int] = {}
     with pq.ParquetWriter(
         stream, _SERIES, compression="zstd", use_dictionary=["value"], column_encoding=_ENCODING
     ) as writer:

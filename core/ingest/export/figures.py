@@ -39,20 +39,20 @@ def _series(dataset: Dataset, prefix: str) -> Iterator[tuple[str, Series]]:
 
 
 def _of_meters(dataset: Dataset) -> dict[str, Any]:
+    from core.ingest.meters.outcome import total_kwh  # here, since every importer loads this package
+
     table = meters.all_meters(dataset)
     rows = map(_of_meter, meters.iter_records(dataset, table.index, whole=True))
     table = table.join(pd.DataFrame(rows, table.index, ["readings", "start", "end", "quantity", "cost"]))
     totals = table[table["parent"] == ""].groupby(["fuel", "direction"])[["quantity", "cost"]].sum().round(9)
     drawn = table[table["direction"] == meters.DRAWN]
-    energies = drawn[drawn["counts"] & (drawn["fuel"] != meters.WATER)].groupby("fuel")["quantity"].sum()
-    total_kwh = energies.get(meters.ELECTRICITY, energies.sum() if len(energies) == 1 else 0)
     first = min(zip(table["start"], table["timezone"], strict=True), default=None)
     last = max(zip(table["end"], table["timezone"], strict=True), default=None)
     return {
         "meters": len(drawn),
         "readings": int(drawn["readings"].sum()),
         "buildings": len(meters.all_buildings(dataset)),
-        "total_kwh": round(float(total_kwh), 9),
+        "total_kwh": total_kwh(totals["quantity"].to_dict()),
         "totals": [
             row | {"unit": meters.unit_of(row["fuel"])} for row in totals.reset_index().to_dict("records")
         ],

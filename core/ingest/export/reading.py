@@ -62,7 +62,7 @@ class Export:
         before = draft.dataset if draft.dataset.parts else None
         for name, table in self._tables.items():
             store = {"series": draft.add_series, "frame": draft.put_frame, "document": draft.put_document}
-            store[table.shape](name, self._joined(name, before))  # type: ignore[operator]
+            store[table.shape](name, self._joined(name, before))
         draft.dataset = replace(draft.dataset, simulated=self.stated["simulated"])
 
     @cached_property
