@@ -1,6 +1,6 @@
 """What energy costs and emits: tariffs, the charges that they make, and a dataset's price book."""
 
-from core.tariffs.editing import add, add_hourly_factors, assign, remove, set_accounts, set_factor
+from core.tariffs.editing import add, add_hourly_factors, assign, remove, set_accounts, set_factor, unassign
 from core.tariffs.files import read_tariff
 from core.tariffs.load import Load, timeline
 from core.tariffs.marginal import MarginalRates, marginal_rates
@@ -27,4 +27,5 @@ __all__ = [
     "set_accounts",
     "set_factor",
     "timeline",
+    "unassign",
 ]

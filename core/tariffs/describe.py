@@ -12,7 +12,7 @@ def describe(tariff: Tariff, currency: str) -> str:
 
     def money(amount: float) -> str:
         decimals = f"{amount:,.5f}".rstrip("0").partition(".")[2]
-        return f"{currency}{' ' * currency[-1].isalpha()}{amount:,.{max(len(decimals), 2)}f}"
+        return f"{currency}{' ' if currency[-1].isalpha() else ''}{amount:,.{max(len(decimals), 2)}f}"
 
     def span(bands: tuple[Band, ...]) -> str:
         rates = sorted({each.rate for band in bands for each in (band, *band.tiers)}) or [0]
@@ -24,7 +24,8 @@ def describe(tariff: Tariff, currency: str) -> str:
         f"{money(tariff.standing_per_day)} a day": tariff.standing_per_day,
         f"{money(round(tariff.standing_per_month, 2))} a month": tariff.standing_per_month,
         f"{money(tariff.capacity_per_kw_day)} a day per kW of capacity": tariff.charges_capacity,
-        f"{span(tariff.demand)} per kW of demand" + ", with a ratchet" * bool(tariff.ratchet): tariff.demand,
+        f"{span(tariff.demand)} per kW of demand"
+        + (", with a ratchet" if tariff.ratchet else ""): tariff.demand,
         f"at least {money(round(tariff.minimum_per_month, 2))} a month": tariff.minimum_per_month,
         f"{money(tariff.feed_in or 0)} a kWh fed in": tariff.feed_in,
         f"{100 * tariff.tax:g}% tax": tariff.tax,
@@ -34,6 +35,6 @@ def describe(tariff: Tariff, currency: str) -> str:
 
 
 def dates_of(assignment: Assignment) -> str:
-    since = f"from {assignment.first}" * (assignment.first != date.min)
-    until = f"until {assignment.last}" * (assignment.last != date.max)
+    since = f"from {assignment.first}" if assignment.first != date.min else ""
+    until = f"until {assignment.last}" if assignment.last != date.max else ""
     return f"{since} {until}".strip() or "always"

@@ -93,6 +93,12 @@ def assign(
     return ids
 
 
+def unassign(name: str, tariff: str) -> None:
+    """Take a tariff off all of its meters."""
+    with _editing(name, f"Took the tariff “{tariff}” off its meters") as (_, book, save):
+        save(assignments=[each for each in book.assignments if each.tariff != book.tariff(tariff).name])
+
+
 def set_factor(name: str, fuel: str, kg: float | None, year: int | None = None) -> None:
     """Set a fuel's kg of CO₂ per kWh (for water, per m³), from a calendar year on. None removes it."""
     fuel = fuel_named(fuel)

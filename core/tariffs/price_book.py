@@ -103,15 +103,23 @@ class Book(Record):
 
 @cached(reads=READS)
 def book(dataset: Dataset) -> Book:
-    """The dataset's book, with no assignment of a meter that is outside its scope."""
+    """The dataset's book, less the assignments and tariffs that serve only meters outside its scope."""
     whole = stored_book(dataset)
     visible = {"", *meters.all_meters(dataset).index}
-    return whole.changed(assignments=[each for each in whole.assignments if each.meter in visible])
+    own = [each for each in whole.assignments if each.meter in visible]
+    others = {each.tariff for each in whole.assignments} - {each.tariff for each in own}
+    hidden = others if dataset.scope.groups else set()
+    return whole.changed(assignments=own, tariffs=[each for each in whole.tariffs if each.name not in hidden])
 
 
 def stored_book(dataset: Dataset) -> Book:
     if (stored := dataset.document(BOOK)) is not None:
-        return Book.of(stored)
+        # Taking back the step that added a tariff may leave its assignments.
+        names = {tariff["name"] for tariff in stored.get("tariffs", ())}
+        return Book.of(
+            stored
+            | {"assignments": [each for each in stored.get("assignments", ()) if each["tariff"] in names]}
+        )
     earlier = dataset.document(DAY_AND_NIGHT)
     return _from_day_and_night(earlier) if earlier else Book()
 

@@ -60,9 +60,8 @@ def bill(
             said += cautions(supply, tariff)
         else:
             daily = dict.fromkeys(("feed_in", "total"), 0 - feed_in_income(tariff, supply.load))
-            said += [f"“{tariff.name}” has no rate for what is fed in"] * bool(
-                np.isnan(daily["total"][days]).any()
-            )
+            if np.isnan(daily["total"][days]).any():
+                said.append(f"“{tariff.name}” has no rate for what is fed in")
         pieces.append(
             pd.DataFrame(daily).assign(month=calendar.dates.astype("datetime64[M]").astype(str))[days]
         )

@@ -1,76 +1,66 @@
 """From the year before to this period, step by step. See docs/methods/usage.md."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.usage.ledger import Ledger, Measure, ratio
 from core.usage.periods import Period
+from core.usage.statements import Statement
 
 STEPS = ("left", "joined", "weather", "price", "rest")
-LEAST_OVERLAP = 0.5  # of the period's days, for the year before to be worth comparing with
+# Each change as the steps that make it, over the steps that it is a share of.
+SHARES = {
+    "change": (STEPS, ("before",)),
+    "like_for_like": (("weather", "price", "rest"), ("before", "left")),
+    "weather_adjusted": (("price", "rest"), ("before", "left", "weather")),
+}
 
 
 @dataclass(frozen=True)
 class Bridge:
-    """`before` and the STEPS add up to `now`, in each row of the ledger."""
+    """`before` and the STEPS add up to `now`, in each row and in total.
 
-    rows: pd.DataFrame  # the ledger's `building` and `fuel`, `before`, the STEPS and `now`
-    total: dict[str, float]
-    comparable: bool  # whether the record reaches far enough back
+    Its `shares` are the SHARES; NaN where there is nothing to compare with.
+    """
 
-    @property
-    def change(self) -> float:
-        """As a share of the year before, like the next two; NaN where there is nothing to compare with."""
-        return self._share(self.total["now"] - self.total["before"], self.total["before"] * self.comparable)
+    period: Period | None  # the part of the statement's whose year before is on record
+    rows: dict[str, Floats]  # `before`, the STEPS and `now`, for each row of the statement's ledger
 
     @property
-    def like_for_like(self) -> float:
-        """Of the buildings and days that are in both periods."""
-        return self._share(self.total["weather"] + self.total["price"] + self.total["rest"], self._kept)
+    def total(self) -> dict[str, float]:
+        return {step: float(values.sum()) for step, values in self.rows.items()}
 
     @property
-    def weather_adjusted(self) -> float:
-        """Like for like, had the year before had this period's weather."""
-        return self._share(self.total["price"] + self.total["rest"], self._kept + self.total["weather"])
+    def shares(self) -> dict[str, float]:
+        return {name: float(share) for name, share in _shares(self.total).items()}
 
     @property
-    def _kept(self) -> float:
-        return self.total["before"] + self.total["left"]
-
-    @staticmethod
-    def _share(part: float, whole: float) -> float:
-        return part / whole if whole > 1e-9 else np.nan
+    def shares_by_row(self) -> dict[str, Floats]:
+        return _shares(self.rows)
 
 
-def bridge(ledger: Ledger, period: Period, measure: Measure) -> Bridge:
+def bridge(statement: Statement, measure: Measure) -> Bridge:
     """The steps of a measure. For cost, `price` is the change of tariffs; for carbon, of emission factors."""
-    # With the empty span that stands for 29 February, which the year before may have had.
-    now = np.flatnonzero((ledger.edges[1:] > period.edges[0]) & (ledger.edges[1:] <= period.edges[1]))
+    ledger, period = statement.ledger, statement.compared
+    now = np.empty(0, np.int64)
+    if period:  # with the empty span that stands for 29 February, which the year before may have had
+        now = np.flatnonzero((ledger.edges[1:] > period.edges[0]) & (ledger.edges[1:] <= period.edges[1]))
     before = now - ledger.per_year
-    lengths = np.diff(ledger.edges).astype(float)
-    served = [ratio(ledger.get("days", spans), lengths[spans.clip(0)]) for spans in (before, now)]
-    for one, other, spans in ((0, 1, before), (1, 0, now)):
-        leap_day = (lengths[spans.clip(0)] == 0) & (spans >= 0)
-        served[one][:, leap_day] = served[other][:, leap_day]
-    in_both = np.minimum(*served)
-    kept_before, kept_now = (ratio(in_both, each) for each in served)
-    amount_before, amount_now = ledger.get(measure, before), ledger.get(measure, now)
-
+    kept_before, kept_now = _shares_in_both(ledger, before, now)
+    amount_before, amount_now = (ledger.get(measure, spans) for spans in (before, now))
     price = np.zeros_like(amount_now)
     rate_before: Floats | float = 1.0
     if measure != "use":
-        fixed_before, fixed_now = (
-            ledger.get("fixed_cost", spans) * (measure == "cost") for spans in (before, now)
-        )
-        use_before, use_now = ledger.get("use", before), ledger.get("use", now)
+        fixed_before, fixed_now = (ledger.get("fixed_cost", at) * (measure == "cost") for at in (before, now))
+        use_now = ledger.get("use", now)
         rate_now = ratio(amount_now - fixed_now, use_now)
-        rate_before = ratio(amount_before - fixed_before, use_before, otherwise=rate_now)
-        price = (
-            (rate_now - rate_before) * use_now * kept_now + fixed_now * kept_now - fixed_before * kept_before
-        )
+        rate_before = ratio(amount_before - fixed_before, ledger.get("use", before), otherwise=rate_now)
+        price = ((rate_now - rate_before) * use_now + fixed_now) * kept_now - fixed_before * kept_before
     cells = {
         "before": amount_before,
         "left": amount_before * (kept_before - 1),
@@ -79,10 +69,31 @@ def bridge(ledger: Ledger, period: Period, measure: Measure) -> Bridge:
         "price": price,
     }
     sums = {step: values.sum(axis=1) for step, values in cells.items()}
-    sums |= {"rest": amount_now.sum(axis=1) - sum(sums.values()), "now": amount_now.sum(axis=1)}
-    days_before, days_now = (each.max(axis=0, initial=0) @ lengths[now] for each in served)
-    return Bridge(
-        pd.DataFrame({"building": ledger.rows["building"], "fuel": ledger.rows["fuel"], **sums}),
-        {step: float(values.sum()) for step, values in sums.items()},
-        bool(days_before >= LEAST_OVERLAP * days_now > 0),
-    )
+    total = amount_now.sum(axis=1)
+    return Bridge(period, sums | {"rest": total - sum(sums.values()), "now": total})
+
+
+def drivers(statement: Statement, measure: Measure) -> pd.DataFrame:
+    """Each building's steps and their sum, `change`, indexed by id; the largest rise or fall first."""
+    steps = pd.DataFrame(bridge(statement, measure).rows)
+    table = steps.groupby(statement.ledger.rows["building"].to_numpy(), sort=False).sum()
+    table["change"] = table["now"] - table["before"]
+    return table.iloc[np.argsort(-table["change"].abs().to_numpy(), kind="stable")]
+
+
+def _shares_in_both(ledger: Ledger, before: Ints, now: Ints) -> tuple[Floats, Floats]:
+    """Of each row's days in service in each span, the share on which it also served in the other year."""
+    lengths = np.diff(ledger.edges).astype(float)
+    earlier, later = (ratio(ledger.get("days", spans), lengths[spans]) for spans in (before, now))
+    earlier = np.where(lengths[before] > 0, earlier, later)  # a leap day is like for like
+    later = np.where(lengths[now] > 0, later, earlier)
+    in_both = np.minimum(earlier, later)
+    return ratio(in_both, earlier), ratio(in_both, later)
+
+
+def _shares(steps: Mapping[str, Any]) -> dict[str, Floats]:
+    def share(parts: tuple[str, ...], wholes: tuple[str, ...]) -> Floats:
+        part, whole = (np.sum([steps[step] for step in each], axis=0) for each in (parts, wholes))
+        return ratio(part, whole * (whole > 1e-6), otherwise=np.nan)
+
+    return {name: share(*terms) for name, terms in SHARES.items()}

@@ -69,6 +69,17 @@ class Forecast:
             so_far=so_far, expected=so_far + ahead, low=so_far + ahead / factor, high=so_far + ahead * factor
         )
 
+    def monthly_band(self) -> tuple[Floats, Floats]:
+        """The low and high of what is still to come in each month, as its share of its year's band."""
+        ends = []
+        for year, ahead in enumerate(self.ahead.sum(axis=0).reshape(2, 12)):
+            found = self.outturn(year)
+            ends.append(
+                np.outer([found.low - found.so_far, found.high - found.so_far], ratio(ahead, ahead.sum()))
+            )
+        low, high = np.hstack(ends)
+        return low, high
+
     def _margins(self, year: int) -> Floats:
         return self.margin * (BUDGET_WIDENING if year and self.ahead[:, :12].any() else 1)
 

@@ -1,5 +1,6 @@
 """Spans of days, and years that may start in any month."""
 
+from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -35,6 +36,10 @@ class Period:
     def year(cls, year: int, starts: int = 1) -> "Period":
         """The year that starts in month `starts` of that calendar year."""
         return cls(date(year, starts, 1), date(year + 1, starts, 1) - ONE_DAY)
+
+    @classmethod
+    def month(cls, year: int, month: int) -> "Period":
+        return cls(date(year, month, 1), date(year, month, monthrange(year, month)[1]))
 
     @classmethod
     def months_to(cls, last: date, months: int = 12) -> "Period":

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from core import meters, tariffs
+from core.arrays import Dates, Floats
 from core.errors import InputError
 from core.store import Dataset
 from core.usage.accounts import Accounts, accounts
@@ -81,6 +82,21 @@ class Statement:
         drawn = set(self.ledger.rows["fuel"].unique())
         return tuple(fuel for fuel in meters.FUELS if fuel in drawn)
 
+    @cached_property
+    def compared(self) -> Period | None:
+        """The part of the period whose year before is on record, from the start of a month."""
+        opened = self.accounts.extent.whole.first
+        earliest = (np.datetime64(opened - ONE_DAY, "M") + 13).astype("datetime64[D]").item()
+        return (
+            Period(max(self.period.first, earliest), self.period.last)
+            if earliest <= self.period.last
+            else None
+        )
+
+    @property
+    def buildings_in_service(self) -> int:
+        return int(self.ledger.rows["building"][self.ledger.total("days", self.period) > 0].nunique())
+
     @property
     def cautions(self) -> dict[str, int]:
         """What qualifies the figures, and how many of the meters it concerns."""
@@ -96,19 +112,24 @@ class Statement:
         return table[overlaps & table["meter"].isin(self.meters.rows["meter"])]
 
     def of(self, selection: Selection) -> "Statement":
-        return self if selection == self.selection else replace(self, selection=selection)
+        """Another part of the same estate, over the same period."""
+        if selection == self.selection:
+            return self
+        return self._parts.setdefault(selection, replace(self, selection=selection))
 
     def of_fuel(self, fuel: str) -> "Statement":
+        if self.fuels == (fuel,):
+            return self
         return self.of(replace(self.selection, fuel=fuel))
 
-    def total(self, field: str) -> float:
-        """The period's sum of a field of the ledger. Quantities of different fuels are never added."""
+    def total(self, field: str, period: Period | None = None) -> float:
+        """The sum of a field of the ledger, by default over the period. Fuels' quantities are never added."""
         assert len(self.fuels) <= 1 or field not in ("use", "metered", "estimated")
-        return float(self.ledger.total(field, self.period).sum())
+        return float(self.ledger.total(field, period or self.period).sum())
 
-    def share(self, part: str, whole: str) -> float:
+    def share(self, part: str, whole: str, period: Period | None = None) -> float:
         """Such as how much of `use` is `estimated`, or of `cost` is `example_cost`."""
-        return self.total(part) / total if (total := self.total(whole)) else 0.0
+        return self.total(part, period) / total if (total := self.total(whole, period)) else 0.0
 
     def flow(self, direction: str, field: str = "use") -> float:
         """The period's sum for what was fed in or generated."""
@@ -116,24 +137,24 @@ class Statement:
             self.flows.where(self.flows.rows["direction"] == direction).total(field, self.period).sum()
         )
 
+    def bins(self, months: Dates, by: By) -> tuple[np.ndarray, Floats]:
+        """The names of the months or years, and a matrix that sums these months into them."""
+        years = [year_name(year, self.year_starts) for year in year_of(months, self.year_starts)]
+        names, which = np.unique(months.astype(str) if by == "month" else years, return_inverse=True)
+        return names, np.eye(len(names))[which]
+
     def rows(self, by: By = "month") -> pd.DataFrame:
         """A row for each building, fuel and month or year in which it was in service.
 
         `metered`, `estimated`, `fed_in` and `generated` are in `unit`. `cost` is that of what was drawn,
         and `example_cost` the part of it at example prices; likewise `kg_co2`. `days` are those in service.
         """
-        months = months_of(self.period)
-        names = (
-            months.astype(str)
-            if by == "month"
-            else [year_name(year, self.year_starts) for year in year_of(months, self.year_starts)]
-        )
-        periods, which = np.unique(names, return_inverse=True)
+        periods, bins = self.bins(months_of(self.period), by)
         keys = pd.MultiIndex.from_frame(self.ledger.rows[["building", "fuel"]])
 
         def column(field: str, direction: str = "") -> np.ndarray:
             ledger = self.flows.where(self.flows.rows["direction"] == direction) if direction else self.ledger
-            sums = ledger.monthly(field, self.period) @ np.eye(len(periods))[which]
+            sums = ledger.monthly(field, self.period) @ bins
             found = pd.DataFrame(sums, pd.MultiIndex.from_frame(ledger.rows[["building", "fuel"]]))
             return found.reindex(keys, fill_value=0.0).to_numpy().ravel()
 
@@ -146,6 +167,10 @@ class Statement:
         table["area_m2"] = table["building"].map(self.buildings["area_m2"])
         table["use_per_m2"] = (table["metered"] + table["estimated"]) / table["area_m2"]
         return table[table["days"] > 0].reset_index(drop=True)
+
+    @cached_property
+    def _parts(self) -> dict[Selection, "Statement"]:
+        return {}
 
     def _narrowed(self, ledger: Ledger) -> Ledger:
         kept = np.ones(len(ledger), bool)
@@ -180,7 +205,11 @@ def statement(
     last = min(period.last, span.whole.last)
     cuts = {day for day in (first, last + ONE_DAY) if day.day > 1}
     cuts -= {day for day in cuts if f"{day:%m%d}" == f"{span.through + ONE_DAY:%m%d}"}
-    return Statement(dataset, accounts(dataset, tuple(sorted(cuts)), until), selection, Period(first, last))
+    found = Statement(dataset, accounts(dataset, tuple(sorted(cuts)), until), selection, Period(first, last))
+    if not found.ledger.total("days", found.period).any():
+        cause = f"The chosen buildings drew no {selection.fuel or 'fuel'} in that period"
+        raise InputError(cause, "Choose another period, building or fuel")
+    return found
 
 
 def all_fuels(dataset: Dataset) -> Dataset:

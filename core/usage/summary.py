@@ -4,56 +4,93 @@ import numpy as np
 import pandas as pd
 
 from core import meters
-from core.usage.comparison import STEPS, bridge
-from core.usage.ledger import MEASURES
+from core.arrays import Floats
+from core.errors import InputError
+from core.usage.comparison import bridge
+from core.usage.ledger import MEASURES, Ledger, Measure, months_of, ratio
 from core.usage.outlook import forecast
-from core.usage.periods import year_name
-from core.usage.statements import Statement
+from core.usage.periods import Period, year_name
+from core.usage.statements import By, Statement
 
 ALL_FUELS = "all"
 NOTABLE = 0.0005  # a smaller share rounds to nothing
 
 
 def summary(statement: Statement) -> pd.DataFrame:
-    """A row for each fuel and measure: the period's `total`, and its bridge from the year `before`.
+    """A row for each fuel and measure: the period's `total`, and the bridge from `before` to `now`.
 
-    `change`, `like_for_like` and `weather_adjusted` are shares; NaN without a year before to compare with.
+    The bridge starts on `compared_from`. `change`, `like_for_like` and `weather_adjusted` are shares.
+    Without a year before to compare with, all of those are missing.
     """
     rows = []
     for fuel in statement.fuels:
         for measure in MEASURES:
-            found = bridge(statement.of_fuel(fuel).ledger, statement.period, measure)
-            steps = {step: found.total[step] if found.comparable else np.nan for step in ("before", *STEPS)}
-            shares = {
-                share: getattr(found, share) for share in ("change", "like_for_like", "weather_adjusted")
-            }
-            rows.append(
-                {
-                    "fuel": fuel,
-                    "measure": measure,
-                    "unit": _unit(statement, fuel, measure),
-                    "total": found.total["now"],
-                    **steps,
-                    **shares,
-                }
-            )
+            part = statement.of_fuel(fuel)
+            found = bridge(part, measure)
+            row = {"fuel": fuel, "measure": measure, "unit": _unit(statement, fuel, measure)}
+            figures = {"total": part.total(measure), "compared_from": found.period and found.period.first}
+            figures |= {step: amount if found.period else np.nan for step, amount in found.total.items()}
+            rows.append(row | figures | found.shares)
     return pd.DataFrame(rows)
 
 
-def by_building(statement: Statement) -> pd.DataFrame:
-    """A row for each building and fuel that was in service in the period or the year before.
+def by_building(statement: Statement, measure: Measure) -> pd.DataFrame:
+    """A row for each building and fuel in service, with its `name`, `area_m2` and each measure's total.
 
-    It has `name`, `area_m2`, `estimated`, and for each measure its total, `…_before` and `…_per_m2`.
+    Also the `estimated` share of its use and, of `measure`, `per_m2` and the bridge's shares of change.
     """
     ledger, period = statement.ledger, statement.period
     table = ledger.rows[["building", "fuel"]].join(statement.buildings[["name", "area_m2"]], "building")
-    columns = {"estimated": ledger.total("estimated", period)}
-    for measure in MEASURES:
-        total = ledger.total(measure, period)
-        columns |= {measure: total, f"{measure}_before": ledger.total(measure, period.year_before)}
-        columns[f"{measure}_per_m2"] = total / table["area_m2"].to_numpy()
-    served = ledger.total("days", period) + ledger.total("days", period.year_before) > 0
-    return table.assign(**columns)[served]
+    totals = {each: ledger.total(each, period) for each in MEASURES}
+    columns = {
+        "estimated": ratio(ledger.total("estimated", period), totals["use"]),
+        "per_m2": totals[measure] / table["area_m2"].to_numpy(),
+    }
+    table = table.assign(**totals, **columns, **bridge(statement, measure).shares_by_row)
+    return table[ledger.total("days", period) > 0]
+
+
+def over_time(
+    statement: Statement, period: Period, measure: Measure, by: By, per_m2: bool = False
+) -> pd.DataFrame:
+    """A row for each fuel and month or year: `period`, `total`, the `estimated` part of it, and `days`.
+
+    `before` is the total of the same days a year earlier, if all are on record. With `per_m2`, it covers
+    the buildings whose floor area is known, and divides by the area of those in service.
+    """
+    ledger, months = statement.ledger, months_of(period)
+    if per_m2:
+        ledger = ledger.where(ledger.rows["building"].isin(statement.buildings["area_m2"].dropna().index))
+        if not len(ledger):
+            raise InputError("None of these buildings has a floor area", "Add them on the Data page")
+    names, bins = statement.bins(months, by)
+    fuels = (ledger.rows["fuel"].to_numpy() == np.array(statement.fuels)[:, None]).astype(float)
+
+    def sums(cells: Floats, of: Period) -> Floats:
+        area = _area_in_service(statement, ledger, of) if per_m2 else 1
+        return (ratio(fuels @ cells, area * np.ones(len(months))) @ bins).ravel()
+
+    amounts, earlier = ledger.monthly(measure, period), period.year_before
+    estimated = amounts * ratio(ledger.monthly("estimated", period), ledger.monthly("use", period))
+    served = [(ledger.monthly("days", each).max(axis=0) @ bins) for each in (period, earlier)]
+    columns = {
+        "fuel": np.repeat(statement.fuels, len(names)),
+        "period": np.tile(names, len(fuels)),
+        "total": sums(amounts, period),
+        "estimated": sums(estimated, period),
+        "before": sums(ledger.monthly(measure, earlier), earlier),
+        "days": np.tile(served[0], len(fuels)),
+    }
+    table = pd.DataFrame(columns)
+    return table.assign(before=table["before"].where(np.tile(served[1] > served[0] - 1.5, len(fuels))))[
+        table["days"] > 0
+    ]
+
+
+def _area_in_service(statement: Statement, ledger: Ledger, period: Period) -> Floats:
+    firsts = np.flatnonzero(~ledger.rows["building"].duplicated())
+    in_service = np.maximum.reduceat(ledger.monthly("days", period), firsts) > 0
+    return statement.buildings["area_m2"].loc[ledger.rows["building"].iloc[firsts]].to_numpy() @ in_service
 
 
 def outlook(statement: Statement) -> pd.DataFrame:
@@ -87,11 +124,14 @@ def caveats(statement: Statement) -> list[str]:
             if share > NOTABLE
         ]
         said += [sentence.format(", ".join(named))] if named else []
-    for direction, verb in ((meters.FED_IN, "fed in"), (meters.GENERATED, "generated")):
-        if not statement.selection.meter and (kwh := statement.of_fuel(statement.fuels[0]).flow(direction)):
+    flows = []
+    for direction in () if statement.selection.meter else (meters.FED_IN, meters.GENERATED):
+        if kwh := statement.flow(direction):
             income = -statement.flow(direction, "cost")
-            worth = f", for {income:,.0f} {statement.currency}" if income else ""
-            said.append(f"Not set against these figures: {kwh:,.0f} kWh {verb}{worth}.")
+            worth = f" (worth {income:,.0f} {statement.currency})" if income else ""
+            flows.append(f"{kwh:,.0f} kWh {direction.replace('_', ' ')}{worth}")
+    if flows:
+        said.append(f"Not set against these figures: {' and '.join(flows)}.")
     return said + [f"{caution} (meters: {count:,})." for caution, count in statement.cautions.items()]
 
 

@@ -135,7 +135,7 @@ def _progress(statement: Statement, target: Target) -> Progress:
 
 
 def _total(statement: Statement, measure: Measure, year: int) -> float:
-    return float(statement.ledger.total(measure, Period.year(year, statement.year_starts)).sum())
+    return statement.total(measure, Period.year(year, statement.year_starts))
 
 
 def _whole_year(statement: Statement, measure: Measure, year: int) -> float:

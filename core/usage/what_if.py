@@ -102,6 +102,19 @@ def switching(statement: Statement) -> pd.DataFrame:
     return cheapest.sort_values("saving", ascending=False, kind="stable", ignore_index=True)
 
 
+def totals(statement: Statement) -> pd.DataFrame:
+    """One fuel's `cost` on each `tariff` that can price all the buildings compared, the cheapest first.
+
+    A further row, which `is_present`, has them on the tariffs that they are on.
+    """
+    table = offers(statement)
+    present = table.drop_duplicates("building")["present_cost"]
+    sums = table.groupby("tariff")["cost"].agg(cost="sum", buildings="size").reset_index()
+    rows = sums[sums["buildings"] == len(present)].drop(columns="buildings").assign(is_present=False)
+    rows.loc[len(sums)] = ["As now", present.sum(skipna=False), True]
+    return rows.dropna().sort_values("cost", kind="stable", ignore_index=True)
+
+
 def lower_peaks(statement: Statement, hours: int = SHAVED_HOURS[1]) -> pd.DataFrame:
     """For each meter whose tariff charges for peaks or capacity, what two measures would each have saved.
 

@@ -224,6 +224,6 @@ def _covers(statement: Statement) -> dict[str, Any]:
 
 
 def _heading(statement: Statement) -> str:
-    count = statement.ledger.rows["building"].nunique()
+    count = statement.buildings_in_service
     period = statement.period
     return f"{period.first} to {period.last}; buildings: {count:,}; money in {statement.currency}"

@@ -1,5 +1,5 @@
 """One self-contained HTML file, made from the pages' own findings, charts and tables."""
 
-from dashboard.report.document import render
+from dashboard.report.document import render, render_month
 
-__all__ = ["render"]
+__all__ = ["render", "render_month"]

@@ -16,10 +16,14 @@ from dashboard.components.page import Page
 from dashboard.components.table import Table
 from dashboard.components.view import View
 from dashboard.pages import all_pages
+from dashboard.pages.overview.topics import TOPICS
+from dashboard.report.filters import filters
 from dashboard.report.printer import Printer, without_gestures
 from dashboard.theme import Units
 
 CARDS = {
+    "overview": tuple(f"{topic.page.name}-chart" for topic in TOPICS),
+    "usage": ("totals", "bridge", "fuels", "drivers", "buildings", "targets", "budget", "peaks", "bills"),
     "savings": ("leaders", "when", "table", "fixes", "peers"),
     "benchmark": ("shapes", "heatmap", "composition", "year", "eui-by-use", "peers"),
     "building": (
@@ -31,6 +35,8 @@ CARDS = {
         "days",
         "unusual",
         "signature",
+        "after",
+        "avoided",
         "eui-rank",
     ),
     "gcc": ("map", "tree", "make-up", "day", "week", "silhouette-curve", "stability", "linkages"),
@@ -39,6 +45,7 @@ CARDS = {
 }
 # What qualifies or explains a whole page, and so stands under its tiles.
 REMARKS = {
+    "usage": ("basis",),
     "savings": ("basis",),
     "building": ("facts", "doubts"),
     "gcc": ("key",),
@@ -47,11 +54,13 @@ REMARKS = {
 }
 HALF_A_SHEET = 410  # pixels, less a title and its explanation
 PAGES = {
-    "meters": ("savings", "benchmark"),
+    "meters": ("usage", "savings", "benchmark"),
     "regions": ("gcc",),
     "occupancy": ("occupancy",),
     "air": ("air",),
 }
+TOGETHER = ("savings", "benchmark")  # a report from either page holds both
+SCOPE = {"fuel", "group"}
 
 
 @dataclass(frozen=True)
@@ -66,6 +75,7 @@ class Exhibit:
 @dataclass(frozen=True)
 class Chapter:
     title: str
+    filters: list[str]
     headline: Headline
     remarks: list[Markup]
     exhibits: list[Exhibit]
@@ -73,19 +83,27 @@ class Chapter:
 
 
 def chapters(
-    dataset: Dataset, units: Units, page: str = "", values: Mapping[str, Any] | None = None
+    dataset: Dataset | None, units: Units, page: str = "", values: Mapping[str, Any] | None = None
 ) -> list[Chapter]:
-    """The dataset's usual chapters or, if `page` is none of them, that page alone. `values` is its view."""
-    names = PAGES[dataset.kind] if not page or page in PAGES[dataset.kind] else (page,)
+    """The dataset's usual chapters, or those that go with `page`, whose view is in `values`.
+
+    All cover the same fuel and group. A page that is filtered in any other way stands alone.
+    """
+    values = values or {}
+    names = PAGES[dataset.kind] if dataset and not page else (page,)
+    if page in TOGETHER:
+        opened = all_pages()[page]
+        names = TOGETHER if filters(opened, opened.view_of(values, dataset, units)).keys() <= SCOPE else names
+    scope = {field: values[field] for field in SCOPE if field in values}
     pages = [all_pages()[name] for name in names]
-    views = [each.view_of(values or {} if each.name == page else {}, dataset, units) for each in pages]
+    views = [each.view_of(values if each.name == page else scope, dataset, units) for each in pages]
     written, refusals = [], []
     for each, view in zip(pages, views, strict=True):
         try:
             written.append(_chapter(each, view))
         except InputError as error:
             refusals.append(error)
-            written.append(Chapter(each.label, Headline(str(error), []), [], [], []))
+            written.append(Chapter(each.label, [], Headline(str(error), []), [], [], []))
     if len(refusals) == len(written):
         raise refusals[0]
     return written
@@ -108,7 +126,8 @@ def _chapter(page: Page, view: View) -> Chapter:
         except InputError as error:
             left_out.append(f"{printer.text(_first(html.H2, card))}: {error.cause.removesuffix('.')}.")
     remarks = [printer.markup(page.slots[name].draw(view)) for name in REMARKS.get(page.name, ())]
-    return Chapter(printer.text(_first(html.H1, parts)), headline, remarks, exhibits, left_out)
+    title = printer.text(_first(html.H1, parts))
+    return Chapter(title, list(filters(page, view).values()), headline, remarks, exhibits, left_out)
 
 
 def _exhibit(printer: Printer, card: Any, content: Chart | Table) -> Exhibit:

@@ -9,10 +9,12 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader
 
 from core.store import Dataset
+from core.usage.periods import last_month_end
 from dashboard import shipped, theme
 from dashboard.components.chart import Chart
 from dashboard.components.encoding import to_json
 from dashboard.components.table import Column, Table
+from dashboard.pages.usage.view import UsageView
 from dashboard.report.contents import chapters
 
 MOST_ROWS = 20
@@ -20,17 +22,23 @@ MOST_BESIDE_PROSE = 8  # columns
 
 
 def render(
-    dataset: Dataset,
+    dataset: Dataset | None,
     units: theme.Units = theme.METRIC,
     page: str = "",
     values: Mapping[str, Any] | None = None,
+    *,
+    title: str = "",
 ) -> str:
-    """The report on a dataset. With a `page`, it shows the view in `values`, such as one building."""
+    """The report on a dataset. With a `page`, it shows the view in `values`, such as one building.
+
+    Only the overview needs no dataset.
+    """
     environment = Environment(loader=PackageLoader(__package__, "."), autoescape=True)
     environment.tests["chart"] = lambda content: isinstance(content, Chart)
     environment.filters |= {"figure": _figure, "columns": _columns, "cells": _cells}
     return environment.get_template("report.html").render(
-        dataset=dataset,
+        title=" · ".join(filter(None, (dataset and dataset.name, title))) or "All datasets",
+        simulated=dataset and dataset.simulated,
         chapters=chapters(dataset, units, page, values),
         today=theme.day(date.today()),
         most_rows=MOST_ROWS,
@@ -38,6 +46,14 @@ def render(
         font=b64encode((shipped.ASSETS / "vendor/inter/inter-latin-wght-normal.woff2").read_bytes()).decode(),
         plotly=(shipped.ASSETS / shipped.PLOTLY).read_text(encoding="utf-8"),
     )
+
+
+def render_month(dataset: Dataset, units: theme.Units, values: Mapping[str, Any]) -> str:
+    """The monthly report on the last whole month of the period in `values`, a view of the Usage page."""
+    period = UsageView.of(values, dataset, units).statement.period
+    month = max(last_month_end(period.last), period.first)
+    chosen = {**values, "period": f"{month:%Y-%m}", "first": None, "last": None, "by": "month"}
+    return render(dataset, units, "usage", chosen, title=f"Monthly report, {month:%B %Y}")
 
 
 def _figure(chart: Chart) -> str:

@@ -27,8 +27,14 @@ from dashboard.pages.benchmark.view import BenchmarkView
 from dashboard.pages.gcc.view import GccView
 from dashboard.pages.savings.figures import opportunities
 from dashboard.pages.savings.view import SavingsView
+from dashboard.pages.usage.figures.totals import totals
+from dashboard.pages.usage.view import UsageView
 
 ROWS = 6
+
+
+def months(view: UsageView) -> Chart:
+    return totals(view, most_labels=ROWS)
 
 
 def top_savings(view: SavingsView) -> Chart:

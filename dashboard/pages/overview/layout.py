@@ -13,7 +13,7 @@ from dashboard.pages.overview.view import OverviewView
 PICKERS = {"meters": "Buildings", "air": "Air sensors", "occupancy": "Floor", "regions": "Regions"}
 WHAT_IT_IS = (
     "Wattloom reads the meter, occupancy and air-quality files that you already have, "
-    "and shows what to fix first. Your data never leaves this server."
+    "and shows what they cost and what to fix first. Your data never leaves this server."
 )
 
 
@@ -25,7 +25,7 @@ def layout(view: OverviewView) -> list[Component]:
     bar = [html.P(WHAT_IT_IS, className="introduction"), controls.more("Datasets", pickers, "database")]
     if can_edit():
         bar.append(states.link_button("Load your own data", address("data"), primary=True))
-    return [*headline.top("overview", "Your buildings at a glance", bar), row(*map(_card, TOPICS))]
+    return [*headline.top("overview", "Overview", bar), row(*map(_card, TOPICS))]
 
 
 def _card(topic: Topic) -> Component:
@@ -34,7 +34,7 @@ def _card(topic: Topic) -> Component:
         f"{name}-chart",
         topic.question,
         topic.how_to_read,
-        span=topic.span,
+        span=4,
         height=205,
         footer=html.Div(id=f"{name}-answer", className="answer"),
     )

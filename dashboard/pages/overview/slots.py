@@ -26,30 +26,34 @@ slots = Slots()
 def headline(view: OverviewView) -> Headline:
     """It shows whatever is ready; the cards are the ones that wait."""
     tiles: list[Tile] = []
-    own: list[str] = []
-    simulated: list[str] = []
-    for topic in TOPICS:
+    said: dict[bool, list[str]] = {False: [], True: []}  # by whether it is simulated
+    for topic in (topic for topic in TOPICS if topic.tiles):
         try:
             found = view.headline_of(topic.page)
         except (Pending, InputError) as obstacle:
             note = "Being worked out" if isinstance(obstacle, Pending) else "Nothing to show yet"
-            tiles.append(Tile(topic.tile_label, theme.NO_VALUE, note))
-        else:
-            tile, is_simulated = found.tiles[topic.tile], view.opening(topic.page).data.simulated
-            note = f"{tile.note} (simulated)" if is_simulated else tile.note
-            tiles.append(Tile(topic.tile_label, tile.value, note, _link(view, topic)))
-            if topic.clause and tile.value != theme.NO_VALUE:
-                (simulated if is_simulated else own).append(topic.clause.format(tile.value))
-    return Headline(_sentence(own, simulated), tiles)
+            tiles += [Tile(label or topic.page.label, theme.NO_VALUE, note) for label in topic.tiles.values()]
+            continue
+        is_simulated = view.opening(topic.page).data.simulated
+        for position, label in topic.tiles.items():
+            tile = found.tiles[position]
+            tiles.append(
+                Tile(
+                    label or tile.label,
+                    tile.value,
+                    tile.note + (" (simulated)" if is_simulated else ""),
+                    _link(view, topic),
+                )
+            )
+        said[is_simulated].append(found.finding)
+    return Headline(_sentence(said[False], said[True]), tiles)
 
 
 def _sentence(own: list[str], simulated: list[str]) -> str:
-    """It never mixes the reader's own figures with simulated ones."""
-    if not (own or simulated):
-        return "The findings appear here as soon as there are any."
-    *others, last = own or simulated
-    said = f"{', '.join(others)}, and {last}" if others else last
-    return f"In {'your' if own else 'this simulated'} data, {said}."
+    """The first finding that there is. The reader's own data comes before any that is simulated."""
+    if own or simulated:
+        return own[0] if own else f"Simulated data. {simulated[0]}"
+    return "The findings appear here as soon as there are any."
 
 
 def chart(topic: Topic, view: OverviewView) -> Chart:
@@ -59,8 +63,13 @@ def chart(topic: Topic, view: OverviewView) -> Chart:
 def answer(topic: Topic, view: OverviewView) -> list[Component]:
     dataset = view.opening(topic.page).data
     source = badge("Simulated", "warning") if dataset.simulated else badge(theme.shortened(dataset.name))
-    link = html.A(f"Open the {topic.page.label} page →", href=_link(view, topic))
-    return [html.P(view.headline_of(topic.page).finding), html.Div([link, source])]
+    link = html.A(f"Open the {topic.page.label} page →", href=_link(view, topic), className="onward")
+    return [
+        html.P(
+            topic.answer(view.opening(topic.page)) if topic.answer else view.headline_of(topic.page).finding
+        ),
+        html.Div([link, source]),
+    ]
 
 
 def picker(kind: Kind, view: OverviewView) -> dict[str, Any]:
