@@ -8,7 +8,7 @@ import numpy as np
 from core import meters
 from core.meters import Estate
 from core.store import Draft
-from core.tariffs.common import from_figures
+from core.tariffs.common import Figures, from_figures
 from core.tariffs.price_book import BOOK, Assignment, Book, Factor
 from core.usage.targets import TARGETS, Target
 
@@ -22,8 +22,8 @@ CAPACITY = {"capacity_per_kw_day": 0.09, "excess_per_kw_day": 0.18, "standing_pe
 
 def simulate(draft: Draft, billed_prices: Mapping[str, float]) -> None:
     """Price the meters that the draft holds already. `billed_prices` are those on its bills, by fuel."""
-    flat = {fuel: {"fuel": fuel, "rate": rate} for fuel, rate in billed_prices.items()}
-    figures = {
+    flat: dict[str, Figures] = {fuel: {"fuel": fuel, "rate": rate} for fuel, rate in billed_prices.items()}
+    figures: dict[str, Figures] = {
         "Flat rate": flat["electricity"] | {"feed_in": 0.06},
         "Day and night": {"rate": 0.275, "night": 0.17, **NIGHT, "standing_per_day": 0.4, "feed_in": 0.06},
         "Large supply": {

@@ -15,7 +15,9 @@ def describe(tariff: Tariff, currency: str) -> str:
         return f"{currency}{' ' if currency[-1].isalpha() else ''}{amount:,.{max(len(decimals), 2)}f}"
 
     def span(bands: tuple[Band, ...]) -> str:
-        rates = sorted({each.rate for band in bands for each in (band, *band.tiers)}) or [0]
+        rates = sorted(
+            {band.rate for band in bands} | {tier.rate for band in bands for tier in band.tiers}
+        ) or [0]
         return " to ".join(dict.fromkeys(map(money, (rates[0], rates[-1]))))
 
     parts = {

@@ -136,7 +136,8 @@ class Load:
         pieces = self.timeline.step // common
         target = self.timeline.at_step(step)
         fine = np.repeat(self.quantity / pieces, pieces)
-        return Load(target, np.bincount(np.arange(len(fine)) * common // step, fine)[: len(target)])
+        sums = np.bincount(np.arange(len(fine)) * common // step, fine, len(target))
+        return Load(target, sums[: len(target)].astype(np.float64, copy=False))
 
 
 def midnights(dates: Dates, timezone: str) -> Ints:

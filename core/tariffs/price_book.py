@@ -44,13 +44,13 @@ class Factor(Record):
     """kg of CO₂ per kWh, or per m³ of water. It holds from its calendar year until the next factor's."""
 
     fuel: Fuel
-    year: int | None = Field(None, ge=1970, le=2200)
+    year: int | None = Field(default=None, ge=1970, le=2200)
     kg: float = Field(ge=0, le=5)
 
 
 class Book(Record):
-    currency: str = Field("", max_length=8)
-    year_starts: int = Field(1, ge=1, le=12)  # the month
+    currency: str = Field(default="", max_length=8)
+    year_starts: int = Field(default=1, ge=1, le=12)  # the month
     tariffs: tuple[Tariff, ...] = ()
     assignments: tuple[Assignment, ...] = ()  # where they overlap, the later wins
     factors: tuple[Factor, ...] = ()

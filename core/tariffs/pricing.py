@@ -149,6 +149,6 @@ def _demand(tariff: Tariff, load: Load, days: Mask) -> tuple[Floats, Floats, Flo
     cells = calendar.cells(tariff.names_holidays)
     for band, applies in zip(tariff.demand, tariff.demand_at, strict=True):
         peak = np.maximum.reduceat(kw * applies.ravel()[cells], calendar.month_starts)
-        in_season = applies.any(axis=(1, 2))[calendar.months.astype(np.int64) % 12]
+        in_season = applies[calendar.months.astype(np.int64) % 12].any(axis=(1, 2))
         cost = cost + tiered(band, np.maximum(peak, floor * (in_season & band.ratcheted)))
     return np.maximum.reduceat(kw, calendar.month_starts), floor, cost

@@ -48,15 +48,14 @@ def mask_of(times: Sequence[When]) -> Mask:
 
 def partition(bands: Sequence[tuple[str, Sequence[When]]], holidays: bool) -> Ints:
     """Which of the named bands applies at each time. A band without times takes those left over."""
-    timed = [mask_of(times) for _, times in bands if times]
-    left_over = ~np.any(timed, axis=0) & np.ones(SHAPE, bool)
+    left_over = ~np.any([np.zeros(SHAPE, bool), *(mask_of(times) for _, times in bands if times)], axis=0)
     claims = np.array([mask_of(times) if times else left_over for _, times in bands])
     if (twice := claims.sum(axis=0) > 1).any():
         one, other = (bands[number][0] for number in np.flatnonzero(claims[:, twice][:, 0])[:2])
         raise InputError(
             f"The bands “{one}” and “{other}” overlap {_first_stretch(twice)}", "Give each time one band"
         )
-    if (uncovered := ~claims.any(axis=0)[:, : None if holidays else -1]).any():
+    if (uncovered := claims.sum(axis=0)[:, : None if holidays else -1] == 0).any():
         raise InputError(
             f"No band covers the time {_first_stretch(uncovered)}",
             "Widen a band, or add one without times for all the rest",

@@ -56,7 +56,7 @@ class Ratchet(Record):
     """Billed demand is at least a `share` of the highest peak of the last few `months`."""
 
     share: Share
-    months: int = Field(11, ge=1, le=60)
+    months: int = Field(default=11, ge=1, le=60)
     only_in: tuple[Annotated[int, Field(ge=1, le=12)], ...] = ()  # the months of the year that count
 
 
@@ -65,10 +65,10 @@ class Tariff(Record):
 
     name: str = Field(min_length=1, max_length=200)
     fuel: Fuel = ELECTRICITY
-    currency: str = Field("", max_length=8)  # none means the dataset's
-    energy: tuple[EnergyBand, ...] = Field((), max_length=100)
+    currency: str = Field(default="", max_length=8)  # none means the dataset's
+    energy: tuple[EnergyBand, ...] = Field(default=(), max_length=100)
     hourly_prices: bool = False  # a series of prices, to which the energy bands are added
-    demand: tuple[DemandBand, ...] = Field((), max_length=100)
+    demand: tuple[DemandBand, ...] = Field(default=(), max_length=100)
     demand_minutes: Literal[5, 10, 15, 20, 30, 60] | None = None  # none means the meter's own interval
     ratchet: Ratchet | None = None
     standing_per_day: Charge = 0

@@ -73,7 +73,7 @@ def _sums(supply: Supply, costs: Costs, pricer: Pricer, edges: Dates) -> dict[st
         "days": supply.in_service,
     }
     span = np.searchsorted(edges, calendar.dates, side="right") - 1
-    return {field: np.bincount(span, values, len(edges) - 1) for field, values in daily.items()}
+    return {field: np.bincount(span, values, len(edges) - 1).astype(float) for field, values in daily.items()}
 
 
 def _peaks(supply: Supply, edges: Dates) -> dict[str, Floats]:

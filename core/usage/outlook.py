@@ -89,7 +89,7 @@ def forecast(statement: Statement, measure: Measure) -> Forecast:
     ledger, span = statement.ledger, statement.accounts.extent
     history = Period.months_to(last_month_end(span.through), 12 * len(YEAR_WEIGHTS))
     days = ledger.monthly("days", history)
-    if not days.any(axis=0)[-12:].all():
+    if not days[:, -12:].any(axis=0).all():
         raise InputError("A forecast needs readings or bills for the last twelve months", "Import some more")
     use = ledger.monthly("use", history)
     weight = (days / 31) * (

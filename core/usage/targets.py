@@ -29,9 +29,9 @@ class Target(Record):
     fuel: str = ""  # all
     measure: Measure = "use"
     year: int = Field(ge=1970, le=2200)
-    limit: float | None = Field(None, ge=0)
-    cut: float | None = Field(None, ge=-1, le=1)
-    base_year: int | None = Field(None, ge=1970, le=2200)
+    limit: float | None = Field(default=None, ge=0)
+    cut: float | None = Field(default=None, ge=-1, le=1)
+    base_year: int | None = Field(default=None, ge=1970, le=2200)
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:

@@ -151,7 +151,7 @@ def _lower_peaks(supply: Supply, tariff: Tariff, days: Mask) -> list[tuple[Any, 
         less = (now.demand + now.capacity - other.demand - other.capacity).sum()
         return float(max(less - (other.minimum - now.minimum).sum(), 0) * (1 + tariff.tax))
 
-    needed = float(np.ceil(ranked[0] * (1 + HEADROOM)))
+    needed = float(np.ceil(ranked[0] + ranked[0] * HEADROOM))
     lower = (
         (needed, saving(charges(load, needed)))
         if tariff.charges_capacity and needed < agreed

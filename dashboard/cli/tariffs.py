@@ -89,7 +89,7 @@ def list_tariffs(dataset: DatasetName, as_json: AsJson = False) -> None:
         f"{each.fuel}: {each.kg:g} kg CO₂ a unit" + (f" from {each.year}" if each.year else "")
         for each in book.factors
     ]
-    result = {"tariffs": [], "assignments": [], "factors": []} | book.stored()
+    result: dict[str, Any] = {"tariffs": [], "assignments": [], "factors": []} | book.stored()
     emit(as_json, result | {"currency": currency, "year_starts": book.year_starts}, "\n".join(lines))
 
 

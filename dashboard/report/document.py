@@ -37,7 +37,7 @@ def render(
     environment.tests["chart"] = lambda content: isinstance(content, Chart)
     environment.filters |= {"figure": _figure, "columns": _columns, "cells": _cells}
     return environment.get_template("report.html").render(
-        title=" · ".join(filter(None, (dataset and dataset.name, title))) or "All datasets",
+        title=" · ".join(filter(None, (dataset.name if dataset else "", title))) or "All datasets",
         simulated=dataset and dataset.simulated,
         chapters=chapters(dataset, units, page, values),
         today=theme.day(date.today()),

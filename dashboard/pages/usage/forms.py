@@ -4,7 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from core import meters, tariffs
-from core.tariffs.common import figures_of
+from core.tariffs.common import Figures, figures_of
 from core.tariffs.examples import EXAMPLE_KG
 from core.tariffs.price_book import CARBON
 from core.tariffs.schedule import MONTH_NAMES
@@ -32,7 +32,7 @@ def tariff(view: UsageView) -> list[Component | None]:
     """The chosen tariff, or a new one."""
     book = tariffs.book(view.estate)
     chosen = next((each for each in book.tariffs if each.name == view.tariff), None)
-    figures = figures_of(chosen) if chosen else {"fuel": meters.fuel_of(view.data)}
+    figures: Figures | None = figures_of(chosen) if chosen else {"fuel": meters.fuel_of(view.data)}
     actions = []
     if chosen:
         actions = [
@@ -113,13 +113,13 @@ def factors(view: UsageView) -> list[Component]:
                 f"{fuel.capitalize()}, kg per {unit}: {hourly}{stated or f'{EXAMPLE_KG[fuel]:g}, an example'}"
             )
         )
-    fuel = form.select("fuel", "Fuel", meters.fuel_of(view.data), fuels, width=120)
+    choice = form.select("fuel", "Fuel", meters.fuel_of(view.data), fuels, width=120)
     yearly = [
-        fuel,
+        choice,
         form.number("kg", "kg CO₂", None, placeholder="None"),
         form.number("year", "From the year", None, placeholder="Always"),
     ]
-    hourly_fields = [fuel, _file_picker("Hourly factors"), *_table_fields()]
+    hourly_fields = [choice, _file_picker("Hourly factors"), *_table_fields()]
     return [
         html.Ul(lines),
         form.form("factor", yearly),
@@ -160,7 +160,7 @@ def target(view: UsageView) -> list[Component]:
         form.select("base_year", "From", this_year - 1, years, width=104),
         form.number("limit", "Or a limit (kWh, m³, money or kg)", None, width=210),
     ]
-    forms = [form.form("target", fields, "Set")]
+    forms: list[Component] = [form.form("target", fields, "Set")]
     if len(held := target_rows(statement)):
         labels = dict(zip(held["id"], held["label"], strict=True))
         choice = form.select("id", "Target", next(iter(labels)), labels, width=460)

@@ -116,8 +116,8 @@ def _buildings() -> list[Component]:
     ]
 
 
-def _outlook() -> list[Component | None]:
-    return [
+def _outlook() -> list[Component]:
+    shown: list[Component] = [
         chart_card(
             "usage-forecast",
             "This year and next",
@@ -143,12 +143,9 @@ def _outlook() -> list[Component | None]:
             height=220,
             searchable=False,
         ),
-        _form_card(
-            "target-form", "Set a target", "To set one for a building, choose it at the top of the page."
-        )
-        if can_edit()
-        else None,
     ]
+    setting = _form_card("target-form", "Set a target", "For a building, choose it at the top of the page.")
+    return [*shown, setting] if can_edit() else shown
 
 
 def _peaks(view: UsageView) -> list[Component]:

@@ -13,7 +13,7 @@ from dashboard.components.access import can_edit
 from dashboard.components.controls import choices
 from dashboard.components.page import Slots
 from dashboard.pages.usage import findings, forms
-from dashboard.pages.usage.figures import outlook, peaks, prices, totals
+from dashboard.pages.usage.figures import change, outlook, peaks, prices, tables, totals
 from dashboard.pages.usage.view import UsageView
 
 Draw = Callable[[UsageView], Any]
@@ -67,13 +67,13 @@ TABS: dict[str | None, dict[str, Draw]] = {
         "building": _buildings,
         "meter": _meters,
         "totals": totals.totals,
-        "bridge": totals.bridge,
+        "bridge": change.bridge,
         "basis": findings.basis,
     },
     "buildings": {
-        "drivers": totals.who_drove_it,
-        "fuels": lambda view: totals.fuels(view.statement),
-        "buildings": totals.buildings,
+        "drivers": change.who_drove_it,
+        "fuels": lambda view: tables.fuels(view.statement),
+        "buildings": tables.buildings,
     },
     "outlook": {
         "forecast": outlook.forecast,
