@@ -1,7 +1,7 @@
 """Which pages, and which of their cards, go into each report."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dash import html
@@ -24,11 +24,12 @@ from dashboard.theme import Units
 CARDS = {
     "overview": tuple(f"{topic.page.name}-chart" for topic in TOPICS),
     "usage": ("totals", "bridge", "fuels", "drivers", "buildings", "targets", "budget", "peaks", "bills"),
-    "savings": ("leaders", "when", "table", "fixes", "peers"),
+    "savings": ("leaders", "when", "table", "left-out", "fixes", "peers"),
     "benchmark": ("shapes", "heatmap", "composition", "year", "eui-by-use", "peers"),
     "building": (
         "carpet",
         "typical",
+        "waste",
         "calendar",
         "nights",
         "week",
@@ -51,6 +52,13 @@ REMARKS = {
     "gcc": ("key",),
     "occupancy": ("status",),
     "air": ("cautions",),
+}
+# The sentence that a page sets beside a card, and that the report sets under it.
+VERDICTS = {
+    ("building", "after"): "verdict",
+    ("savings", "left-out"): "coverage",
+    ("usage", "peaks"): "peak-finding",
+    ("usage", "bills"): "bills-finding",
 }
 HALF_A_SHEET = 410  # pixels, less a title and its explanation
 PAGES = {
@@ -122,7 +130,10 @@ def _chapter(page: Page, view: View) -> Chapter:
             if (
                 content.traces if isinstance(content, Chart) else len(content.rows)
             ):  # not so a map without outlines
-                exhibits.append(_exhibit(printer, card, content))
+                exhibit = _exhibit(printer, card, content)
+                if verdict := VERDICTS.get((page.name, name)):
+                    exhibit = replace(exhibit, notes=printer.markup(page.slots[verdict].draw(view)))
+                exhibits.append(exhibit)
         except InputError as error:
             left_out.append(f"{printer.text(_first(html.H2, card))}: {error.cause.removesuffix('.')}.")
     remarks = [printer.markup(page.slots[name].draw(view)) for name in REMARKS.get(page.name, ())]

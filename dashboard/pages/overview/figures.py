@@ -39,20 +39,20 @@ def months(view: UsageView) -> Chart:
 
 def top_savings(view: SavingsView) -> Chart:
     top = opportunities(view.ranking, ROWS)
-    kwh = top["saving_kwh"]
-    unit = theme.energy_unit(kwh.max())
+    kwh = top["shown_kwh"]
+    unit = theme.energy_unit(max(kwh, default=0))
     bars = {"type": "bar", "orientation": "h", "x": unit(kwh), "marker": {"color": theme.ACCENT}}
     bars |= {"hovertext": plain_all(top["name"]), "customdata": [theme.energy(each) for each in kwh]}
     layout = {
-        "xaxis": axis(f"Indicative saving ({unit.label} a year)", showgrid=True, fixedrange=True),
+        "xaxis": axis(f"Shown saving ({unit.label} a year)", showgrid=True, fixedrange=True),
         "yaxis": row_axis(top["name"].tolist(), ROWS),
     }
     trace = (
         bars
         | hover("%{hovertext} could save %{customdata} a year")
-        | opens_buildings(view.dataset, top["id"])
+        | opens_buildings(buildings=top["id"], **view.scope)
     )
-    return Chart([trace], layout, pd.DataFrame({"Building": top["name"], "Saving (kWh a year)": kwh}))
+    return Chart([trace], layout, pd.DataFrame({"Building": top["name"], "Shown saving (kWh a year)": kwh}))
 
 
 def rooms_at_risk(view: AirView) -> Chart:

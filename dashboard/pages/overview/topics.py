@@ -36,7 +36,7 @@ TOPICS = (
     Topic(
         savings.PAGE,
         "Which buildings waste the most?",
-        "The largest indicative yearly savings. Click a bar to open that building.",
+        "The largest yearly savings that the buildings’ own records show. Click a bar to open that building.",
         figures.top_savings,
         {0: "Energy to save a year"},
     ),

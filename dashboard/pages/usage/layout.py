@@ -49,7 +49,7 @@ def _controls(view: UsageView) -> list[Component]:
     ]
     downloads = [
         _download("file-earmark-spreadsheet", "Workbook for finance", "downloadWorkbook"),
-        _download("calendar-month", "Report on the latest month", "downloadMonthlyReport"),
+        _download("calendar-month", "Monthly report", "downloadMonthlyReport"),
     ]
     return [
         *bar,
