@@ -1,5 +1,6 @@
-"""The daily model's held-out error, beside day-type means and OpenDSM."""
+"""One whole year predicting the next: the daily model beside day-type means and OpenDSM."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -11,13 +12,11 @@ import numpy as np
 import pandas as pd
 from platformdirs import user_cache_path
 
-from core.buildings.daily_model import accuracy, predict_daily, predict_from_weather
-from core.buildings.sites import iter_sites
-from core.buildings.verification import has_weather
+from core.buildings.daily_model import accuracy, predict_from_weather, predict_next_year
+from core.buildings.screening import screen
 
 OPENDSM = ["opendsm==1.2.7", "pandas<3", "multimethod<2"]
-STRIDE, TUNED_ON = 17, (4, 8, 12)  # places in name order, modulo the stride
-FIRST_WEEK = np.datetime64("2010-01-04")
+SOUND_DAYS = 328  # nine tenths of a year, as OpenDSM asks of a baseline
 
 
 def day_type_means(known, _known_rest, days, _rest):
@@ -28,54 +27,56 @@ def day_type_means(known, _known_rest, days, _rest):
 MODELS = {
     "Day-type means": day_type_means,
     "Change points alone": predict_from_weather,
-    "Wattloom": predict_daily,
+    "Wattloom": predict_next_year,
 }
 
 
-def scored_buildings(dataset, ids):
-    """Complete days with weather, for the buildings that the model was not tuned on."""
-    wanted = [building for place, building in enumerate(sorted(ids)) if place % STRIDE not in TUNED_ON]
-    complete = {site.id: history.complete() for site, history in iter_sites(dataset, wanted)}
-    return {name: days[~np.isnan(days.temperature)] for name, days in complete.items() if has_weather(days)}
+def sound_pairs(histories, known, years):
+    """Each building's usable days with weather in two years, where both have enough."""
+    pairs = {}
+    for building, history in histories.items():
+        usable = [screen(history[history.within(year)], known).days for year in years]
+        usable = [days[~np.isnan(days.temperature)] for days in usable]
+        if all(len(days) >= SOUND_DAYS and days.daily.sum() > 0 for days in usable):
+            pairs[building] = usable
+    return pairs
 
 
-def held_out(days, weeks):
-    """Every second block of so many weeks."""
-    return (days.dates - FIRST_WEEK).astype(int) // (7 * weeks) % 2 == 1
-
-
-def score(predict, buildings, weeks):
-    """Each building's CV(RMSE) and CPU seconds. Day types come from the calendar, never from the readings."""
+def score(predict, pairs):
+    """Each building's errors and CPU seconds. Day types come from the calendar, never from the readings."""
     rows = []
-    for days in buildings.values():
-        scored, rest = held_out(days, weeks), days.on_weekend | days.holiday
+    for old, new in pairs.values():
         start = time.process_time()
-        predicted = predict(days[~scored], rest[~scored], days[scored], rest[scored])
-        rows.append((accuracy(days.daily[scored], predicted).cv_rmse, time.process_time() - start))
-    return pd.DataFrame(rows, index=list(buildings), columns=["cv_rmse", "seconds"])
+        predicted = predict(old, old.on_weekend | old.holiday, new, new.on_weekend | new.holiday)
+        rows.append(_errors(new.daily, predicted, time.process_time() - start))
+    return pd.DataFrame(rows)
 
 
-def score_opendsm(buildings, weeks, python):
+def score_opendsm(pairs, electric, python):
     frames = [
-        pd.DataFrame(
-            {
-                "date": days.dates,
-                "kwh": days.daily,
-                "celsius": days.temperature,
-                "scored": held_out(days, weeks),
-            }
-        ).assign(building=building)
-        for building, days in buildings.items()
+        pd.DataFrame({"date": days.dates, "kwh": days.daily, "celsius": days.temperature}).assign(
+            building=building, electric=electric, scored=scored
+        )
+        for building, years in pairs.items()
+        for scored, days in zip((False, True), years, strict=True)
     ]
     with tempfile.TemporaryDirectory() as folder:
         exchange = Path(folder) / "days.csv"
         pd.concat(frames).to_csv(exchange, index=False)
-        subprocess.run([python, "-P", Path(__file__).with_name("opendsm_daily.py"), exchange], check=True)
+        # Importing core tells numba to keep its cache in the workspace, through code that OpenDSM lacks.
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+        script = Path(__file__).with_name("opendsm_daily.py")
+        subprocess.run([python, "-P", script, exchange], check=True, env=environment)
         results = pd.read_csv(exchange).groupby("building")
-    errors = results.apply(
-        lambda days: accuracy(days["kwh"].to_numpy(), days["predicted"].to_numpy()).cv_rmse
+    return pd.DataFrame(
+        _errors(days["kwh"].to_numpy(), days["predicted"].to_numpy(), days["seconds"].iloc[0])
+        for _, days in results
     )
-    return pd.DataFrame({"cv_rmse": errors, "seconds": results["seconds"].first()})
+
+
+def _errors(measured, predicted, seconds):
+    found = accuracy(measured, predicted)
+    return {"cv_rmse": found.cv_rmse, "yearly_miss": abs(found.nmbe), "seconds": seconds}
 
 
 def opendsm_python():

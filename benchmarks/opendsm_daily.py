@@ -1,7 +1,7 @@
-"""OpenDSM's daily model, run by benchmarks.buildings in an environment of its own.
+"""OpenDSM's daily model, run by benchmarks.verification in an environment of its own.
 
-Reads a CSV of days (building, date, kwh, celsius, scored), and writes it back with the prediction for
-each scored day and the CPU seconds that each building took.
+Reads a CSV of days (building, electric, date, kwh, celsius, scored), and writes it back with the
+prediction for each scored day and the CPU seconds that each building took.
 """
 
 import logging
@@ -17,12 +17,12 @@ def predict(days):
     frame = pd.DataFrame({"observed": days["kwh"], "temperature": days["celsius"] * 1.8 + 32})
     frame.index = pd.DatetimeIndex(days["date"], tz="UTC")
     scored = frame.index[days["scored"]]
-    frame.loc[scored, "observed"] = float("nan")
-    frame = frame.asfreq("D")
+    earlier, later = (frame[days["scored"].to_numpy() == kind].asfreq("D") for kind in (False, True))
+    electric = bool(days["electric"].iloc[0])
     start = time.process_time()
-    baseline = eemeter.DailyBaselineData(frame, is_electricity_data=True)
+    baseline = eemeter.DailyBaselineData(earlier, is_electricity_data=electric)
     model = eemeter.DailyModel().fit(baseline, ignore_disqualification=True)
-    reporting = eemeter.DailyReportingData(frame[["temperature"]], is_electricity_data=True)
+    reporting = eemeter.DailyReportingData(later[["temperature"]], is_electricity_data=electric)
     predicted = model.predict(reporting, ignore_disqualification=True)["predicted"]
     seconds = time.process_time() - start
     return days[days["scored"]].assign(predicted=predicted[scored].to_numpy(), seconds=seconds)

@@ -70,7 +70,7 @@ def _plateaus(load: Floats, least: float) -> list[Mask]:
 
 
 def _lasts(days: History, rise: Rise) -> bool:
-    return (days.extent[1] - rise.last).days < 7
+    return (days.extent[1] - rise.last).days < FORTNIGHT  # a year may end in a holiday
 
 
 def _may_be_seasonal(days: History, rise: Rise, years: Sequence[EarlierYear]) -> bool:

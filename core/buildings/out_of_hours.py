@@ -55,7 +55,13 @@ def when_text(grid: Floats) -> str:
 def _by_weather(days: History, above: Floats) -> Floats:
     """What weather adds to a day's highest idle hours, as a heat wave does to its evenings."""
     kw = np.sort(above, axis=1)[:, -MIN_HOURS]
-    return np.add(*fit_signature(days.temperature, kw).parts(days.temperature))
+    added = np.zeros(len(days))
+    for like in (days.on_weekend, ~days.on_weekend):
+        if like.any():
+            added[like] = np.add(
+                *fit_signature(days.temperature[like], kw[like]).parts(days.temperature[like])
+            )
+    return np.maximum(added, np.roll(added, 1))  # the night after a hot day is hot too
 
 
 def _stretch(marked: Mask, around: int) -> tuple[int, int]:

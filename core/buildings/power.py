@@ -15,6 +15,8 @@ from core.buildings.history import History
 from core.buildings.schedule import Schedule, day_types, has_rhythm, infer_week, shut_in_all
 from core.buildings.wording import days_text
 
+MOST_DAYS = 4  # of a week
+
 
 def examine_power(
     days: History, week: Floats, known: Circumstances, years: Sequence[EarlierYear]
@@ -37,6 +39,8 @@ def examine_power(
     running = weekends = np.zeros_like(excess)
     if schedule.week:
         above = out_of_hours.clearly_running(steady, week, base_kw)
+        if not known.schedule:  # an hour that most days keep is not shut on the odd day that seemed not to
+            above[np.outer(~types.shut, schedule.open_hours.sum(axis=0) >= MOST_DAYS)] = 0
         running = _beyond(out_of_hours.when_shut(steady, above, schedule, types.shut), excess)
         if not known.schedule and (weekdays_only := schedule.closed_on(days.weekend_days)) != schedule:
             also = out_of_hours.when_shut(steady, above, weekdays_only, types.shut | days.on_weekend)

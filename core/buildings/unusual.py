@@ -19,6 +19,7 @@ MIN_SHARE = 0.15  # of a working day's energy above its load at rest
 MIN_SHARE_OF_ALL = 0.02
 NEIGHBOURS, WORKING_NEIGHBOURS = 7, 15  # days of the same type, on either side: about three weeks
 LIKE_A_WEEKDAY = 0.6  # of the step from a rest day to a working day
+LINGERS_DAYS = 2
 MOSTLY = 0.6
 AROUND_THE_CLOCK = 0.5  # excess in the quiet hours, over the day's mean excess
 
@@ -124,6 +125,11 @@ def _departures(days: History, types: DayTypes, least: float, trusted: Mask) -> 
     signatures = fit_signatures(days[trusted], types.rest[trusted])
     expected = signatures.predict(days.temperature, types.rest)
     unusual = np.zeros(len(days), dtype=bool)
+    # A building is still cold in a thaw, and still hot after a heat wave.
+    lately = [
+        signatures.predict(np.roll(days.temperature, back), types.rest) for back in range(LINGERS_DAYS + 1)
+    ]
+    lingering = np.max(lately, axis=0) - expected
     for kind, reach in (
         (~types.rest, WORKING_NEIGHBOURS),
         (types.shut, NEIGHBOURS),
@@ -132,7 +138,8 @@ def _departures(days: History, types: DayTypes, least: float, trusted: Mask) -> 
         if kind.any():
             residual, usual = _level((days.daily - expected)[kind], days.weekday[kind], reach)
             expected[kind] += usual
-            unusual[kind] = np.abs(residual) > max(SIGMAS * _spread(residual, types.keeps_hours), least)
+            size = np.where(residual > 0, residual - lingering[kind], -residual)
+            unusual[kind] = size > max(SIGMAS * _spread(residual, types.keeps_hours), least)
     # Without its temperature, a day of a building that follows the weather cannot be judged.
     judged = ~np.isnan(days.temperature) | ~signatures.parts(days.temperature, types.rest).any()
     return Departures(expected, unusual & judged & ~types.idle)

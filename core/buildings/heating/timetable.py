@@ -31,6 +31,7 @@ class Timetable:
     """When a working day's heating is on, and each day's usual kW while it is on and while it is off."""
 
     hours: tuple[int, int]
+    starts: int  # the hour in which it comes on in earnest, not just creeping up as the night cools
     on_kw: Floats
     setback_kw: Floats
 
@@ -59,7 +60,8 @@ def timetable_of(days: History) -> Timetable | None:
     setback_kw = _usual(days, by_night, set_back)
     if not days.has_weather:  # a night that ran may have been cold
         setback_kw = np.maximum(setback_kw, by_night)
-    return Timetable(hours, _usual(days, by_day, working), setback_kw)
+    earnest = hours_of(profile > night + ON_ABOVE * (day - night)) or hours
+    return Timetable(hours, earnest[0], _usual(days, by_day, working), setback_kw)
 
 
 def own_schedule(days: History, timer: Timetable, years: Sequence[EarlierYear]) -> Schedule:
@@ -109,7 +111,7 @@ def early_start(
     stated = [hours[0] for hours in (known.schedule and known.schedule.week) or () if hours]
     if not stated and (known.schedule or not (known.works_by_day or not schedule.open_days.all())):
         return None
-    opens, starts = int(np.median(stated)) if stated else USUAL_OPENING, timer.hours[0]
+    opens, starts = int(np.median(stated)) if stated else USUAL_OPENING, timer.starts
     if (lead := (opens - starts) % 24) not in EARLY_BY:
         return None
     early = hours_mask((starts, (starts + lead - WARM_UP_HOURS) % 24))

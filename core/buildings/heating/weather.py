@@ -19,6 +19,7 @@ MIN_COLD_DAYS = 40
 NEIGHBOURS = 10  # days on either side, in order of temperature
 WORSE_ALL_YEAR, WORSE_FOR_A_SPELL = 0.15, 0.3
 MOST_DAYS = 0.7
+ODD_DAY, MOST_ODD_DAYS = 0.5, 0.2  # a share of what is usual, and of the cold working days
 
 
 def winter_kwh(days: History) -> float:
@@ -82,15 +83,23 @@ def _in_most_years(claims: Sequence[tuple[float, T]]) -> T | None:
 
 
 def _against(days: History, year: EarlierYear) -> Waste | None:
-    """None where the year cannot be compared."""
-    expected = _in_like_cold(days, year.days)
+    """None where the year cannot be compared, as one with a long closure cannot."""
+    then, expected = year.days, _in_like_cold(days, year.days)
     cold = (days.temperature < COLD) & year.covered & (expected > 0)
-    if cold.sum() < MIN_COLD_DAYS:
+    usual = _in_like_cold(then, then)
+    working = ~then.on_weekend & ~then.holiday & (then.temperature < COLD) & (usual > 0)
+    if min(cold.sum(), working.sum()) < MIN_COLD_DAYS // 2:
+        return None
+    then, of_usual = then[working], then.daily[working] / usual[working]
+    if np.mean(np.abs(of_usual - 1) > ODD_DAY) > MOST_ODD_DAYS:
         return None
     spell = cold.copy()
     spell[cold] = plateau((days.daily - (1 + WORSE_FOR_A_SPELL / 2) * expected)[cold], 0)
     for worse, least in ((cold, WORSE_ALL_YEAR), (spell, WORSE_FOR_A_SPELL)):
-        if (more := _more_than(days.daily[worse], expected[worse])) > least:
+        # The same cold takes more in February than in October, so a spell is held against its own season.
+        season = of_usual[days[worse].covers_season_of(then, 7)]
+        scale = max(float(median(season)), 1) if len(season) else 1
+        if (more := _more_than(days.daily[worse], scale * expected[worse])) > least:
             first, last = map(day_text, days[worse].extent)
             when = "In like cold it takes" if worse is cold else f"From {first} to {last}, like cold took"
             evidence = f"{when} {more:.0%} more than in {year.name}."
