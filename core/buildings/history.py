@@ -40,7 +40,7 @@ class History:
         """Consecutive days of hourly readings, on a country's calendar."""
         types, weekday = meters.day_types(dates, country), day_numbers(dates) % 7
         weekend = _weekend(country, dates[-1].item().year)
-        off = np.isin(np.arange(7), weekend)[weekday]
+        off = _days_off(weekend)[weekday]
         weekday[off & (types == meters.WEEKDAY)] = MIDWEEK
         weekday[~off & (types == meters.WEEKEND)] = weekend[-1]
         unknown, no_bills = np.full(len(dates), np.nan), np.full(len(dates), NO_BILL)
@@ -67,7 +67,7 @@ class History:
     @property
     def weekend_days(self) -> Mask:
         """Which of the seven weekdays make the weekend."""
-        return np.array([weekday in self.weekend for weekday in range(7)])
+        return _days_off(self.weekend)
 
     @cached_property
     def daily(self) -> Floats:
@@ -160,6 +160,11 @@ def year_to(last: date, years_back: int = 0) -> Span:
     """The 365 days that end on a date, or the same days some years earlier."""
     end = last - timedelta(round(365.25 * years_back))
     return end - timedelta(DAYS_IN_YEAR - 1), end
+
+
+@cache
+def _days_off(weekend: tuple[int, ...]) -> Mask:
+    return np.isin(np.arange(7), weekend)
 
 
 @cache

@@ -10,8 +10,8 @@ from core import meters
 from core.buildings import flags, settings
 from core.buildings.assessment import BILLS, Appraisal, appraise
 from core.buildings.circumstances import Circumstances
-from core.buildings.history import Span, year_to
-from core.buildings.sites import history_of, sites
+from core.buildings.history import History, Span, year_to
+from core.buildings.sites import iter_histories, sites
 from core.buildings.uses import DAYTIME_USES, is_dwelling, reference_use
 from core.errors import InputError
 from core.runtime.batches import cached_each
@@ -118,10 +118,10 @@ def _records(
     readings = meters.building_keys(dataset)
 
     def compute(stale: list[str]) -> Iterator[tuple[str, OwnRecord]]:
-        for done, days in enumerate(meters.iter_days(dataset, stale)):
+        for done, (site, days, history) in enumerate(iter_histories(dataset, stale)):
             progress("Looking for waste in each building", done / len(stale))
             if last := until if exactly else _last_day(days, until):
-                yield days.building, _record(dataset, days, known[days.building], last)
+                yield site.id, _record(days, history, known[site.id], last)
 
     keys = {building: (readings[building], each, until) for building, each in known.items()}
     shelf = __name__, dataset.name, meters.fuel_of(dataset), "period" if exactly else until
@@ -137,8 +137,7 @@ def _last_day(days: meters.Days, until: date | None) -> date | None:
     return None
 
 
-def _record(dataset: Dataset, days: meters.Days, known: Circumstances, last: date) -> OwnRecord:
-    history = history_of(dataset, days)
+def _record(days: meters.Days, history: History, known: Circumstances, last: date) -> OwnRecord:
     appraisal, _ = appraise(history, known, last)
     metered_kwh = float(days.metered[history.within(year_to(last))].sum())
     return OwnRecord(last, known, appraisal, annual_use_to(days, last), metered_kwh)

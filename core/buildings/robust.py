@@ -16,7 +16,8 @@ def running_median(values: Floats, reach: int) -> Floats:
     """The median of each value and up to `reach` neighbours on either side."""
     import bottleneck
 
-    padded = np.pad(values, reach, constant_values=np.nan)
+    padding = np.full(reach, np.nan)
+    padded = np.concatenate([padding, values, padding])
     return np.asarray(bottleneck.move_median(padded, 2 * reach + 1, min_count=1)[2 * reach :])
 
 

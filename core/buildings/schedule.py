@@ -117,7 +117,7 @@ def hours_of(busy: Mask) -> tuple[int, int] | None:
     hours = np.flatnonzero(busy)
     if len(hours) < MIN_OPEN_HOURS:
         return None
-    gaps = np.diff(hours, append=hours[0] + 24)
+    gaps = np.concatenate([hours[1:], hours[:1] + 24]) - hours
     if gaps.max() == 1:
         return 0, 24
     last = int(gaps.argmax())

@@ -4,6 +4,7 @@ The models are the one- to five-parameter ones of ASHRAE Guideline 14, in degree
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,6 +15,7 @@ MIN_DAYS = 20
 BILLS_PER_SLOPE = 4  # each slope brings a balance point too
 MIN_RANGE = 4.0  # °C between the outer candidates
 SLOPE_PENALTY = 6.0  # gain in n ln(SSE) that a slope and its balance point must earn
+TINY = 1e-9  # gives the all-zero rows, which stand for "no such slope", a slope of zero
 
 
 @dataclass(frozen=True)
@@ -46,30 +48,10 @@ def fit_signature(temperature: Floats, energy: Floats, reading: Ints | None = No
     Days with one `reading` number share a bill, and are fitted on their mean degree days.
     """
     known = ~np.isnan(temperature)
-    if known.sum() < MIN_DAYS:
+    shared = None if reading is None else reading[known].astype(np.int64).tobytes()
+    if (grid := _grid_of(temperature[known].astype(float).tobytes(), shared)) is None:
         return Signature(float(energy.mean()))
-    temperature, energy = temperature[known], energy[known]
-    ordered = np.sort(temperature)
-    coldest, warmest = ordered[len(ordered) // 10], ordered[-len(ordered) // 10]
-    if warmest - coldest < MIN_RANGE:
-        return Signature(float(energy.mean()))
-    points = np.linspace(coldest, warmest, BALANCE_POINTS)
-    below, above = np.append(-np.inf, points), np.append(points, np.inf)
-    cold = np.maximum(below[:, None] - temperature, 0)
-    warm = np.maximum(temperature - above[:, None], 0)
-    readings = len(energy)
-    if reading is not None:
-        cold, warm = (np.stack([mean_by(reading[known], row) for row in side]) for side in (cold, warm))
-        readings = len(np.unique(reading[known]))
-    heating, cooling, error = _solve_all_pairs(cold, warm, energy)
-    slopes = np.isfinite(below)[:, None].astype(int) + np.isfinite(above)
-    score = readings * np.log(error) + SLOPE_PENALTY * slopes
-    score[
-        (heating < 0) | (cooling < 0) | (below[:, None] > above) | (BILLS_PER_SLOPE * slopes > readings)
-    ] = np.inf
-    i, j = np.unravel_index(score.argmin(), score.shape)
-    base = energy.mean() - heating[i, j] * cold[i].mean() - cooling[i, j] * warm[j].mean()
-    return Signature(*map(float, (base, heating[i, j], below[i], cooling[i, j], above[j])))
+    return grid.fit(energy[known])
 
 
 def mean_by(labels: Ints, values: Floats) -> Floats:
@@ -78,14 +60,51 @@ def mean_by(labels: Ints, values: Floats) -> Floats:
     return np.asarray((np.bincount(group, values) / np.bincount(group))[group])
 
 
-def _solve_all_pairs(cold: Floats, warm: Floats, energy: Floats) -> tuple[Floats, Floats, Floats]:
-    """Both slopes and the squared error for every pair of rows, by Cramer's rule."""
-    tiny = 1e-9  # gives the all-zero rows, which stand for "no such slope", a slope of zero
-    cold = cold - cold.mean(axis=1, keepdims=True)
-    warm = warm - warm.mean(axis=1, keepdims=True)
-    energy = energy - energy.mean()
-    cc, ww = (cold**2).sum(axis=1)[:, None] + tiny, (warm**2).sum(axis=1) + tiny
-    cw, ce, we = cold @ warm.T, (cold @ energy)[:, None], warm @ energy
-    determinant = np.maximum(cc * ww - cw**2, tiny**2)
-    heating, cooling = (ce * ww - we * cw) / determinant, (we * cc - ce * cw) / determinant
-    return heating, cooling, np.maximum(energy @ energy - heating * ce - cooling * we, tiny)
+class _Grid:
+    """Every pair of balance points on some days' temperatures, ready to be solved for any energy."""
+
+    def __init__(self, temperature: Floats, points: Floats, reading: Ints | None) -> None:
+        self.below = np.append(-np.inf, points)
+        self.above = np.append(points, np.inf)
+        degrees = np.maximum([self.below[:, None] - temperature, temperature - self.above[:, None]], 0)
+        self.readings = len(temperature) if reading is None else len(np.unique(reading))
+        if reading is not None:
+            degrees = np.apply_along_axis(lambda row: mean_by(reading, row), 2, degrees)
+        self.means = degrees.mean(axis=2)
+        self.cold, self.warm = degrees - self.means[:, :, None]
+        self.cc = (self.cold**2).sum(axis=1)[:, None] + TINY
+        self.ww = (self.warm**2).sum(axis=1) + TINY
+        self.cw = self.cold @ self.warm.T
+        self.determinant = np.maximum(self.cc * self.ww - self.cw**2, TINY**2)
+        slopes = np.isfinite(self.below)[:, None].astype(int) + np.isfinite(self.above)
+        allowed = (self.below[:, None] <= self.above) & (BILLS_PER_SLOPE * slopes <= self.readings)
+        self.penalty = np.where(allowed, SLOPE_PENALTY * slopes, np.inf)
+
+    def fit(self, energy: Floats) -> Signature:
+        """Both slopes of every pair by Cramer's rule, and the pair with the best score."""
+        mean = energy.mean()
+        centred = energy - mean
+        ce = (self.cold @ centred)[:, None]
+        we = self.warm @ centred
+        heating = (ce * self.ww - we * self.cw) / self.determinant
+        cooling = (we * self.cc - ce * self.cw) / self.determinant
+        error = np.maximum(centred @ centred - heating * ce - cooling * we, TINY)
+        score = self.readings * np.log(error) + self.penalty
+        score[(heating < 0) | (cooling < 0)] = np.inf
+        i, j = divmod(int(score.argmin()), len(self.above))
+        base = mean - heating[i, j] * self.means[0, i] - cooling[i, j] * self.means[1, j]
+        return Signature(*map(float, (base, heating[i, j], self.below[i], cooling[i, j], self.above[j])))
+
+
+@lru_cache(maxsize=128)
+def _grid_of(temperatures: bytes, readings: bytes | None) -> _Grid | None:
+    """The buildings of one station share theirs. None for too few days, or too narrow a range."""
+    temperature = np.frombuffer(temperatures)
+    if len(temperature) < MIN_DAYS:
+        return None
+    ordered = np.sort(temperature)
+    coldest, warmest = ordered[len(ordered) // 10], ordered[-len(ordered) // 10]
+    if warmest - coldest < MIN_RANGE:
+        return None
+    reading = None if readings is None else np.frombuffer(readings, np.int64)
+    return _Grid(temperature, np.linspace(coldest, warmest, BALANCE_POINTS), reading)

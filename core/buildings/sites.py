@@ -4,11 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from cachetools import LRUCache
 
 from core import meters
 from core.buildings.history import NO_BILL, History
+from core.meters import weather
 from core.runtime.cache import cached
 from core.store import Dataset
+
+SHARED_CALENDARS = 64  # buildings of one station, country and span have the same weather and holidays
 
 
 @dataclass(frozen=True)
@@ -32,19 +36,31 @@ def sites(dataset: Dataset) -> dict[str, Site]:
 
 def iter_sites(dataset: Dataset, ids: Iterable[str] | None = None) -> Iterator[tuple[Site, History]]:
     """Stream buildings with the user's corrections applied."""
+    for site, _, history in iter_histories(dataset, ids):
+        yield site, history
+
+
+def iter_histories(
+    dataset: Dataset, ids: Iterable[str] | None = None
+) -> Iterator[tuple[Site, meters.Days, History]]:
+    """The same, with the days that each history was made from."""
+    known, stations = sites(dataset), weather.stations(dataset)
+    calendars: LRUCache[object, History] = LRUCache(SHARED_CALENDARS)
     for days in meters.iter_days(dataset, ids):
-        yield sites(dataset)[days.building], history_of(dataset, days)
+        site = known[days.building]
+        if (key := (stations[site.id], site.country, days.dates[0], len(days.dates))) not in calendars:
+            outdoors = meters.temperature(dataset, days)
+            temperature = outdoors.mean if outdoors else np.full(len(days.dates), np.nan)
+            calendars[key] = History.of(days.dates, days.hourly, temperature, site.country)
+        yield site, days, _filled(calendars[key], days)
 
 
-def history_of(dataset: Dataset, days: meters.Days) -> History:
-    """A building's days with their weather and calendar. A bill's energy lies evenly on its days."""
-    weather = meters.temperature(dataset, days)
-    temperature = weather.mean if weather else np.full(len(days.dates), np.nan)
-    history = History.of(days.dates, days.hourly, temperature, sites(dataset)[days.building].country)
-    coarse, bill = np.where(days.complete, np.nan, days.total), np.full(len(history), NO_BILL)
+def _filled(calendar: History, days: meters.Days) -> History:
+    """A bill's energy lies evenly on its days."""
+    coarse, bill = np.where(days.complete, np.nan, days.total), np.full(len(calendar), NO_BILL)
     for number, (first, end) in enumerate(days.periods):
         # A bill may begin or end during a day, and readings may stand in for some of its days.
         billed = first + np.flatnonzero(np.isnan(days.total[first:end]) & (days.coverage[first:end] == 1))
         if len(billed):
             coarse[billed], bill[billed] = days.metered[billed].mean(), number
-    return replace(history, coarse_kwh=coarse, bill=bill)
+    return replace(calendar, kwh=days.hourly, coarse_kwh=coarse, bill=bill)

@@ -126,10 +126,8 @@ def _departures(days: History, types: DayTypes, least: float, trusted: Mask) -> 
     expected = signatures.predict(days.temperature, types.rest)
     unusual = np.zeros(len(days), dtype=bool)
     # A building is still cold in a thaw, and still hot after a heat wave.
-    lately = [
-        signatures.predict(np.roll(days.temperature, back), types.rest) for back in range(LINGERS_DAYS + 1)
-    ]
-    lingering = np.max(lately, axis=0) - expected
+    lately = days.temperature[np.arange(len(days)) - np.arange(LINGERS_DAYS + 1)[:, None]]
+    lingering = signatures.predict(lately, types.rest).max(axis=0) - expected
     for kind, reach in (
         (~types.rest, WORKING_NEIGHBOURS),
         (types.shut, NEIGHBOURS),

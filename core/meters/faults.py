@@ -24,7 +24,7 @@ def stuck(values: Floats, seconds: Ints | int, *, may_rest: bool = False) -> Mas
     `may_rest`, as a boiler's does all summer, is never stuck at or near zero.
     """
     lengths = np.broadcast_to(seconds, values.shape)
-    starts = np.flatnonzero(np.diff(values, prepend=np.nan) != 0)
+    starts = _firsts(values) if len(values) else np.zeros(0, np.int64)
     readings = np.diff(starts, append=len(values))
     if readings.max(initial=0) < MIN_STUCK_READINGS:
         return np.zeros(len(values), dtype=bool)
@@ -49,7 +49,8 @@ def spikes(loads: Floats, days: Ints) -> Mask:
     firsts = _firsts(days)
     peaks = np.fmax.reduceat(loads, firsts)
     limit = SPIKE_OVER_BUSY_DAY * _busy(peaks)
-    high = peaks > limit
+    if not (high := peaks > limit).any():
+        return np.zeros(len(loads), dtype=bool)
     spell = np.cumsum(np.diff(high, prepend=False))
     brief = np.bincount(spell)[spell] <= LONGEST_SPIKE
     return np.asarray((loads > limit) & np.repeat(brief, np.diff(firsts, append=len(loads))))
@@ -74,6 +75,6 @@ def _busy(loads: Floats) -> float:
     return float(drawn[int(0.95 * (len(drawn) - 1))]) if len(drawn) else np.inf
 
 
-def _firsts(labels: Ints) -> Ints:
+def _firsts(labels: Ints | Floats) -> Ints:
     """Where each run of equal labels begins."""
-    return np.flatnonzero(np.diff(labels, prepend=labels[0] - 1))
+    return np.flatnonzero(np.concatenate([[True], labels[1:] != labels[:-1]]))
