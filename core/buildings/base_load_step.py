@@ -5,13 +5,13 @@ so neither the peers' rule nor the search for unusual days can see it.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.buildings.earlier_years import EarlierYear
+from core.buildings.earlier_years import EarlierYear, as_busy, working_rise
 from core.buildings.findings import BASE_LOAD, Waste, all_day
 from core.buildings.history import FORTNIGHT, History
 from core.buildings.robust import median, plateau, robust_spread, running_median
@@ -41,8 +41,8 @@ def find_rise(days: History, years: Sequence[EarlierYear] = ()) -> Rise | None:
     loads = [days.quiet_residual, days.quiet_kw, *(days.quiet_kw - year.quiet_kw for year in years[:1])]
     starts = {raised.tobytes(): (load, raised) for load in loads for raised in _plateaus(load, _least(days))}
     found = [rise for start in starts.values() if (rise := _refined(days, *start))]
-    new = [rise for rise in found if not _may_be_seasonal(days, rise, years)]
-    return max(new, key=lambda rise: rise.kw * rise.share_of_days, default=None)
+    new = [_beyond_reopening(days, rise, years) for rise in found if not _may_be_seasonal(days, rise, years)]
+    return max(filter(None, new), key=lambda rise: rise.kw * rise.share_of_days, default=None)
 
 
 def without_rise(days: History, rise: Rise | None) -> History:
@@ -89,6 +89,19 @@ def _may_be_seasonal(days: History, rise: Rise, years: Sequence[EarlierYear]) ->
     # The year began in the season that it ends in.
     ends = median(quiet[-FORTNIGHT:]) - median(quiet[:MIN_DAYS_BEFORE])
     return not (sudden and ends > MOST * rise.kw)
+
+
+def _beyond_reopening(days: History, rise: Rise, years: Sequence[EarlierYear]) -> Rise | None:
+    """Where people came back with the rise, only what exceeds the same weeks of the year before counts."""
+    working, activity = working_rise(days)
+    during = working.within((rise.first, rise.last))
+    before = activity[: during.argmax()][-LONGEST_SPELL_OF_WEATHER:]
+    if not len(before) or as_busy(median(before), median(activity[during]), median(days.quiet_kw)):
+        return rise
+    if not years or not (then := years[0].as_busy & days.within((rise.first, rise.last))).any():
+        return None
+    kw = min(float(median((days.quiet_kw - years[0].quiet_kw)[then])), rise.kw)
+    return replace(rise, kw=kw, from_kw=rise.from_kw + rise.kw - kw) if kw > _least(days) else None
 
 
 def _holds_a_season(days: History, raised: Mask) -> bool:

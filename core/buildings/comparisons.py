@@ -54,7 +54,7 @@ class Outcome:
             how_often = f"{years} years of 10" if years > 1 else "1 year of 7"
             return f"No clear change: {change}. Buildings like this move that much in {how_often}."
         one_in = next(years for years in (50, 20, 10, 8) if found.chance <= 1 / years or years == 8)
-        lead = "A real saving" if found.verdict == AVOIDED else "A real increase"
+        lead = "A real fall" if found.verdict == AVOIDED else "A real rise"
         return f"{lead}: {change}. Buildings like this move that much in under 1 year of {one_in}."
 
 

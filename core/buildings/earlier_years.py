@@ -54,8 +54,8 @@ class EarlierYear:
     @property
     def as_busy(self) -> Mask:
         """The days of now at whose time of year it was in like use, which a lockdown was not."""
-        then, now = (self._at_same_time(*_working_rise(days)) for days in (self.days, self.now))
-        return np.asarray(self.covered & (then >= AS_BUSY * now - 0.02 * self.now.quiet_kw))
+        then, now = (self._at_same_time(*working_rise(days)) for days in (self.days, self.now))
+        return np.asarray(self.covered & as_busy(then, now, self.now.quiet_kw))
 
     def _at_same_time(self, days: History, values: Floats) -> Floats:
         smooth = running_median(values, FORTNIGHT)
@@ -102,7 +102,12 @@ def crept_up(steady: History, years: Sequence[EarlierYear]) -> Waste | None:
     return Waste(BASE_LOAD, all_day(np.clip(steady.quiet_kw, 0, kw) * year.covered), evidence)
 
 
-def _working_rise(days: History) -> tuple[History, Floats]:
+def as_busy(rise_then: Floats, rise_now: Floats, quiet_kw: Floats) -> Mask:
+    """Was it in like use then? The rise of a building that hardly rises says nothing."""
+    return np.asarray(rise_then >= AS_BUSY * rise_now - 0.02 * quiet_kw)
+
+
+def working_rise(days: History) -> tuple[History, Floats]:
     """The working days, and each one's mean load above its load at rest."""
     resting = days.on_weekend | days.holiday
     working = days if resting.all() else days[~resting]

@@ -39,8 +39,10 @@ def examine_power(
     running = weekends = np.zeros_like(excess)
     if schedule.week:
         above = out_of_hours.clearly_running(steady, week, base_kw)
-        if not known.schedule:  # an hour that most days keep is not shut on the odd day that seemed not to
-            above[np.outer(~types.shut, schedule.open_hours.sum(axis=0) >= MOST_DAYS)] = 0
+        if (
+            not known.schedule
+        ):  # an hour that most days keep is not shut on the odd weekday that seemed not to
+            above[np.outer(~types.shut & ~days.on_weekend, schedule.open_hours.sum(axis=0) >= MOST_DAYS)] = 0
         running = _beyond(out_of_hours.when_shut(steady, above, schedule, types.shut), excess)
         if not known.schedule and (weekdays_only := schedule.closed_on(days.weekend_days)) != schedule:
             also = out_of_hours.when_shut(steady, above, weekdays_only, types.shut | days.on_weekend)

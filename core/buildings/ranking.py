@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from core import tariffs
 from core.arrays import Floats, Ints
 from core.buildings import own_records, settings
-from core.buildings.findings import PARTS, Finding
+from core.buildings.findings import BASE_LOAD, PARTS, Finding
 from core.buildings.history import DAYS_IN_YEAR, HOURS_IN_YEAR, Span
 from core.buildings.settings import DONE, LEGITIMATE, Status
 from core.buildings.survey import Building, survey
@@ -53,7 +53,7 @@ class Ranking:
 
     @property
     def when(self) -> NDArray[np.float32]:
-        """The shown saving as row x weekday x hour, in kWh a year."""
+        """The shown saving but for base load, as row x weekday x hour, in kWh a year."""
         return self._grids[self._places]
 
     def of_use(self, use: str | None) -> "Ranking":
@@ -136,7 +136,8 @@ def ranking(dataset: Dataset, until: date | None = None) -> Ranking:
         for finding in findings:
             part = PARTS.index(finding.part) if finding.shown else -1
             parts[place, :, part] += finding.kwh, (finding.when * rates.prices[name]).sum()
-            grids[place] += finding.when * finding.shown
+            if finding.shown and finding.part != BASE_LOAD:
+                grids[place] += finding.when
         rows.append(
             _identity(building)
             | _savings(building, findings, parts[place], basis)

@@ -81,7 +81,7 @@ def test_an_editor_marks_a_fix_and_corrects_buildings(page, campus):
     fill(page, "status", done_on="2151-07-01")
     expect(page.locator("[data-field=done_on]")).to_contain_text("has not come yet")
     fill(page, "status", done_on="2025-07-01")
-    expect(page.locator("#building-verdict")).to_contain_text("A real saving: 25% less")
+    expect(page.locator("#building-verdict")).to_contain_text("A real fall: 25% less")
     fill(page, "not-routine", from_="2025-12-01", to="2025-12-31")
     expect(page.locator("#building-verdict")).to_contain_text("on 153 usable days")
 

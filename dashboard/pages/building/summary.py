@@ -79,6 +79,8 @@ def _saving(building: Building, row: pd.Series, status: settings.Status, currenc
         return Tile(
             "Shown saving", NO_VALUE, status.state.capitalize() if row["settled"] else "Not judged", link
         )
+    if not row["shown_kwh"]:
+        return Tile("Shown saving", "0 kWh", "Its record shows no waste", link)
     worth = (
         f"{money(row['shown_money'], currency)} a year{' at example prices' * bool(row['example_prices'])}"
     )
@@ -92,7 +94,7 @@ def _intensity(building: Building, fuels: Intensities, units: Units) -> Tile:
     if len(fuels.kwh) > 1:
         note += f"; {figure(units.eui(fuels.total_eui))} for all fuels"
     elif isfinite(building.eui_percentile):
-        note += f"; above {building.eui_percentile:.0f}% of peers"
+        note += f"; above {min(building.eui_percentile, 99):.0f}% of peers"
     return Tile("Energy intensity (EUI)", figure(units.eui(building.eui)), note, address(tab="peers"))
 
 

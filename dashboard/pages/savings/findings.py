@@ -51,7 +51,7 @@ def headline(ranked: Ranking, scope: Mapping[str, str]) -> Headline:
         Tile(
             "Buildings not counted",
             number(total["left_out_buildings"]),
-            f"They used {energy(total['left_out_kwh'])} in this year",
+            _left_out(total),
             address(tab="left-out"),
         ),
     ]
@@ -90,6 +90,13 @@ def coverage(ranked: Ranking, shared_faults: Mapping[date, int]) -> list[Compone
             "That points to their logger or the export, not to the buildings."
         )
     return [html.P(sentence) for sentence in sentences]
+
+
+def _left_out(total: Mapping[str, float]) -> str:
+    if not total["left_out_buildings"]:
+        return "Every building is counted"
+    kwh = total["left_out_kwh"]
+    return f"They used {energy(kwh)} in this year" if kwh else "They have no readings in this year"
 
 
 def _suggested(ranked: Ranking, total: Mapping[str, float]) -> Tile:

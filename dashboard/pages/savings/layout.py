@@ -56,9 +56,9 @@ def _leaders() -> Component:
 def _when() -> Component:
     return chart_card(
         "savings-when",
-        "When it is wasted",
+        "Waste by hour, without base load",
         "The shown saving of all counted buildings, by weekday and hour on each one's own clock. A base load "
-        "that has risen wastes the same in every hour.",
+        "that has risen wastes the same in every hour, so it is left out here.",
         span=5,
         height=400,
     )

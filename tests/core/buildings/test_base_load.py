@@ -72,6 +72,15 @@ def test_a_lockdown_is_no_mark_to_return_to(office, appraised):
     assert appraised(days).year.findings == ()
 
 
+def test_reopening_is_a_rise_only_beyond_the_level_before_the_lockdown(office, appraised):
+    days = office(days=730)
+    days.kwh[365:560] = 6 + 0.05 * days.kwh[365:560]
+    assert appraised(days).year.rise is None
+    days.kwh[560:] += 4
+    rise = appraised(days).year.rise
+    assert (rise.from_kw, rise.kw) == pytest.approx((10, 4), abs=0.3)
+
+
 @pytest.mark.parametrize("length", [3, 21])
 def test_without_weather_a_cold_snap_is_no_saving(office, appraised, length):
     days = replace(office(), temperature=np.full(364, np.nan))

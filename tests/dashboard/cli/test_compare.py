@@ -28,7 +28,7 @@ def test_each_building_gets_a_verdict_in_json_csv_and_words(wattloom, offices, t
     assert list(found["avoided_share"][:3]) == pytest.approx([0.25, -0.3, 0], abs=0.02)
     assert rows[-1]["avoided_kwh"] is None
     assert list(pd.read_csv(tmp_path / "out.csv")["verdict"]) == [row["verdict"] for row in rows]
-    assert "A real saving: 25% less" in wattloom("compare", "campus", *PERIODS, "--building", offices[0]).out
+    assert "A real fall: 25% less" in wattloom("compare", "campus", *PERIODS, "--building", offices[0]).out
 
 
 @pytest.mark.parametrize(
