@@ -1,7 +1,9 @@
 """One day of readings on a floor, as arrays with a row per step."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,21 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Mask
 
 NOWHERE = -1
+SATURDAY = 5
+
+
+def date_of(name: str) -> date | None:
+    """A day's date, unless it is named after a file."""
+    with suppress(ValueError):
+        if (found := date.fromisoformat(name)).isoformat() == name:
+            return found
+    return None
+
+
+def is_weekend(name: str) -> bool:
+    """A day without a date counts as a weekday."""
+    found = date_of(name)
+    return found is not None and found.weekday() >= SATURDAY
 
 
 @dataclass(frozen=True)
@@ -19,7 +36,7 @@ class Day:
         clock: Seconds since midnight.
         readings: Steps x sensors. Motion is 0 or 1, a robot gives its head count, NaN is silence.
         places: Steps x sensors. The area that a robot reports from, otherwise `NOWHERE`.
-        price: Cents that one light costs for that step.
+        price: Cents that one light costs for that step, by the floor's step rule.
         counts: Steps x areas. The true head counts, NaN where nobody counted.
     """
 
@@ -41,6 +58,11 @@ class Day:
     def has_counts(self) -> bool:
         """Whether any true count is known."""
         return bool(np.isfinite(self.counts).any())
+
+    @property
+    def weekend(self) -> bool:
+        """Whether it is a Saturday or a Sunday."""
+        return is_weekend(self.name)
 
     def without_counts(self) -> "Day":
         """The day as a controller sees it."""

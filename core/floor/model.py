@@ -1,42 +1,54 @@
-"""A floor as its JSON file describes it: areas, doors, sensors and the cost rule."""
+"""A floor as its JSON file describes it: areas, doors, sensors and prices."""
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import Field, model_validator
 
 from core.arrays import Floats, Mask
+from core.floor.part import Name, Part
+from core.floor.picture import Picture
+from core.floor.prices import CENTS, Cost, Hours, Prices
 from core.times import DAY
 
 MAX_AREAS = 2000
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 Point = tuple[float, float]
 Polygon = Annotated[tuple[Point, ...], Field(min_length=3)]
-Cents = Annotated[float, Field(ge=0)]
-PriceColumn = Annotated[str, StringConstraints(pattern=r"^column \S")]
 SensorType = Literal["motion", "door_counter", "camera", "robot", "co2", "sound", "wifi", "numeric"]
+SENSOR_LABELS = {
+    "motion": "Motion",
+    "door_counter": "Door counter",
+    "camera": "Head counter",
+    "robot": "Robot",
+    "co2": "CO₂",
+    "sound": "Sound",
+    "wifi": "Wi-Fi devices",
+    "numeric": "Other number",
+}
 NUMERIC_TYPES = ("co2", "sound", "wifi", "numeric")
-
-
-class Part(BaseModel):
-    """Fields that we do not know, such as `formula`, are notes for people and are ignored."""
-
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+ROOM_TYPES = ("motion", "camera", *NUMERIC_TYPES)
+"""The types that watch one area."""
 
 
 class Area(Part):
     """A room, a corridor or the outside. Only an area with a `light` is switched and charged."""
 
     id: Name
+    name: Name | None = None
     kind: str = "room"
     light: Name | bool | None = None
     polygon: Polygon | None = None
     file: Name | None = None
     count_column: Name | None = None
+
+    @property
+    def label(self) -> str:
+        """What people call it. Files and links use the id, which a new name leaves alone."""
+        return self.name or self.id
 
 
 class Door(Part):
@@ -58,32 +70,29 @@ class Sensor(Part):
     column: Name | None = None
 
 
-class Cost(Part):
-    """What a step costs, in cents. A light's price is a number or `"column <name>"`."""
-
-    light_cents_per_step: Cents | PriceColumn
-    dark_cents_per_person_step: Cents
-    action_lag_steps: int = Field(default=0, ge=0, le=100)
-    sensors_blanked_per_step: int = Field(default=0, ge=0)
-
-    @property
-    def price_column(self) -> str | None:
-        """The column of the readings that holds the price, unless the price is fixed."""
-        price = self.light_cents_per_step
-        return price.removeprefix("column ").strip() if isinstance(price, str) else None
-
-
 class Floor(Part):
     """The whole file. Arrays throughout the package follow the order of `areas` and `sensors`."""
 
     name: str = "Floor"
     simulated: bool = False
     ignore_other_columns: bool = False
+    proposed: bool = False  # from sensors' names, so that further sensors may join it
+    timezone: str | None = None  # whose clock the days follow, where the readings state an offset
     step_seconds: int = Field(ge=1, le=3600)
-    cost: Cost
+    cost: Cost = Cost(light_cents_per_step=1, dark_cents_per_person_step=4)
+    prices: Prices = Prices(per_step=True)
+    hours: Hours | None = None
+    picture: Picture | None = None
     areas: tuple[Area, ...] = Field(min_length=1, max_length=MAX_AREAS)
     doors: tuple[Door, ...] = Field(default=(), max_length=4 * MAX_AREAS)
     sensors: tuple[Sensor, ...] = Field(default=(), max_length=4 * MAX_AREAS)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _real_prices_without_a_rule(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and not {"cost", "prices"} & fields.keys():
+            return fields | {"prices": Prices()}
+        return fields
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -94,6 +103,32 @@ class Floor(Part):
     def lit(self) -> NDArray[np.intp]:
         """Positions of the areas whose light is controlled."""
         return np.flatnonzero([bool(area.light) for area in self.areas])
+
+    @property
+    def labels(self) -> list[str]:
+        """Each area's name for people."""
+        return [area.label for area in self.areas]
+
+    @property
+    def watts(self) -> Floats:
+        """Per lit area, what its lights draw."""
+        return np.array([self.prices.room_watts.get(self.areas[a].id, self.prices.watts) for a in self.lit])
+
+    @property
+    def kwh_per_step(self) -> Floats:
+        """Per lit area, the energy of one lit step."""
+        return self.watts / 1000 * self.step_seconds / 3600
+
+    @property
+    def dark_cents(self) -> float:
+        """What one person in the dark costs for one step."""
+        if self.prices.per_step:
+            return self.cost.dark_cents_per_person_step
+        return CENTS * self.prices.dark_hour * self.step_seconds / 3600
+
+    def light_cents(self, price: Floats) -> Floats:
+        """What a lit step costs, to broadcast over steps x lit areas. `price` is the step rule's."""
+        return price[:, None] if self.prices.per_step else CENTS * self.prices.kwh * self.kwh_per_step[None]
 
     @property
     def inside(self) -> Mask:
@@ -129,10 +164,14 @@ class Floor(Part):
             row[list(self.watched_by(self.sensors[i]))] = 1
         return matrix
 
+    def watched(self, *types: str) -> Mask:
+        """Which areas have a sensor of the given types."""
+        return np.asarray(self.watch_matrix(self.sensors_of(*types)).any(axis=0))
+
     def sensors_of(self, *types: str) -> list[int]:
         """Positions of the sensors of the given types."""
         return [i for i, sensor in enumerate(self.sensors) if sensor.type in types]
 
-    def with_sensor(self, sensor: Sensor) -> "Floor":
-        """The same floor with one more sensor, which comes last."""
-        return self.model_copy(update={"sensors": (*self.sensors, sensor)})
+    def changed(self, **fields: Any) -> "Floor":
+        """The floor with other values for these fields. Unlike `model_copy`, it forgets what was derived."""
+        return Floor.model_validate({name: getattr(self, name) for name in Floor.model_fields} | fields)

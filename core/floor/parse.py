@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.errors import InputError
+from core.floor import picture
 from core.floor.model import Floor, Sensor
 
 MAX_BYTES = 10 * 2**20
@@ -32,8 +33,10 @@ def parse_floor(data: bytes, file: str) -> Floor:
         raise InputError(first["msg"], _SEE, file=file, place=_path(first["loc"])) from None
     except (ValueError, RecursionError):
         raise InputError("It is not JSON text", "Save it as UTF-8", file=file) from None
-    for place, cause, remedy in _mistakes(floor):
+    for place, cause, remedy in mistakes(floor):
         raise InputError(cause, remedy, file=file, place=place)
+    if floor.picture:
+        return floor.model_copy(update={"picture": picture.checked(floor.picture, file)})
     return floor
 
 
@@ -49,7 +52,8 @@ def _path(location: tuple[Any, ...]) -> str:
     return "".join(step for step in steps if "-" not in step).lstrip(".")
 
 
-def _mistakes(floor: Floor) -> Iterator[Mistake]:
+def mistakes(floor: Floor) -> Iterator[Mistake]:
+    """Whatever makes a well-formed floor unusable."""
     seen: set[str] = set()
     ids = {"areas": [area.id for area in floor.areas], "sensors": [sensor.id for sensor in floor.sensors]}
     for group, names in ids.items():
@@ -65,6 +69,7 @@ def _mistakes(floor: Floor) -> Iterator[Mistake]:
         yield "areas", "No area has a light", 'Give each room to be switched a "light"'
     for i in floor.lit[~floor.inside[floor.lit]]:
         yield f"areas[{i}]", "The outside cannot have a light", 'Set its "light" to null'
+    yield from _unknown(floor, floor.prices.room_watts, "prices.room_watts", "Watts are given for")
     for i, door in enumerate(floor.doors):
         yield from _unknown(floor, door.between, f"doors[{i}]", "The door leads to")
         if door.between[0] == door.between[1]:

@@ -1,5 +1,6 @@
 """An occupancy dataset's tables: the document "floor", the list "days", and a frame "day/<name>" each.
 
+The floor's "prices" and "picture" are documents of their own, so that changing them retrains nothing.
 A frame's columns are named by sensor and area, so that a floor can gain either and keep its days.
 """
 
@@ -9,13 +10,28 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.floor.day import NOWHERE, Day
+from core.errors import InputError
+from core.floor.day import NOWHERE, Day, date_of
 from core.floor.model import Floor
 from core.store import Dataset, Draft
 
+RECORDS = ("floor", "day")
+"""The prefixes of the tables that models learn from."""
+_APART = ("prices", "picture")
+
 
 def load_floor(dataset: Dataset) -> Floor:
-    return Floor.model_validate(dataset.document("floor"))
+    """The floor; from a snapshot of the `RECORDS` alone, without its prices and picture."""
+    apart = {table: dataset.document(table) for table in _APART if table in dataset.parts}
+    return Floor.model_validate(dataset.document("floor") | apart)
+
+
+def save_floor(draft: Draft, floor: Floor) -> None:
+    document = floor.model_dump(mode="json")
+    for table in _APART:
+        draft.put_document(table, document.pop(table))
+    draft.put_document("floor", document)
+    draft.dataset = replace(draft.dataset, simulated=draft.dataset.simulated or floor.simulated)
 
 
 def day_names(dataset: Dataset) -> list[str]:
@@ -25,11 +41,24 @@ def day_names(dataset: Dataset) -> list[str]:
 
 def is_date(name: str) -> bool:
     """Whether a day is named by its date rather than after a file."""
-    return pd.notna(pd.to_datetime(name, format="%Y-%m-%d", errors="coerce"))
+    return date_of(name) is not None
+
+
+def steps_of(dataset: Dataset, name: str) -> int:
+    return len(_frame(dataset, name))
+
+
+def _frame(dataset: Dataset, name: str) -> pd.DataFrame:
+    frame = dataset.frame(f"day/{name}")
+    if frame is None:
+        raise InputError(
+            f"“{dataset.name}” has no day called “{name}”", f"Its last is “{day_names(dataset)[-1]}”"
+        )
+    return frame
 
 
 def load_day(dataset: Dataset, floor: Floor, name: str) -> Day:
-    return from_frame(floor, name, dataset.frame(f"day/{name}"))
+    return from_frame(floor, name, _frame(dataset, name))
 
 
 def save(draft: Draft, floor: Floor, days: Sequence[Day]) -> None:
@@ -41,8 +70,7 @@ def save(draft: Draft, floor: Floor, days: Sequence[Day]) -> None:
         draft.put_frame(f"day/{day.name}", to_frame(floor, day))
     names = list(dict.fromkeys([*names, *(day.name for day in days)]))
     draft.put_document("days", sorted(names, key=lambda name: name if is_date(name) else ""))
-    draft.dataset = replace(draft.dataset, simulated=draft.dataset.simulated or floor.simulated)
-    draft.put_document("floor", floor.model_dump(mode="json"))
+    save_floor(draft, floor)
 
 
 def merged(floor: Floor, pieces: Sequence[Day]) -> Day:
@@ -90,6 +118,7 @@ def from_frame(floor: Floor, name: str, frame: pd.DataFrame) -> Day:
     for i in floor.sensors_of("robot"):
         if (places := frame.get(f"place {floor.sensors[i].id}")) is not None:
             day.places[:, i] = places.map(floor.index).fillna(NOWHERE)
+            day.readings[day.places[:, i] == NOWHERE, i] = np.nan  # in a room that has been removed
     if floor.cost.price_column:
         day.price[:] = frame["price"]
     return day
