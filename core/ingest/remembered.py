@@ -11,6 +11,7 @@ import orjson
 from core import store
 from core.errors import InputError
 from core.ingest.files import File
+from core.ingest.occupancy.naming import looks_like_occupancy
 from core.ingest.options import Options
 from core.ingest.reading import read_tables
 from core.ingest.report import Layout, Report
@@ -44,7 +45,9 @@ def likely_kind(files: Sequence[File], layout: Layout) -> Kind:
     if any(unit.quantity != "other" for unit in units):
         return "meters"
     texts = [*headings, *(cell for row in layout.rows for cell in row)]
-    return "air" if any(vocabulary("air").role(text) in _POLLUTANTS for text in texts) else "meters"
+    if any(vocabulary("air").role(text) in _POLLUTANTS for text in texts):
+        return "air"
+    return "occupancy" if looks_like_occupancy(layout) else "meters"
 
 
 def recall(headings: Sequence[str], dataset: str = "") -> tuple[Kind, dict[str, Any]] | None:

@@ -8,17 +8,23 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.floor import NOWHERE, NUMERIC_TYPES, Floor
+from core.floor import NOWHERE, NUMERIC_TYPES, SENSOR_LABELS, Floor
 from core.floor.parse import suggestion
-from core.ingest.numbers import is_numeric, read_numbers
+from core.ingest.numbers import is_number, is_numeric, read_numbers
 from core.ingest.table import MISSING, Column, Table
 from core.ingest.vocabulary import plain, words
 
 MOST_PEOPLE = 100_000
-_MOTION = {
-    word: float(kind == "motion") for kind, listed in words("occupancy")["lists"].items() for word in listed
-}
+_LISTS = words("occupancy")["lists"]
+_STATES = {plain(word): 1.0 for word in _LISTS["people_in"] + _LISTS["on"]}
+_STATES |= {plain(word): 0.0 for word in _LISTS["people_out"] + _LISTS["off"]}
+SILENT = MISSING | set(_LISTS["silent"])
 _ROBOT = re.compile(r"[(\[]?\s*['\"]?(.+?)['\"]?\s*[,;:]\s*(\d{1,5}|None)(?:\.0)?\s*[)\]]?")
+
+
+def state_of(text: str) -> float:
+    """1 or 0 for words such as “on” and “no motion”, and NaN for anything else."""
+    return np.nan if is_number(text) and text not in ("0", "1") else _STATES.get(plain(text), np.nan)
 
 
 class Cells:
@@ -32,6 +38,7 @@ class Cells:
     def _sensor(self, column: Column, kind: str) -> tuple[Floats, NDArray[np.int16]]:
         """Readings, and the areas that a robot gave them from."""
         self.table.use(column, "sensor")
+        self.table.account(column, f"Sensor: {SENSOR_LABELS[kind].lower()}", "The floor names it.")
         if kind == "robot":
             return self._robot(column)
         if kind == "motion":
@@ -42,19 +49,20 @@ class Cells:
 
     def _count(self, column: Column) -> Floats:
         self.table.use(column, "count")
+        self.table.account(column, "True head count", "The floor has an area of this name.")
         return self._people(column)
 
     def _people(self, column: Column) -> Floats:
         values = read_numbers(self.table, column)
         wrong = (values < 0) | (values > MOST_PEOPLE)
-        self.table.set_aside(np.flatnonzero(wrong), f"“{column.heading}” is no number of people")
+        self.table.lose(np.flatnonzero(wrong), f"“{column.heading}” is no number of people", column)
         return np.where(wrong, np.nan, np.rint(values))
 
     def _motion(self, column: Column) -> Floats:
         if is_numeric(column):
             return np.minimum(self._people(column), 1)
         codes, texts = column.labels
-        values = np.array([_MOTION.get(plain(text), np.nan) for text in texts])
+        values = np.array([state_of(text) for text in texts])
         self._unreadable(column, values, "“motion” or “no motion”, or 1 or 0")
         return values[codes]
 
@@ -77,7 +85,7 @@ class Cells:
     def _unreadable(self, column: Column, values: Floats, expected: str) -> None:
         """A few cells that make no sense count as silence; a column of them is a mistake."""
         codes, texts = column.labels
-        filled = np.array([text.lower() not in MISSING and "None" not in text for text in texts])
+        filled = np.array([text.lower() not in SILENT and "None" not in text for text in texts])
         filled = filled[codes] & self.table.usable
         rows = np.flatnonzero(filled & np.isnan(values)[codes])
         if len(rows) > max(filled.sum() / 20, 1):

@@ -9,10 +9,11 @@ from core.errors import InputError
 from core.floor import Day, Floor
 from core.floor.parse import suggestion
 from core.floor.storage import silent_day
+from core.ingest.clock import is_newest_first
 from core.ingest.numbers import read_numbers
 from core.ingest.occupancy.cells import Cells
 from core.ingest.options import WrongTable
-from core.ingest.stamps import Stamps, read_stamps
+from core.ingest.stamps import Stamps
 from core.ingest.table import Column, Part, Rows, Table
 from core.ingest.vocabulary import plain, vocabulary
 from core.times import DAY
@@ -20,9 +21,9 @@ from core.times import DAY
 _UNNAMED = re.compile(r"Column \d+")
 
 
-def read_pieces(table: Table, floor: Floor) -> list[tuple[str, Day]]:
+def read_pieces(table: Table, stamps: Stamps, floor: Floor) -> list[tuple[str, Day]]:
     """Per file and date, the file's name and its rows, as a `Day` that may have gaps."""
-    stamps, cells, pieces = read_stamps(table, need_dates=False), Cells(table, floor), []
+    cells, pieces = Cells(table, floor), []
     price = _price(table, floor)
     for part, _, rows in table.groups():
         sensors, areas = _columns(table, floor, part)
@@ -37,11 +38,12 @@ def read_pieces(table: Table, floor: Floor) -> list[tuple[str, Day]]:
             whole.counts[:, i] = cells.count(column)[rows]
         if price is not None:
             whole.price[:] = price[rows]
-        pieces += [(part.name, day) for day in (_by_date(whole) if stamps.dated else [whole])]
+        pieces += [(part.name, day) for day in (by_date(whole) if stamps.dated else [whole])]
     return pieces
 
 
-def _by_date(whole: Day) -> list[Day]:
+def by_date(whole: Day) -> list[Day]:
+    """Steps whose clock counts from 1970, cut at each midnight."""
     dates, firsts = np.unique(whole.clock // DAY, return_index=True)
     days = (whole[first:end] for first, end in zip(firsts, [*firsts[1:], len(whole)], strict=True))
     return [
@@ -55,6 +57,7 @@ def _price(table: Table, floor: Floor) -> np.ndarray | None:
     if column is None:
         return None
     table.use(column, "price")
+    table.account(column, "Price of light", "The floor names it.")
     return read_numbers(table, column)
 
 
@@ -84,11 +87,15 @@ def _names(file: str, part: Part) -> bool:
 
 
 def _check_unknown(table: Table, floor: Floor, part: Part, known: set[Column]) -> None:
-    for column in [] if floor.ignore_other_columns else table.columns:
+    for column in table.columns:
         aside = table.role(column, vocabulary("occupancy")) in ("row", "ignore") or _UNNAMED.fullmatch(
             column.heading
         )
-        if not (aside or column in known or column.heading in table.layout.roles):
+        if column in known or column.heading in table.layout.roles:
+            continue
+        if aside or floor.ignore_other_columns:
+            table.account(column, "Not used", "The floor does not name it.")
+        else:
             ids = [*floor.index, *(sensor.id for sensor in floor.sensors)]
             remedy = f"Add it to the floor file, or skip it with --column “{column.heading}=ignore”"
             raise InputError(
@@ -101,9 +108,10 @@ def _check_unknown(table: Table, floor: Floor, part: Part, known: set[Column]) -
 
 def _on_steps(table: Table, stamps: Stamps, rows: Rows, step: int) -> tuple[Rows, np.ndarray]:
     """The rows, and their times rounded to whole steps."""
+    rows = rows[::-1] if is_newest_first(stamps.wall[rows]) else rows
     rows = _without_repeated_hour(table, stamps, rows, step)
     wall = stamps.wall[rows]
-    steps = np.rint((wall - wall[0]) / step).astype(np.int64) + wall[0] // step
+    steps = (wall - wall[0] + step // 2) // step + wall[0] // step
     if len(faults := np.flatnonzero(np.diff(steps) < 1)):
         before, now = (_shown(seconds, stamps.dated) for seconds in wall[faults[0] :][:2])
         cause, remedy = f"The times are out of order: {now} follows {before}", "Sort the rows, each time once"
