@@ -5,26 +5,38 @@ from itertools import pairwise
 
 import networkx as nx
 import numpy as np
+import shapely
 
-from core.floor import Day, Floor, storage
+from core.floor import Day, Floor, Prices, storage
+from core.floor.day import is_weekend
 from core.floor.parse import parse_floor
 from core.runtime import workspace
 from core.store import Draft
 
-DATES = [f"2025-03-{day:02}" for day in range(3, 8)]
+DATES = [f"2025-03-{day:02}" for day in range(1, 8)]  # a weekend, and then a working week
 OPENS, CLOSES = 7 * 3600 + 1800, 18 * 3600
-PEOPLE = 26
+PEOPLE, AT_WEEKENDS = 26, 3
+SQUARE_METRES = 1000
+WATTS_PER_SQUARE_METRE = 8
 FALSE_ALARM, DETECTION = 0.04, 0.92
 
 
 def simulate(draft: Draft) -> None:
     floor = parse_floor((workspace.SHIPPED / "occupancy/office41.json").read_bytes(), "office41.json")
+    floor = floor.changed(prices=Prices(room_watts=_watts(floor), dark_hour=0.3))
     office = Office(floor, PEOPLE, seed=41)
     days = [office.day(date) for date in DATES]
     backwards = floor.sensors_of("motion")[-1]  # for the page's sensor checks to find
     for day in days:
         day.readings[:, backwards] = 1 - day.readings[:, backwards]
     storage.save(draft, floor, days)
+
+
+def _watts(floor: Floor) -> dict[str, float]:
+    """By each room's size, in tens."""
+    sizes = {area.id: shapely.Polygon(area.polygon).area for area in floor.areas if area.polygon}
+    per_size = WATTS_PER_SQUARE_METRE * SQUARE_METRES / sum(sizes.values())
+    return {area.id: round(sizes[area.id] * per_size, -1) for area in floor.areas if area.light}
 
 
 class Office:
@@ -47,7 +59,8 @@ class Office:
             (self._step(hour), self.rng.choice(self.meeting_rooms))
             for hour in np.repeat([9.5, 11, 14, 15.5], len(self.meeting_rooms))
         ]
-        where = np.array([self._track(self._agenda(desk, meetings)) for desk in self.desks])
+        desks = self.desks[:AT_WEEKENDS] if is_weekend(name) else self.desks
+        where = np.array([self._track(self._agenda(desk, meetings)) for desk in desks])
         day = storage.silent_day(floor, name, self.clock)
         day.counts[:] = 0
         np.add.at(day.counts, (steps, where), 1)

@@ -14,12 +14,18 @@ TIMEOUT_SECONDS = 300
 
 @dataclass(frozen=True)
 class AlwaysOn(Model):
-    """Every light on, all day."""
+    """Every light on, all day or within the floor's hours; outside those, a room is lit only on motion."""
 
     floor: Floor
 
     def start(self) -> Tracker:
-        return lambda steps: Estimate(np.ones((len(steps), len(self.floor.areas))))
+        hours, timeout, sensed = self.floor.hours, Timeout(self.floor).start(), self.floor.watched("motion")
+
+        def track(steps: Day) -> Estimate:
+            kept_on = hours.covers(steps.clock, steps.weekend) if hours else np.ones(len(steps))
+            return Estimate(np.maximum(timeout(steps).occupied * sensed, kept_on[:, None]))
+
+        return track
 
 
 @dataclass(frozen=True)

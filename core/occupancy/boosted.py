@@ -1,38 +1,38 @@
 """The `boosted` model: LightGBM corrects the count filter's expected head counts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.floor import Day
-from core.occupancy.base import Estimate, Model, Tracker
+from core.floor import ROOM_TYPES, Day
+from core.occupancy.base import Estimate, Model, Tracker, on_first_steps
 from core.occupancy.cost import charged_counts, with_outages
-from core.occupancy.features import Features
-from core.occupancy.filter import CountFilter, Run
+from core.occupancy.features import Features, Rooms
+from core.occupancy.filter import CountFilter
+from core.occupancy.presence import to_learn_from
 from core.occupancy.schedule import slots
-from core.occupancy.simulate import simulate_day
 from core.runtime.progress import progress
 
 if TYPE_CHECKING:
     from lightgbm import Booster
 
-Arrays = tuple[np.ndarray, ...]
-
 LEAST = 0.005
 """Added to expected counts, so that the trees can raise one that the filter puts at zero."""
 MAX_ROWS = 700_000
-SIMULATED_DAYS = 8
-"""Fewer real days than this are made up to it with days drawn from the filter."""
-FEWEST_TREES, TREES_PER_DAY, MOST_TREES = 40, 10, 250
+MANY_DAYS = 4
+"""With fewer counted days, the trees would learn rooms and hours by heart. They then see neither, and
+correct only the rooms that have a sensor of their own."""
+FEWEST_TREES, TREES_PER_DAY, MOST_TREES = 150, 25, 250
 MOST_LOOKUPS = 3_500_000
-"""Trees times a day's steps times lit areas: it keeps a replay quick."""
+"""Trees times a day's steps times rooms: it keeps a replay quick."""
 PARAMETERS = {
     "objective": "poisson",
     "poisson_max_delta_step": 0.1,
-    "learning_rate": 0.08,
-    "num_leaves": 12,
+    "learning_rate": 0.1,
+    "num_leaves": 8,
+    "extra_trees": True,
     "min_data_in_leaf": 100,
     "lambda_l2": 100.0,
     "feature_fraction": 0.5,
@@ -45,68 +45,64 @@ PARAMETERS = {
 
 @dataclass(frozen=True)
 class Boosted(Model):
-    """One Poisson model for all lit areas, starting from the filter's logarithm."""
+    """One Poisson model for all the `rooms`, starting from the filter's logarithm."""
 
     base: CountFilter
     trees: "Booster"
-    by_the_clock: bool
+    rooms: Rooms
+    many_days: bool
 
     def start(self) -> Tracker:
-        describe, lit = _describer(self.base, self.by_the_clock), self.base.floor.lit
+        return on_first_steps(self._begin)
+
+    def _begin(self, first: Day) -> Tracker:
+        features = Features(self.base.on(first), self.rooms, self.many_days)
 
         def track(steps: Day) -> Estimate:
-            occupied, people, table = describe(steps)
+            estimate, table = features(steps)
+            assert estimate.people is not None
+            people = estimate.people.copy()
             factor = np.exp(self.trees.predict(table, raw_score=True)).reshape(len(steps), -1)
-            people[:, lit] = (people[:, lit] + LEAST) * factor
-            occupied[:, lit] = 1 - (1 - occupied[:, lit]) ** factor
-            return Estimate(occupied, people)
+            people[:, self.rooms] = (people[:, self.rooms] + LEAST) * factor
+            return estimate.corrected(people)
 
         return track
 
 
-def _describer(base: CountFilter, by_the_clock: bool) -> Callable[[Day], Arrays]:
-    """Like a tracker, but gives the filter's estimate and a row of features per step and area."""
-    run, features = Run(base), Features(base, by_the_clock)
-
-    def describe(steps: Day) -> Arrays:
-        out = run.advance(steps)
-        people = base.people(steps, out)
-        return out.occupied, people, features(steps, out, people).T
-
-    return describe
-
-
 def train_boosted(base: CountFilter, days: Sequence[Day]) -> Model:
-    """Fit the trees to the days' true counts. With nobody counted, this is the filter."""
+    """Fit the trees to true counts, or else to evident presence. With neither, this is the filter."""
     import lightgbm
 
     floor = base.floor
+    days = [to_learn_from(floor, day) for day in days]
     counted = [day for day in days if np.isfinite(day.counts[:, floor.lit]).any()]
-    if not counted:
+    many_days = len(counted) >= MANY_DAYS
+    rooms = floor.lit[many_days | floor.watched(*ROOM_TYPES)[floor.lit]]
+    if not (counted and len(rooms)):
         return base
-    per_day = len(floor.lit) * max(map(len, counted))
-    wanted = min(SIMULATED_DAYS, MAX_ROWS // per_day) - len(counted) if floor.doors else 0
-    longest = max(counted, key=len)
-    lessons = counted + [simulate_day(base, longest, seed) for seed in range(wanted)]
-    share = MAX_ROWS / (len(floor.lit) * sum(map(len, lessons)))
-    by_the_clock = len(counted) >= SIMULATED_DAYS  # with fewer days, the trees would learn them by heart
-    parts = [_examples(base, by_the_clock, day, share, seed) for seed, day in enumerate(lessons)]
+    share = MAX_ROWS / (len(rooms) * sum(map(len, counted)))
+    parts = [
+        _examples(Features(base.on(day), rooms, many_days), day, share, seed)
+        for seed, day in enumerate(counted)
+    ]
     progress("Growing the trees", 0.8)
     table, truth, start = map(np.concatenate, zip(*parts, strict=True))
     if not truth.any():
         return base
     # Crowded rooms are lit anyway: spend the trees on the doubtful ones.
     data = lightgbm.Dataset(table, truth, weight=1 / (1 + start) ** 2, init_score=np.log(start))
-    trees = max(FEWEST_TREES, min(TREES_PER_DAY * len(counted), MOST_LOOKUPS // per_day, MOST_TREES))
-    return Boosted(base, lightgbm.train(PARAMETERS, data, trees), by_the_clock)
+    affordable = MOST_LOOKUPS // (len(rooms) * max(map(len, counted)))
+    trees = max(FEWEST_TREES, min(TREES_PER_DAY * len(counted), affordable, MOST_TREES))
+    return Boosted(base, lightgbm.train(PARAMETERS, data, trees), rooms, many_days)
 
 
-def _examples(base: CountFilter, by_the_clock: bool, day: Day, share: float, seed: int) -> Arrays:
-    """Features, true count and the filter's count, for a share of the day's steps and lit areas."""
-    floor = base.floor
-    _, people, table = _describer(base, by_the_clock)(with_outages(floor, day, seed + 1).without_counts())
-    truth = charged_counts(floor, day.counts)[:, floor.lit]
+def _examples(features: Features, day: Day, share: float, seed: int) -> tuple[np.ndarray, ...]:
+    """Features, true count and the filter's count, for a share of the day's steps and rooms."""
+    floor = features.floor
+    estimate, table = features(with_outages(floor, day, seed + 1).without_counts())
+    assert estimate.people is not None
+    truth = charged_counts(floor, day.counts)[:, features.rooms]
     # In a rush the filter repeats the training days, so it looks better there than it is.
-    truth[base.schedule.rush[slots(floor, day.clock)]] = np.nan
+    truth[features.model.schedule.rush[slots(floor, day.clock)]] = np.nan
     rows = np.isfinite(truth.ravel()) & (np.random.default_rng(seed).random(truth.size) < share)
-    return table[rows], truth.ravel()[rows], people[:, floor.lit].ravel()[rows] + LEAST
+    return table[rows], truth.ravel()[rows], estimate.people[:, features.rooms].ravel()[rows] + LEAST

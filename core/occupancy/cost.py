@@ -12,19 +12,26 @@ from core.floor import Day, Floor
 
 @dataclass(frozen=True)
 class Bill:
-    """Cents, as steps x lit areas."""
+    """Cents, and the energy that the electricity pays for, as steps x lit areas."""
 
     electricity: Floats
     discomfort: Floats
+    kwh: Floats
 
     @property
     def total(self) -> float:
         """Cents for the whole day."""
         return float(self.electricity.sum() + self.discomfort.sum())
 
-    def for_all_areas(self) -> "Bill":
-        """The same bill, with all areas as one."""
-        return Bill(self.electricity.sum(axis=1, keepdims=True), self.discomfort.sum(axis=1, keepdims=True))
+    def summed(self, axis: int) -> "Bill":
+        """The same bill, with all steps (0) or all areas (1) as one."""
+        return Bill(
+            *(part.sum(axis, keepdims=True) for part in (self.electricity, self.discomfort, self.kwh))
+        )
+
+    def of(self, rooms: Mask) -> "Bill":
+        """The part of it for some of the lit areas."""
+        return Bill(self.electricity[:, rooms], self.discomfort[:, rooms], self.kwh[:, rooms])
 
     def running(self) -> tuple[Floats, Floats]:
         """Electricity and discomfort so far, at each step."""
@@ -44,15 +51,17 @@ def bill(floor: Floor, day: Day, lights: Mask, expected: Floats | None = None) -
 
     The last step's decision is not charged, and rooms are dark until the first takes effect.
     """
-    lag, rate = floor.cost.action_lag_steps, floor.cost.dark_cents_per_person_step
+    lag, rate = floor.cost.action_lag_steps, floor.dark_cents
     people = charged_counts(floor, day.counts)
     if expected is not None:
         people = np.where(np.isnan(people), expected, people)
-    electricity = lights * day.price[:, None]
+    electricity = lights * floor.light_cents(day.price)
+    kwh = lights * floor.kwh_per_step
     discomfort = ~lights * rate * people[:, floor.lit]
-    electricity[-max(lag, 1) :] = discomfort[-max(lag, 1) :] = 0
+    for part in (electricity, discomfort, kwh):
+        part[-max(lag, 1) :] = 0
     discomfort[0] += rate * np.nansum(day.counts[:lag, floor.lit], axis=0)
-    return Bill(electricity, discomfort)
+    return Bill(electricity, discomfort, kwh)
 
 
 def with_outages(floor: Floor, day: Day, seed: int = 0) -> Day:

@@ -1,53 +1,58 @@
-"""What the trees see of each lit area: the filter's belief and the recent past, never the future."""
+"""What the trees see of each room: the filter's belief and the recent past, never the future."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats
 from core.floor import NOWHERE, NUMERIC_TYPES, Day
-from core.occupancy.filter import CountFilter
+from core.occupancy.base import Estimate
+from core.occupancy.filter import CountFilter, Run
 from core.occupancy.running_summaries import Memory
 from core.occupancy.schedule import slots
-from core.occupancy.state import Output
 
+Rooms = NDArray[np.intp]
 MEMORIES = (2, 10, 100)
 """Steps over which signals are averaged."""
 
 
 class Features:
-    """The features of one day in progress; `by_the_clock` adds the time of day."""
+    """One day in progress. With `many_days`, the features also tell which room and what time it is."""
 
-    def __init__(self, model: CountFilter, by_the_clock: bool) -> None:
+    def __init__(self, model: CountFilter, rooms: Rooms, many_days: bool) -> None:
         from scipy.sparse import csr_array
 
         self.model, self.floor, self.memory = model, model.floor, Memory()
-        self.by_the_clock = by_the_clock
+        self.rooms, self.many_days, self.run = rooms, many_days, Run(model)
         net, size = model.net, len(model.floor.areas)
         indoor = net.tracked & net.tracked[np.arange(len(net.source)) ^ 1]
         doors = net.source[indoor], net.target[indoor]
         near = csr_array((np.ones(indoor.sum()), doors), (size, size))
         far = ((near @ near) > 0).astype(float)
         far.setdiag(0)
-        self.rings = near[:, self.floor.lit], far[:, self.floor.lit]
+        self.rings = near[:, self.rooms], far[:, self.rooms]
 
-    def __call__(self, steps: Day, out: Output, people: Floats) -> NDArray[np.float32]:
-        """Features x (steps x lit areas)."""
-        lit, slot = self.floor.lit, slots(self.floor, steps.clock)
+    def __call__(self, steps: Day) -> tuple[Estimate, NDArray[np.float32]]:
+        """The filter's estimate for the next steps, and a row of features for each step and room."""
+        lit, slot = self.rooms, slots(self.floor, steps.clock)
+        out = self.run.advance(steps)
+        estimate = self.model.estimate(steps, out)
+        assert estimate.people is not None
         news = out.mean - self.memory.previous("ahead", out.ahead)
-        own = [people, out.mean, out.variance, out.occupied, people - out.mean, news]
+        own = [estimate.people, out.mean, out.variance, out.occupied, estimate.people - out.mean, news]
         columns = [values[:, lit] for values in own]
-        columns += [self.model.mean[lit], self.rings[0].sum(axis=0), self.model.rates.level[slot, None]]
+        if self.many_days:
+            columns += [self.model.mean[lit], self.rings[0].sum(axis=0), np.array(float(steps.weekend))]
+            columns += [self.model.rates.level[slot, None], slot[:, None].astype(float)]
         columns += [out.mean @ self.rings[0], news @ self.rings[0], news @ self.rings[1]]
         for memory in MEMORIES:
             recent = self.memory.averaged("news", news, memory)
             columns += [recent[:, lit], recent @ self.rings[0], recent @ self.rings[1]]
             columns.append(self.memory.averaged("mean", out.mean[:, lit], memory))
-        columns += [slot[:, None].astype(float)] * self.by_the_clock
         columns += self._robots(steps) + self._sensors(steps)
         table = np.empty((len(columns), len(steps), len(lit)), np.float32)
         for row, column in zip(table, columns, strict=True):
             row[:] = column
-        return table.reshape(len(columns), -1)
+        return estimate, table.reshape(len(columns), -1).T
 
     def _robots(self, steps: Day) -> list[Floats]:
         """The last count by a robot, and its age."""
@@ -55,7 +60,7 @@ class Features:
         for robot in self.floor.sensors_of("robot"):
             there = np.flatnonzero(steps.places[:, robot] != NOWHERE)
             seen[there, steps.places[there, robot]] = steps.readings[there, robot]
-        seen, clock = seen[:, self.floor.lit], steps.clock[:, None]
+        seen, clock = seen[:, self.rooms], steps.clock[:, None]
         when = self.memory.held("robot time", np.where(np.isnan(seen), np.nan, clock))
         return [self.memory.held("robot count", seen), clock - when]
 
@@ -66,7 +71,7 @@ class Features:
             if not (sensors := floor.sensors_of(kind)):
                 continue
             watches, read = (
-                floor.watch_matrix(sensors)[:, floor.lit],
+                floor.watch_matrix(sensors)[:, self.rooms],
                 steps.readings[:, sensors].astype(float),
             )
             if kind in NUMERIC_TYPES:

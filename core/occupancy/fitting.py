@@ -10,8 +10,11 @@ from core.floor import Day, Floor, joined
 from core.occupancy.filter import CountFilter, Run
 from core.occupancy.movement import STAY_SECONDS, Moves, default_moves, learn_moves
 from core.occupancy.network import network
+from core.occupancy.pattern import learn_pattern
+from core.occupancy.presence import to_learn_from
+from core.occupancy.response import Response
 from core.occupancy.schedule import Schedule, learn_schedule, slots
-from core.occupancy.sensors import Response, door_response, known_counts, learn_responses
+from core.occupancy.sensors import door_response, known_counts, learn_responses
 from core.occupancy.state import AGES, FLOW, Rates
 from core.runtime.progress import progress
 
@@ -25,21 +28,31 @@ ROUNDS = 4
 
 
 def train_filter(floor: Floor, days: Sequence[Day]) -> CountFilter:
+    """Learn the sensors from all days, and movement and hours from weekdays and weekends apart."""
+    days = [to_learn_from(floor, day) for day in days]
+    weekdays, weekends = ([day for day in days if day.weekend == kind] for kind in (False, True))
+    model = _fitted(*_first_guess(floor, days), weekdays or weekends)
+    if not (weekdays and weekends):
+        return model
+    quiet = _fitted(*_first_guess(floor, weekends, model), weekends, calibrate=False)
+    return replace(model, weekend=quiet)
+
+
+def _fitted(model: CountFilter, default: Moves, days: Sequence[Day], calibrate: bool = True) -> CountFilter:
     """Learn by EM: infer the flows between areas, refit the rates to them, and repeat."""
-    steps = joined(days)
-    model, default = _first_guess(floor, steps)
+    floor, steps = model.floor, joined(days)
     counters = np.isin(np.arange(len(floor.sensors)), floor.sensors_of("door_counter"))
     for done in range(ROUNDS):
         progress("Learning how people move", done / ROUNDS)
         # With true counts, only the last round hears the door counters: the others calibrate them.
-        calibrating = done < ROUNDS - 1 and steps.has_counts
+        calibrating = calibrate and done < ROUNDS - 1 and steps.has_counts
         heard = [day.silenced(np.broadcast_to(counters & calibrating, day.readings.shape)) for day in days]
         outs = [Run(model).advance(day, with_counts=True) for day in heard]
         mean, flow = np.vstack([out.mean for out in outs]), np.vstack([out.flow for out in outs])
         model = _refitted(model, default, days, mean, flow)
         if calibrating:
             model = replace(model, responses=_calibrated(model, steps, flow))
-    return model
+    return replace(model, pattern=learn_pattern(floor, days, model.schedule.rush))
 
 
 def _refitted(
@@ -65,19 +78,24 @@ def _refitted(
     return replace(model, rates=rates, schedule=schedule, mean=usual)
 
 
-def _first_guess(floor: Floor, steps: Day) -> tuple[CountFilter, Moves]:
-    """Learned sensors, and the same movement everywhere at all hours."""
+def _first_guess(
+    floor: Floor, days: Sequence[Day], like: CountFilter | None = None
+) -> tuple[CountFilter, Moves]:
+    """Sensors as learned, or as `like` has them, and the same movement everywhere at all hours."""
+    steps = joined(days)
     net, known = network(floor), known_counts(floor, steps)
     people = np.nansum(known, axis=0) + DEFAULT_STEPS * DEFAULT_PEOPLE
     mean = floor.inside * people / (np.isfinite(known).sum(axis=0) + DEFAULT_STEPS)
     capacity = min(int(np.nanmax(known[:, floor.inside], initial=8)) + 4, MAX_COUNT)
+    capacity = len(like.rates.surprise) if like else capacity
     surprise = 1 / np.arange(1, capacity + 1) ** 2
     surprise *= floor.step_seconds / SURPRISE_SECONDS / surprise.sum()
     moves, still = default_moves(net, mean, _restlessness(floor, steps, mean)), np.zeros(floor.steps_per_day)
     rates = Rates(*moves.hazards(net), 0 * moves.leave, still + 1, still, still, still == 0, TRUST, surprise)
-    schedule = Schedule(still + mean.sum(), still, np.tile(mean, (len(still), 1)), still > 0)
-    responses = tuple(learn_responses(floor, steps, capacity + 2 * FLOW))
-    return CountFilter(floor, net, rates, responses, schedule, mean), moves
+    usual = np.tile(mean, (len(still), 1))
+    schedule = Schedule(still + mean.sum(), still, usual, np.minimum(usual, 1), 0 * usual, 1, still > 0)
+    responses = like.responses if like else tuple(learn_responses(floor, days, capacity + 2 * FLOW))
+    return CountFilter(floor, net, rates, responses, schedule, mean, np.ones_like(usual)), moves
 
 
 def _restlessness(floor: Floor, steps: Day, mean: Floats) -> float:

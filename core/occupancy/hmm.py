@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from core.arrays import Floats
-from core.floor import NUMERIC_TYPES, Day, Floor, joined
+from core.floor import NUMERIC_TYPES, ROOM_TYPES, Day, Floor, joined
 from core.occupancy.base import Estimate, Model, Tracker
 from core.occupancy.network import outward
 from core.occupancy.running_summaries import Memory
@@ -154,7 +154,7 @@ def _structure(floor: Floor, steps: Day) -> dict[int, tuple[Clue, ...]]:
 def _visiting_order(floor: Floor, steps: Day) -> list[int]:
     """Outward from the areas whose own sensors tell most about them."""
     merit: dict[int, float] = {}
-    for i in floor.sensors_of("motion", "camera", *NUMERIC_TYPES):
+    for i in floor.sensors_of(*ROOM_TYPES):
         (area,) = floor.watched_by(floor.sensors[i])
         pairs = pd.DataFrame({"read": steps.readings[:, i], "occupied": steps.counts[:, area].clip(max=1)})
         merit[area] = max(merit.get(area, 0), np.nan_to_num(abs(pairs.corr().iat[0, 1])))

@@ -13,6 +13,7 @@ from core.occupancy.boosted import train_boosted
 from core.occupancy.filter import CountFilter
 from core.occupancy.fitting import train_filter
 from core.occupancy.hmm import DEFAULT_ALPHA, train_hmm
+from core.occupancy.presence import in_hindsight
 
 MODELS = {
     "boosted": "Refined head counts",
@@ -51,5 +52,5 @@ def train(
 
 def _labelled(base: CountFilter, day: Day) -> Day:
     """The day with the filter's yes or no where nobody counted."""
-    guess = base.replay(day).occupied > 0.5
+    guess = in_hindsight(base.floor, day, base.replay(day)).occupied > 0.5
     return replace(day, counts=np.where(np.isnan(day.counts), guess, day.counts).astype(np.float32))

@@ -33,7 +33,8 @@ class Plan:
 def draw_plan(floor: Floor) -> Plan:
     outlines = [np.array(area.polygon, float) if area.polygon else None for area in floor.areas]
     missing = [a for a in np.flatnonzero(floor.inside).tolist() if outlines[a] is None]
-    drawn = np.vstack([outline for outline in outlines if outline is not None] or [np.zeros(2)])
+    sheet = [np.array([[0, 0], [floor.picture.width, floor.picture.height]])] if floor.picture else []
+    drawn = np.vstack([outline for outline in (*outlines, *sheet) if outline is not None] or [np.zeros(2)])
     cell = max(np.ptp(drawn, axis=0).max(), 1) / (np.sqrt(len(floor.areas)) + 1)
     for area, spot in zip(missing, _schematic(floor, missing), strict=True):
         outlines[area] = (spot + BOX + [1, 0.5]) * cell + [drawn[:, 0].max(), drawn[:, 1].min()]

@@ -11,19 +11,19 @@ class Memory:
     def __init__(self) -> None:
         self.last: dict[str, Floats] = {}
 
-    def averaged(self, name: str, values: Floats, steps: int) -> Floats:
-        """The exponential moving average down each column."""
+    def averaged(self, name: str, values: Floats, steps: int, first: float | None = None) -> Floats:
+        """The exponential moving average down each column, from `first` or else from the first row."""
         from scipy.signal import lfilter
 
         name, keep = f"{name} over {steps}", 1 - 1 / steps
-        before = keep * self.last.get(name, values[:1])
+        before = keep * self.last.get(name, values[:1] if first is None else np.full_like(values[:1], first))
         result: Floats = lfilter([1 - keep], [1, -keep], values, axis=0, zi=before)[0]
         self.last[name] = result[-1:]
         return result
 
-    def previous(self, name: str, values: Floats) -> Floats:
+    def previous(self, name: str, values: Floats, first: float = 0) -> Floats:
         """Each row's predecessor."""
-        before = self.last.get(name, np.zeros_like(values[:1]))
+        before = self.last.get(name, np.full_like(values[:1], first))
         self.last[name] = values[-1:]
         return np.vstack([before, values[:-1]])
 

@@ -8,8 +8,9 @@ from core.arrays import Floats, Ints, Mask
 from core.floor import Floor
 
 RUSH_SECONDS = 150
-RUSH_SHARE = 0.2
-"""A rush: this share of the peak head count comes or goes within `RUSH_SECONDS` either way."""
+RUSH_SHARE, RUSH_PEOPLE = 0.2, 3
+"""A rush: over this share of the peak head count, and of people, come or go within `RUSH_SECONDS`."""
+STRAGGLE_SECONDS, MOST_STRAGGLERS = 1800, 4
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,18 @@ class Schedule:
     Attributes:
         people: The floor's head count, taken to rise to one peak and then to fall.
         spread: Its variance about that, infinite if it was never counted.
-        usual: Time x areas, the mean head count.
+        usual, occupied: Time x areas, the mean head count, and how often anybody is in.
+        stragglers: Time x areas, the people who have just gone home, were they held up at the exits.
+        days: How many days it was learned from.
         rush: Whether a crowd is coming or going.
     """
 
     people: Floats
     spread: Floats
     usual: Floats
+    occupied: Floats
+    stragglers: Floats
+    days: int
     rush: Mask
 
     @property
@@ -75,9 +81,24 @@ def learn_schedule(floor: Floor, slot: Ints, counts: Floats) -> Schedule:
     # An empty floor before the first reading, so that a day which starts with a crowd is a rush.
     around = np.pad(np.where(np.arange(len(people)) < slot.min(), 0, people), reach, mode="edge")
     change = around[2 * reach :] - around[: len(people)]
+    occupied = by_time_of_day(slot, np.minimum(counts, 1), floor.steps_per_day)
+    usual, occupied = (
+        uniform_filter1d(v, reach // 4 * 2 + 1, axis=0, mode="nearest") for v in (usual, occupied)
+    )
     return Schedule(
         people=people,
         spread=uniform_filter1d(spread, 4 * reach + 1, mode="nearest"),
-        usual=uniform_filter1d(usual, reach // 4 * 2 + 1, axis=0, mode="nearest"),
-        rush=np.abs(change) > RUSH_SHARE * people.max(),
+        usual=usual,
+        occupied=occupied,
+        stragglers=_stragglers(floor, people),
+        days=int(np.bincount(slot).max()),
+        rush=np.abs(change) > max(RUSH_SHARE * people.max(), RUSH_PEOPLE),
     )
+
+
+def _stragglers(floor: Floor, people: Floats) -> Floats:
+    inside = floor.inside
+    exits = inside & [not inside[list(near)].all() for near in floor.neighbours]
+    earlier = people[np.maximum(np.arange(len(people)) - STRAGGLE_SECONDS // floor.step_seconds, 0)]
+    gone = np.maximum(earlier - people, 0) / max(exits.sum(), 1)
+    return np.outer(np.minimum(gone, MOST_STRAGGLERS), exits)

@@ -1,44 +1,24 @@
 """What each sensor reads given the head count: stated defaults, corrected by what was seen."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats
-from core.floor import NOWHERE, NUMERIC_TYPES, Day, Floor
+from core.floor import NOWHERE, NUMERIC_TYPES, Day, Floor, joined
+from core.occupancy.levels import level_response
+from core.occupancy.response import DEFAULT_WEIGHT, Response, bell, edges_of, known_pairs, tally, trails
+from core.occupancy.running_summaries import Memory
 
 FALSE_ALARM, DETECTION = 0.05, 0.9
 COUNT_NOISE = {"camera": 0.6, "robot": 0.3}
 DOOR_DETECTION, DOOR_EXTRA = 0.9, 0.01
-# Rise for the first person, noise, and seconds after which a reading is news again.
-NUMERIC_DEFAULTS = {
-    "co2": (20.0, 70.0, 1800.0),
-    "sound": (1.0, 5.0, 900.0),
-    "wifi": (0.5, 1.0, 600.0),
-    "numeric": (0.0, 1.0, 900.0),
-}
-DEFAULT_WEIGHT = 4.0
-"""The defaults count as this many observations."""
 WILD = 1e-4
 """The chance of a reading that has nothing to do with the room."""
-CROWDS = np.array([1, 2, 3, 5, 9, 17])
-
-
-@dataclass(frozen=True)
-class Response:
-    """`likelihood[k, n]` is the weight of a reading nearest to `values[k]`, given n people."""
-
-    values: Floats
-    likelihood: Floats
-
-    def bins(self, readings: NDArray[np.floating]) -> NDArray[np.intp]:
-        """The row of `likelihood` for each reading."""
-        return np.searchsorted(_edges(self.values), readings)
-
-
-def _edges(values: Floats) -> Floats:
-    return (values[:-1] + values[1:]) / 2
+HOLD_EVIDENCE = 6.0
+"""The gain in log-likelihood that shows a motion sensor's reading to depend on its last."""
 
 
 def known_counts(floor: Floor, day: Day) -> NDArray[np.float32]:
@@ -59,23 +39,23 @@ def counts_seen_by(floor: Floor, day: Day, sensor: int, known: NDArray[np.float3
     return np.where(places == NOWHERE, np.nan, day.counts[np.arange(len(day)), places]).astype(float)
 
 
-def learn_responses(floor: Floor, steps: Day, width: int) -> list[Response]:
+def learn_responses(floor: Floor, days: Sequence[Day], width: int) -> list[Response]:
     """Each sensor's response to counts below `width`. Door counters keep their default."""
+    steps, responses = joined(days), []
     known = known_counts(floor, steps)
-    responses = []
     for i, sensor in enumerate(floor.sensors):
         if sensor.type == "door_counter":
             responses.append(door_response(width))
             continue
-        readings, counts = steps.readings[:, i].astype(float), counts_seen_by(floor, steps, i, known)
-        both = np.isfinite(readings + counts)
-        pairs = readings[both], np.minimum(counts[both], width - 1).astype(int)
+        readings = steps.readings[:, i].astype(float)
+        counts = np.minimum(counts_seen_by(floor, steps, i, known), width - 1)
         if sensor.type in NUMERIC_TYPES:
-            responses.append(_numeric(sensor.type, readings, *pairs, width, floor.step_seconds))
+            terms = [trails(day.readings[:, i].astype(float), floor.step_seconds, Memory()) for day in days]
+            responses.append(level_response(sensor.type, np.vstack(terms), counts, width, floor.step_seconds))
         elif sensor.type == "motion":
-            responses.append(_motion(*pairs, width))
+            responses.append(_motion_sensor(readings, counts, width))
         else:
-            responses.append(_head_counter(*pairs, width, COUNT_NOISE[sensor.type]))
+            responses.append(_head_counter(*known_pairs(readings, counts), width, COUNT_NOISE[sensor.type]))
     return responses
 
 
@@ -106,6 +86,20 @@ def _line(x: Floats, y: Floats, slope: float, intercept: float) -> tuple[float, 
     return float(fitted[0]), float(fitted[1])
 
 
+def _motion_sensor(readings: Floats, counts: Floats, width: int) -> Response:
+    """Many sensors hold their signal for a while, and each step of that is not fresh evidence."""
+    before = np.append(np.nan, readings[:-1])
+    response, holds, gain = _motion(*known_pairs(readings, counts), width), [], 0.0
+    for state in (0, 1):
+        fired, people = known_pairs(np.where(before == state, readings, np.nan), counts)
+        seen = tally(fired.astype(np.intp), np.minimum(people, 2), (2, 3))
+        usual = response.likelihood[:, :3]
+        table = (seen + DEFAULT_WEIGHT * usual) / (seen.sum(axis=0) + DEFAULT_WEIGHT)
+        holds.append(table[:, np.minimum(np.arange(width), 2)] + WILD)
+        gain += np.log(holds[-1] / response.likelihood)[fired.astype(np.intp), people].sum()
+    return replace(response, holds=np.array(holds)) if gain > HOLD_EVIDENCE else response
+
+
 def _motion(fired: Floats, counts: NDArray[np.int64], width: int) -> Response:
     """Firing rates by head count; a count seldom seen continues the trend of those below it."""
     seen, hits = np.bincount(counts, minlength=width), np.bincount(counts, fired, width)
@@ -119,44 +113,13 @@ def _motion(fired: Floats, counts: NDArray[np.int64], width: int) -> Response:
     return Response(np.array([0.0, 1.0]), np.array([1 - rate, rate]) + WILD)
 
 
-def _bell(edges: Floats, centre: Floats, spread: Floats | float) -> Floats:
-    """Bins x counts: a normal distribution's share in each bin."""
-    from scipy.special import ndtr
-
-    return np.diff(ndtr((edges[:, None] - centre) / spread), axis=0, prepend=0, append=1)
-
-
-def _tally(bins: NDArray[np.intp], columns: NDArray[np.intp], shape: tuple[int, ...]) -> Floats:
-    cells = np.ravel_multi_index((bins, columns), shape)
-    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
-
-
 def _head_counter(read: Floats, counts: NDArray[np.int64], width: int, noise: float) -> Response:
     """A camera or a robot: the table of what it read, smoothed by a fitted line with noise."""
     n = np.arange(width, dtype=float)
-    edges = _edges(n)
+    edges = edges_of(n)
     slope, intercept = _line(counts.astype(float), read, 1, 0)
     misses = read - intercept - slope * counts
     spread = np.sqrt((misses @ misses + DEFAULT_WEIGHT * noise**2) / (len(read) + DEFAULT_WEIGHT))
-    table = DEFAULT_WEIGHT * _bell(edges, intercept + slope * n, spread)
-    table += _tally(np.searchsorted(edges, read), counts, table.shape)
+    table = DEFAULT_WEIGHT * bell(edges, intercept + slope * n, spread)
+    table += tally(np.searchsorted(edges, read), counts, table.shape)
     return Response(n, table / table.sum(axis=0) + WILD)
-
-
-def _numeric(
-    kind: str, all_read: Floats, read: Floats, counts: NDArray[np.int64], width: int, step: int
-) -> Response:
-    """CO2, sound, Wi-Fi: quantile bins by crowd size, tempered as a reading repeats the last."""
-    present = all_read[np.isfinite(all_read)]
-    if not len(present):
-        return Response(np.zeros(1), np.ones((1, width)))
-    rise, noise, memory = NUMERIC_DEFAULTS[kind]
-    values = np.unique(np.quantile(present, 1 - np.linspace(0, 1, 17) ** 1.5, method="nearest"))
-    edges = _edges(values)
-    sizes = np.append(0, CROWDS)
-    empty = np.quantile(present, 0.3)
-    table = DEFAULT_WEIGHT * _bell(edges, empty + rise * sizes**0.7, noise * (1 + sizes) ** 0.3)
-    crowd = np.searchsorted(CROWDS, counts, side="right")
-    table += _tally(np.searchsorted(edges, read), crowd, table.shape)
-    table = (table / table.sum(axis=0) + 0.005) ** min(step / memory, 1)
-    return Response(values, table[:, np.searchsorted(CROWDS, np.arange(width), side="right")])

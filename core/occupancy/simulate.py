@@ -10,20 +10,16 @@ from core.arrays import Floats
 from core.floor import NOWHERE, Day
 from core.occupancy.filter import CountFilter
 from core.occupancy.network import Network
+from core.occupancy.response import Response
 from core.occupancy.schedule import slots
-from core.occupancy.sensors import Response
 from core.occupancy.state import AGES, Rates
 
-CHANGE = 0.4
-"""No two days are alike: the logarithm of each passage's rate varies this much."""
 
-
-def simulate_day(model: CountFilter, like: Day, seed: int, change: float = CHANGE) -> Day:
+def simulate_day(model: CountFilter, like: Day, seed: int) -> Day:
     """A new day with true counts, and with the hours, prices and robot rounds of `like`."""
     floor, rng = model.floor, np.random.default_rng(seed)
-    rates = model.rates._replace(leave=model.rates.leave * rng.lognormal(0, change, len(model.rates.leave)))
-    people = model.schedule.people[slots(floor, like.clock)] * rng.lognormal(0, change / 4)
-    counts, crossings = _Walk(model.net, rates, len(like), seed).crowd(people)
+    people = model.schedule.people[slots(floor, like.clock)]
+    counts, crossings = _Walk(model.net, model.rates, len(like), seed).crowd(people)
     places = np.roll(like.places, rng.integers(len(like)), axis=0)
     readings = np.empty_like(like.readings)
     for i, sensor in enumerate(floor.sensors):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,13 +17,18 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from core.floor import Day, Floor
-    from core.occupancy import Bill
+    from core.occupancy import Outcome
 
 
 @app.command()
 def occupancy(
     name: DatasetName,
-    replay: Annotated[list[Path], typer.Option(metavar="PATH", help="Readings to switch the lights for.")],
+    replay: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Readings to switch the lights for.")
+    ] = None,
+    day: Annotated[
+        list[str] | None, typer.Option(help="Or one of the dataset's days; by default the one on the page.")
+    ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each file's lights here.")] = None,
     model: Annotated[
         str, typer.Option(help="boosted, filter, hmm, timeout, always-on or oracle.")
@@ -34,42 +40,48 @@ def occupancy(
     ] = False,
     times: Annotated[bool, typer.Option("--times", help="Write each step's day and time too.")] = False,
     column: Annotated[list[str] | None, typer.Option(help="A column to skip, as HEADING=ignore.")] = None,
+    answer: Annotated[
+        list[str] | None, typer.Option(help="The answer to a question about the files.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train on a dataset, then decide each light at each step of other days."""
+    """Decide each light at each step of a day, and say what that costs. Without --replay, also for a year."""
+    from core import occupancy
     from core.ingest.files import gather
     from core.ingest.occupancy import read_days
     from core.ingest.options import Options
     from core.ingest.report import Report
-    from core.occupancy import analysis, bill, fully_counted, with_outages
+    from core.occupancy.survey import stored_day, survey
 
-    if not 0 < comfort < 1e6:
-        raise InputError(f"The comfort weight cannot be {comfort:g}", "Give a number above 0, such as 2")
+    if replay and day:
+        raise InputError("--replay and --day both say what to replay", "Give one of them")
     with progress_bar():
-        dataset, report, model = open_dataset(name, "occupancy"), Report(), model.lower()
-        floor = analysis.survey(dataset).floor
-        days, by_file = read_days(gather(replay), floor, Options(column=tuple(column or ())), report)
-        targets = _targets(out, list(by_file), replay) if out else {}
-        if model == "oracle" and not all(fully_counted(floor, day) for day in days):
-            raise InputError("The oracle needs every lit area's true count", "Choose another model")
-        policy = analysis.trained(dataset, model, alpha, hold_out=False)
+        dataset, report = open_dataset(name, "occupancy"), Report()
+        found, settings = survey(dataset), (model.lower(), comfort, alpha, outages)
+        if replay:
+            options = Options(column=tuple(column or ()), answer=tuple(answer or ()))
+            days, by_file = read_days(gather(replay), found.floor, options, report)
+        else:
+            days = [stored_day(dataset, each) for each in day or [found.default_day]]
+            by_file = {each.name: [each] for each in days}
+        targets = _targets(out, list(by_file), replay or []) if out else {}
         lights, rows = {}, []
-        for done, day in enumerate(days):
-            progress(f"Replaying {day.name}", done / len(days))
-            seen = with_outages(floor, day) if outages else day
-            on = policy.replay(seen).lights(floor, day.price, 1 if model == "oracle" else comfort)
-            lights[day.name] = _table(floor, day, on, times)
-            known = fully_counted(floor, day)
-            stand_in = None if known else analysis.count_filter(dataset, hold_out=False).replay(seen).people
-            rows.append(_costs(day, bill(floor, day, on, stand_in), known))
+        for done, steps in enumerate(days):
+            progress(f"Replaying {steps.name}", done / len(days))
+            outcome = occupancy.replay(dataset, steps, *settings)
+            lights[steps.name] = _table(found.floor, steps, outcome.lights, times)
+            rows.append(_costs(steps, outcome))
+        year = None if replay else occupancy.year(dataset, *settings)
     for file, path in targets.items():
         write_csv(path, _rows_of(by_file[file], lights))
     costs = [row["cost"] for row in rows if row["cost"] is not None]
     summary: dict[str, Any] = {
-        "model": model,
+        "model": model.lower(),
         "unit": "cents",
+        "currency": found.floor.prices.currency,
         "days": rows,
         "mean_cost": sum(costs) / len(costs) if costs else None,
+        "year": asdict(year) | {"saved_kwh": year.saved_kwh} if year else None,
     }
     summary |= {"set_aside": report.set_aside, "notes": report.understood}
     emit(as_json, summary, _text(summary))
@@ -108,24 +120,34 @@ def _rows_of(pieces: list[Day], lights: dict[str, pd.DataFrame]) -> pd.DataFrame
     return pd.concat(lights[piece.name].loc[piece.clock[0] : piece.clock[-1]] for piece in pieces)
 
 
-def _costs(day: Day, charged: Bill, known: bool) -> dict[str, Any]:
+def _costs(day: Day, outcome: Outcome) -> dict[str, Any]:
+    charged, expected = outcome.bill, outcome.expected
     return {
         "day": day.name,
         "steps": len(day),
-        "cost": charged.total if known else None,
-        "expected_cost": None if known else charged.total,
+        "trained_on": outcome.trained_on,
+        "kwh": float(charged.kwh.sum()),
+        "cost": None if expected else charged.total,
+        "expected_cost": charged.total if expected else None,
         "electricity": float(charged.electricity.sum()),
-        "discomfort": float(charged.discomfort.sum()) if known else None,
+        "discomfort": None if expected else float(charged.discomfort.sum()),
     }
 
 
-def _text(summary: dict[str, Any]) -> str:
-    lines = [
-        "{day}: about {expected_cost:,.0f} cents (an expected value: true counts are missing)".format_map(row)
-        if row["cost"] is None
-        else "{day}: {cost:,.0f} cents, of which {discomfort:,.0f} discomfort".format_map(row)
-        for row in summary["days"]
+def _line(row: dict[str, Any]) -> str:
+    cost = "{cost:,.0f} cents, of which {discomfort:,.0f} discomfort"
+    if row["cost"] is None:
+        cost = "about {expected_cost:,.0f} cents (an expected value: true counts are missing)"
+    return ("{day}: " + cost + "; {kwh:,.1f} kWh").format_map(row) + "; trained on this day" * row[
+        "trained_on"
     ]
+
+
+def _text(summary: dict[str, Any]) -> str:
+    lines = [_line(row) for row in summary["days"]]
+    if year := summary["year"]:
+        saved = "A year of {days_a_year} days: {kwh:,.0f} kWh, against {always_on_kwh:,.0f} kWh always on"
+        lines.append(saved.format_map(year))
     if summary["mean_cost"] is not None and len(lines) > 1:
         lines.append("{model}: {mean_cost:,.0f} cents a day".format_map(summary))
     if summary["set_aside"]:

@@ -4,17 +4,13 @@ import numpy as np
 import pytest
 import shapely
 
-from core import occupancy, store
-from core.floor import Floor, joined, storage
+from core import occupancy
+from core.floor import Floor, joined
 from core.occupancy import adviser, analysis
 from core.occupancy.checks import check_sensors
 from core.occupancy.plan import draw_plan
-
-
-def stored(floor, days, name="office"):
-    with store.edit(name, "occupancy", "Test") as draft:
-        storage.save(draft, floor, days)
-    return store.dataset(name)
+from core.occupancy.use import use
+from tests.core.occupancy.sites import stored
 
 
 def test_the_papers_two_motion_sensor_tables(public_floor):
@@ -39,11 +35,18 @@ def test_without_true_counts_the_robot_shows_up_stuck_and_inverted_sensors(suite
     assert faults == {"motion_a": "inverted", "door_c": "broken"}
 
 
-def test_the_adviser_prefers_a_room_that_nothing_watches(fitted, week, monkeypatch):
-    savings = adviser.sensor_savings(fitted, week[3:])
+def test_the_adviser_prefers_a_room_that_nothing_watches(suite, fitted, week, monkeypatch):
+    savings, with_neighbours = adviser.sensor_savings(fitted, suite, week[3:])
     assert savings[3] > 3 * max(savings[0], savings[1], 0)
-    monkeypatch.setattr(adviser, "MOST_REPLAYS", 2)
-    assert abs(adviser.sensor_savings(fitted, week[3:])[3] / savings[3] - 1) < 0.3
+    assert with_neighbours[:5].all()
+
+    monkeypatch.setattr(adviser, "MOST_ALONE", 2)  # as on a large floor, with a short list of one
+    monkeypatch.setattr(adviser, "AREAS_PER_TRIED", 5)
+    monkeypatch.setattr(adviser, "SHORT_LIST_REPLAYS", 1)
+    screened, with_neighbours = adviser.sensor_savings(fitted, suite, week[3:])
+    assert np.flatnonzero(with_neighbours).tolist() == [3]
+    assert screened[3] == savings[3]
+    assert np.isfinite(screened[:4]).all()
 
 
 def test_the_held_out_day_does_not_reach_the_models(suite, week):
@@ -75,15 +78,15 @@ def test_without_true_counts_every_result_is_marked_as_estimated(suite, week):
     dataset = stored(suite, [day.without_counts() for day in week[:2]])
     assert occupancy.outcome(dataset, "day1", "hmm").expected
     assert "oracle" not in occupancy.policies(suite, analysis.stored_day(dataset, "day1"))
-    assert analysis.use(dataset).estimated
+    assert not use(dataset)[False].counted.any()
     assert analysis.advice(dataset).imagined
 
 
 def test_use_is_the_share_of_each_quarter_hour(suite, week):
-    use = analysis.use(stored(suite, week))
+    found = use(stored(suite, week))[False]
     ten = (week[0].clock >= 36_000) & (week[0].clock < 36_900)
     expected = np.mean([day.counts[ten, :4] > 0 for day in week], axis=(0, 1))
-    np.testing.assert_allclose(use.share[:4, (36_000 - use.start) // 900], expected)
+    np.testing.assert_allclose(found.share[:4, found.starts.searchsorted(36_000)], expected)
 
 
 def test_a_schematic_keeps_areas_apart_and_neighbours_near(public_floor):

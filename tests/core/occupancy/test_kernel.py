@@ -63,9 +63,7 @@ def test_a_door_counter_informs_the_room_behind_it(week, fitted):
 
 
 def test_imagined_days_fill_the_rooms_as_the_training_days_did(week, fitted):
-    imagined = np.mean(
-        [simulate_day(fitted, week[0], seed, change=0).counts for seed in range(30)], axis=(0, 1)
-    )
+    imagined = np.mean([simulate_day(fitted, week[0], seed).counts for seed in range(30)], axis=(0, 1))
     np.testing.assert_allclose(
         imagined[:4], np.mean([day.counts for day in week[:3]], axis=(0, 1))[:4], atol=0.2
     )

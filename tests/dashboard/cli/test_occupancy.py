@@ -1,7 +1,12 @@
+import json
+
 import pandas as pd
 import pytest
 
+from core import store
+from core.occupancy import MODELS
 from core.runtime import workspace
+from dashboard.pages.occupancy import PAGE, findings
 
 EXAMPLE = workspace.SHIPPED / "examples/occupancy"
 ROOMS = ["office", "studio", "meeting", "kitchen"]
@@ -55,3 +60,61 @@ def test_two_undated_files_of_one_name_are_not_merged(replay, friday, tmp_path):
     friday[:50].to_csv(other / "friday.csv", index=False)
     outcome = replay(friday, "--replay", other)
     assert (outcome.code, "also the day “friday”" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"model": "filter", "comfort": 4, "outages": True},
+        {"model": "hmm", "alpha": 100, "day": "2025-03-03"},
+        {"model": "timeout", "comfort": 2, "outages": True},
+    ],
+)
+def test_the_page_and_the_command_give_one_answer(wattloom, tmp_path, settings):
+    floor = json.loads((EXAMPLE / "floor.json").read_text())
+    floor["cost"]["sensors_blanked_per_step"] = 1
+    floor["prices"] = {"kwh": 0.4, "dark_hour": 0.2, "room_watts": {"studio": 350}}
+    (tmp_path / "floor.json").write_text(json.dumps(floor))
+    wattloom(
+        "import", "occupancy", EXAMPLE / "readings.csv", "--floor", tmp_path / "floor.json", "--name", "o"
+    )
+    view = PAGE.view_of(settings, store.dataset("o"))
+    download = PAGE.slots["bills"].draw(view).table().set_index("policy").iloc[:, 2:]
+    total, kwh = download[download.index.str.startswith(MODELS[view.model].replace("5-minute t", "T"))].iloc[
+        0
+    ]
+
+    options = [
+        f"--{name}" if value is True else f"--{name}={value}"
+        for name, value in settings.items()
+        if name != "day"
+    ]
+    stored = wattloom("occupancy", "o", "--day", view.steps.name, "--json", *options).json
+    from_file = wattloom("occupancy", "o", "--replay", EXAMPLE / "readings.csv", "--json", *options).json
+    for found in (stored, from_file):
+        (day,) = (day for day in found["days"] if day["day"] == view.steps.name)
+        assert (day["cost"], day["kwh"]) == pytest.approx((100 * total, kwh))
+        assert day["trained_on"] == ("day" in settings)
+    assert PAGE.slots["headline"].draw(view).tiles[3].value == findings.kwh(stored["year"]["saved_kwh"])
+
+
+def test_a_stored_day_under_another_file_name_is_still_not_trained_on(wattloom, tmp_path):
+    table = pd.read_csv(EXAMPLE / "readings.csv")
+    for number, (_, rows) in enumerate(table.groupby(table.time.str[:10])):
+        for name in (f"day{number}.csv", "copy.txt"):
+            rows.assign(time=rows.time.str[11:]).to_csv(tmp_path / name, index=False)
+    wattloom(
+        "import",
+        "occupancy",
+        *sorted(tmp_path.glob("day*")),
+        "--floor",
+        EXAMPLE / "floor.json",
+        "--name",
+        "o",
+    )
+    options = "occupancy", "o", "--model", "filter", "--json"
+    assert (
+        wattloom(*options, "--replay", tmp_path / "copy.txt").json["mean_cost"]
+        == wattloom(*options).json["mean_cost"]
+    )
