@@ -1,17 +1,10 @@
 // One floor plan as SVG. `show` touches only what changed since the last step, which keeps a large floor smooth.
 wattloom.floorPlan = (() => {
   const UNKNOWN = 255; // see pages/occupancy/player.py
+  const { svg, bounds, labelSize, drawPicture } = wattloom.floorShapes;
   const placed = (point) => point?.[0] != null;
   const isLit = (area) => area.light !== null;
-  const letterSize = (area, unit) => Math.min(unit * 1.4, area.room * 0.85);
-
-  function svg(parent, tag, attributes = {}, text = "") {
-    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-    element.textContent = text;
-    parent?.append(element);
-    return element;
-  }
+  const letterSize = (area, unit) => Math.min(unit * 1.7, area.room * 0.8);
 
   // Calls `change` only when the value differs from the one before.
   function watcher(change) {
@@ -19,12 +12,8 @@ wattloom.floorPlan = (() => {
     return (value) => value !== last && change((last = value));
   }
 
-  function frame(scene) {
-    const points = scene.areas.flatMap((area) => area.outline ?? []);
-    const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
-      const values = points.map((point) => point[axis]).sort((a, b) => a - b);
-      return [values[0], values.at(-1)];
-    });
+  function frame(scene, picture) {
+    const { left, right, top, bottom } = bounds(scene.areas.flatMap((area) => area.outline ?? []), picture);
     const extent = Math.max(right - left, bottom - top) || 1;
     const unit = extent / Math.max(32, 8.5 * Math.sqrt(scene.areas.length)); // the size of a symbol
     return { unit, viewBox: [left - unit, top - unit, right - left + 2 * unit, bottom - top + 2 * unit].join(" ") };
@@ -33,15 +22,15 @@ wattloom.floorPlan = (() => {
   function drawArea(layers, area, unit, labelled) {
     const shape = svg(layers.areas, "polygon", { points: area.outline.join(" "), class: "area", tabindex: 0, role: "button" });
     Object.assign(shape.dataset, { room: area.id, action: "openRoom" });
-    svg(shape, "title", {}, area.id);
+    svg(shape, "title", {}, area.name);
     const size = letterSize(area, unit);
     const [x, y] = area.centre;
     const spaced = isLit(area) ? size * 0.75 : 0;
-    const lamp = isLit(area) && svg(layers.marks, "circle", { cx: x - spaced, cy: y + size * 0.45, r: size * 0.48, class: "lamp" });
-    const count = svg(layers.marks, "text", { x: x + spaced * 0.8, y: y + size * 0.5, "font-size": size * 1.2, class: "truth" });
+    const lamp = isLit(area) && svg(layers.marks, "circle", { cx: x - spaced, cy: y + size * 0.6, r: size * 0.48, class: "lamp" });
+    const count = svg(layers.marks, "text", { x: x + spaced * 0.8, y: y + size * 0.62, "font-size": size * 1.2, class: "truth" });
     const digits = count.appendChild(new Text());
-    const fits = Math.min(size * 0.95, (area.room * 3.4) / area.id.length);
-    if (labelled) svg(layers.marks, "text", { x, y: y - size * 0.7, "font-size": fits, class: "name" }, area.id);
+    const fits = labelSize(area.name, area.outline, area.centre, Math.min(unit * 1.5, area.room * 1.15));
+    if (labelled) svg(layers.marks, "text", { x, y: y - size * 0.05 - fits * 0.5, "font-size": fits, class: "name" }, area.name);
     const outline = isLit(area) && svg(layers.mistakes, "polygon", { points: area.outline.join(" "), class: "mistake" });
     return {
       shade: watcher((share) => shape.setAttribute("fill-opacity", share * 0.6)),
@@ -84,10 +73,11 @@ wattloom.floorPlan = (() => {
     return on ? "wasted" : "dark";
   }
 
-  return (scene) => {
-    const { unit, viewBox } = frame(scene);
+  return (scene, picture) => {
+    const { unit, viewBox } = frame(scene, picture);
     const large = scene.areas.length > 120;
     const element = svg(null, "svg", { viewBox, class: large ? "plan large" : "plan", role: "group", "aria-label": "Floor plan" });
+    if (picture) drawPicture(element, picture);
     const layers = Object.fromEntries(["links", "areas", "mistakes", "doors", "sensors", "marks"].map((name) => [name, svg(element, "g")]));
     for (const ends of scene.links) if (ends.every(placed)) svg(layers.links, "polyline", { points: ends.join(" "), class: "link" });
     for (const area of scene.areas) if (area.outline) svg(layers.links, "polygon", { points: area.outline.join(" "), class: `ground ${isLit(area) ? "" : "unlit"}` });

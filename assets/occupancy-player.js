@@ -62,10 +62,10 @@
       return this.scene.start + (this.scene.steps - 1) * this.scene.step;
     }
 
-    load(scene, replay, policies) {
+    load(scene, replay, policies, picture) {
       const floor = JSON.stringify([scene.areas, scene.doors, scene.sensors, policies.length]);
-      if (floor !== this.floor) {
-        this.floor = floor;
+      if (floor !== this.floor || picture !== this.picture) {
+        Object.assign(this, { floor, picture });
         this.stages = policies.map(() => this.stage(scene));
         this.find(".player-stages").replaceChildren(...this.stages.map(({ figure }) => figure));
       }
@@ -79,7 +79,7 @@
     }
 
     stage(scene) {
-      const plan = wattloom.floorPlan(scene);
+      const plan = wattloom.floorPlan(scene, this.picture);
       const figure = document.createElement("figure");
       figure.innerHTML = "<figcaption><b> </b><span> </span></figcaption>";
       figure.append(plan.element);
@@ -154,7 +154,7 @@
     ]);
     if (!root.isConnected || !wattloom.current || latest.scene !== sent || latest.replay !== replay) return;
     if (player?.root !== root) player = new Player(root);
-    player.load({ ...sent, truth, firing, places }, replay, policies);
+    player.load({ ...sent, truth, firing, places }, replay, policies, latest.picture);
   }
 
   async function unpackPolicy({ title, ...packed }) {
@@ -163,6 +163,10 @@
   }
 
   wattloom.painters["occupancy-scene"] = (box, scene) => receive("scene", scene);
+  wattloom.painters["occupancy-picture"] = (box, { picture }) => {
+    wattloom.showEditorPicture(picture);
+    return receive("picture", picture);
+  };
   wattloom.painters["occupancy-player"] = (box, replay) => receive("replay", replay);
 
   wattloom.actions.togglePlay = () => player.toggle();
@@ -175,7 +179,7 @@
     if (!plan) return;
     const copy = plan.cloneNode(true);
     const copies = copy.querySelectorAll("*");
-    const names = "fill fill-opacity stroke stroke-width stroke-dasharray vector-effect paint-order display text-anchor dominant-baseline font-family font-weight";
+    const names = "opacity fill fill-opacity stroke stroke-width stroke-dasharray vector-effect paint-order display text-anchor dominant-baseline font-family font-weight";
     plan.querySelectorAll("*").forEach((element, index) => {
       const style = getComputedStyle(element);
       for (const name of names.split(" ")) copies[index].style.setProperty(name, style.getPropertyValue(name));

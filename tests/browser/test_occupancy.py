@@ -57,15 +57,12 @@ def test_the_day_plays_and_scrubs_without_the_server(page, address):
 
 def test_controls_rooms_and_tabs(page, address):
     visit(page, f"{address}counted")
-    tile = page.locator(".tile-value").nth(3)
-    lit = int(tile.text_content()[:-1])
-    nudge(page, "occupancy-comfort", "End")
-    assert int(tile.text_content()[:-1]) > lit
+    def kwh():
+        return float(page.locator(".tile-note").first.text_content().split()[0])
 
-    cost = page.locator(".tile-value").first.text_content()
-    page.locator("#occupancy-currency").get_by_text("$").click()
-    expect(page.locator(".tile-value").first).to_have_text(cost.replace("€", "$"))
-    expect(page.locator("figcaption").first).to_contain_text("$")
+    before = kwh()
+    nudge(page, "occupancy-comfort", "End")
+    assert kwh() > before
 
     page.locator(".area[data-room=studio]").first.click()
     settle(page)
@@ -74,7 +71,7 @@ def test_controls_rooms_and_tabs(page, address):
     nudge(page, "occupancy-alpha", "End")
     assert 0.5 < traces(page, "occupancy-transitions")[0]["z"][0][0] < before
 
-    choose(page, "occupancy-day", "2025-03-03 · trained on")
+    choose(page, "occupancy-day", "Mon 2025-03-03 · trained on")
     expect(page.locator("#occupancy-status")).to_contain_text("Trained on this day")
 
     with page.expect_download() as numbers:
@@ -91,7 +88,7 @@ def test_a_floor_without_counts_or_polygons_shows_expected_values_on_a_schematic
     visit(page, f"{address}bare")
     expect(page.locator("#occupancy-finding")).to_contain_text("is expected to cost")
     expect(page.locator(".plan").first.locator(".name").nth(3)).to_have_text(ODD)
-    for tab in ("room", "use", "mistakes", "sensors", "adviser"):
+    for tab in ("room", "use", "mistakes", "sensors", "prices", "plan", "adviser"):
         open_tab(page, tab)
         assert not card_errors(page)
     expect(page.locator("#occupancy-advice")).to_contain_text("an expected value")

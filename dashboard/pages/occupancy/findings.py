@@ -1,56 +1,94 @@
 """The page's sentences, tiles and badges."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from dash.development.base_component import Component
 
-from core.floor import Day, Floor
-from core.occupancy import MODELS, Outcome, fully_counted
+from core.arrays import Mask
+from core.floor import CENTS, Day, Floor
+from core.floor.day import is_weekend
+from core.occupancy import MODELS, Outcome, Year
 from core.occupancy.analysis import Advice
 from core.occupancy.checks import SensorCheck
+from core.occupancy.use import HARDLY, Use
+from core.times import DAY
 from dashboard import theme
 from dashboard.components.elements import badge
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.view import address
 
-CENTS = 100
+NAMED_ROOMS = 5
 
 
-def price(cents: float, currency: str) -> str:
-    return theme.money(cents / CENTS, currency)
+@dataclass(frozen=True)
+class Comparison:
+    """The chosen policy beside the others. `timed` marks the lit areas that a timeout can switch."""
+
+    floor: Floor
+    day: Day
+    chosen: Outcome
+    outcomes: Mapping[str, Outcome]
+    timed: Mask
+    year: Year | None
+
+    @property
+    def against_always_on(self) -> tuple[float, float]:
+        return self.chosen.bill.total, self.outcomes["always-on"].bill.total
+
+    @property
+    def against_timeout(self) -> tuple[float, float]:
+        """In the timed rooms alone: in the others, a timeout is always on."""
+        return self.chosen.by_room.of(self.timed).total, self.outcomes["timeout"].by_room.of(self.timed).total
 
 
-def headline(
-    floor: Floor,
-    chosen: Outcome,
-    outcomes: Mapping[str, Outcome],
-    trained_on: bool,
-    checks: Sequence[SensorCheck],
-    dataset: str,
-    currency: str,
-) -> Headline:
-    bill, always, timeout = chosen.bill, outcomes["always-on"].bill.total, outcomes["timeout"].bill.total
-    seen = "trained on" if trained_on else "have not seen"
-    costs, about = ("is expected to cost", "Expected cost") if chosen.expected else ("costs", "Cost")
-    rivals = {"always-on": (always, "always-on lights"), "timeout": (timeout, "a 5-minute timeout")}
-    rivals.pop(chosen.model, None)
-    against = " and ".join(f"{_against(bill.total, total)} {name}" for total, name in rivals.values())
-    finding = f"On a day that the models {seen}, “{MODELS[chosen.model]}” {costs} {against}."
-    electricity, discomfort = (price(part.sum(), currency) for part in (bill.electricity, bill.discomfort))
-    split = f"{electricity} electricity, {discomfort} discomfort"
+def price(cents: float, floor: Floor) -> str:
+    return theme.money(cents / CENTS, floor.prices.currency)
+
+
+def kwh(amount: float) -> str:
+    """To three figures."""
+    return f"{theme.figure(float(f'{amount:.3g}'))} kWh"
+
+
+def timed_rooms(timed: Mask) -> str:
+    return f"the {theme.count(int(timed.sum()), 'room')} with a working motion sensor"
+
+
+def always_on(floor: Floor, day: Day) -> str:
+    """What the saving is measured against."""
+    if hours := floor.hours:
+        return f"lights kept on from {hours.start:%H:%M} to {hours.end:%H:%M}"
+    if len(day) * floor.step_seconds > 0.95 * DAY:
+        return "lights kept on day and night"
+    return "always-on lights from {} to {}".format(*(theme.clock(end / 3600) for end in day.clock[[0, -1]]))
+
+
+def headline(compared: Comparison, checks: Sequence[SensorCheck], dataset: str) -> Headline:
+    floor, chosen = compared.floor, compared.chosen
+    electricity, discomfort = (
+        price(part.sum(), floor) for part in (chosen.bill.electricity, chosen.bill.discomfort)
+    )
+    split = f"{kwh(chosen.bill.kwh.sum())} for {electricity}, {discomfort} discomfort"
+    cost, always = compared.against_always_on
     faulty = [check.sensor for check in checks if check.faulty]
     unchecked = sum(check.verdict == "unchecked" for check in checks)
     fine = f"{unchecked:,} could not be judged" if unchecked else "None is broken or inverted"
     tiles = [
-        Tile(f"{about} of this day", price(bill.total, currency), split),
-        _saving("Saving on always-on", bill.total, always, chosen.expected, currency),
-        _saving("Saving on a timeout", bill.total, timeout, chosen.expected, currency),
         Tile(
-            "Lights on",
-            theme.percent(chosen.share_lit),
-            f"Of the time, in {theme.count(len(floor.lit), 'room')}",
+            "Expected cost of this day" if chosen.expected else "Cost of this day",
+            price(chosen.bill.total, floor),
+            split,
         ),
+        Tile(
+            "Saving on always-on",
+            _saving(cost, always),
+            f"{price(always - cost, floor)}, discomfort included",
+        ),
+        Tile("Saving on a timeout", _saving(*compared.against_timeout), _like_for_like(compared.timed)),
+        _year_tile(floor, compared.year, address("occupancy", dataset=dataset, tab="prices")),
         Tile(
             "Sensors to check",
             f"{len(faulty):,} of {len(checks):,}",
@@ -58,7 +96,23 @@ def headline(
             address("occupancy", dataset=dataset, tab="sensors"),
         ),
     ]
-    return Headline(finding, tiles)
+    return Headline(_finding(compared), tiles)
+
+
+def _finding(compared: Comparison) -> str:
+    chosen, year, rival = compared.chosen, compared.year, always_on(compared.floor, compared.day)
+    policy, costs = f"“{MODELS[chosen.model]}”", "is expected to cost" if chosen.expected else "costs"
+    if chosen.model == "always-on":
+        amount = f"about {kwh(year.kwh)} a year" if year else f"{kwh(chosen.bill.kwh.sum())} on this day"
+        return f"{rival.capitalize()} use {amount}."
+    first = f"On this day, {policy} {costs} {_against(*compared.against_always_on)} {rival}"
+    if year:
+        less = "less" if year.saved_kwh >= 0 else "more"
+        first = f"{policy} would use about {kwh(abs(year.saved_kwh))} a year {less} than {rival}"
+    if chosen.model == "timeout" or not compared.timed.any():
+        return f"{first}."
+    where = "" if compared.timed.all() else f" in {timed_rooms(compared.timed)}"
+    return f"{first}. This day {costs} {_against(*compared.against_timeout)} with a 5-minute timeout{where}."
 
 
 def _against(cost: float, other: float) -> str:
@@ -67,30 +121,84 @@ def _against(cost: float, other: float) -> str:
     return f"{theme.percent(abs(cost / other - 1))} {'less' if cost < other else 'more'} than"
 
 
-def _saving(label: str, cost: float, other: float, expected: bool, currency: str) -> Tile:
-    share = 1 - cost / other if other else None
-    return Tile(
-        label, theme.percent(share), f"{price(other - cost, currency)} a day" + ", expected" * expected
+def _saving(cost: float, other: float) -> str:
+    return theme.percent(1 - cost / other if other else None)
+
+
+def _like_for_like(timed: Mask) -> str:
+    if not timed.any():
+        return "No room has a working motion sensor"
+    if timed.all():
+        return "In every room, discomfort included"
+    return f"In the {timed.sum():,} of {len(timed):,} rooms that it can switch"
+
+
+def _year_tile(floor: Floor, year: Year | None, link: str) -> Tile:
+    if not year:
+        return Tile("Electricity saved a year", theme.percent(None), "The days are too short to tell", link)
+    share = f"{_saving(year.kwh, year.always_on_kwh)} of {kwh(year.always_on_kwh)}"
+    worth = f", worth {theme.money(year.saved_money, floor.prices.currency)}"
+    if floor.prices.per_step:
+        worth = "" if floor.prices.room_watts else f", at {floor.prices.watts:g} W a room"
+    return Tile("Electricity saved a year", kwh(year.saved_kwh), share + worth, link)
+
+
+def year_basis(compared: Comparison) -> str:
+    """How the yearly figure comes about, and what it leaves out."""
+    if not (year := compared.year):
+        return "A yearly figure needs days of four hours or more, which this policy can replay."
+    weekends = sum(map(is_weekend, year.days))
+    kinds = {"weekday": len(year.days) - weekends, "weekend day": weekends}
+    days = " and ".join(theme.count(number, kind) for kind, number in kinds.items() if number)
+    missing = "".join(
+        f" It leaves out {kind}s, of which there is no whole one." for kind, n in kinds.items() if not n
+    )
+    dark = f"{theme.figure(abs(year.dark_hours))} hours {'more' if year.dark_hours >= 0 else 'less'}"
+    seen = "that the models have not seen" if year.unseen else "that include training days"
+    return (
+        f"In a year, “{MODELS[compared.chosen.model]}” uses {kwh(year.kwh)}, against "
+        f"{kwh(year.always_on_kwh)} for {always_on(compared.floor, compared.day)}. Occupied rooms are dark "
+        f"for about {dark}, all rooms together. This scales {days} {seen} to {year.days_a_year} days, "
+        f"with no holidays and no daylight.{missing}"
     )
 
 
-def status(floor: Floor, day: Day, trained_on: bool, available: bool) -> list[Component]:
+def status(floor: Floor, chosen: Outcome, outages: bool, available: bool) -> list[Component]:
     """What qualifies the figures on the page."""
     badges: list[Component] = [
-        badge("Trained on this day", "warning") if trained_on else badge("Unseen day", "good")
+        badge("Trained on this day", "warning") if chosen.trained_on else badge("Unseen day", "good")
     ]
-    if not fully_counted(floor, day):
-        badges.append(badge("Expected costs: true counts are missing", "warning"))
-    if silent := floor.cost.sensors_blanked_per_step:
+    if chosen.expected:
+        badges.append(badge("Discomfort is estimated: nobody counted", "warning"))
+    if floor.timezone == "UTC":
+        badges.append(badge("Times in UTC"))
+    if outages and (silent := floor.cost.sensors_blanked_per_step):
         badges.append(badge(f"{theme.count(silent, 'sensor')} silent each step"))
     return badges + ([] if available else [badge("That policy cannot replay this day", "bad")])
 
 
-def advice(floor: Floor, found: Advice, unseen: bool, currency: str) -> str:
+def hardly_used(rooms: pd.DataFrame, use: Use) -> str:
+    """`rooms` is the table of `core.occupancy.use.rooms`."""
+    start, end = (theme.clock(seconds / 3600) for seconds in use.working_hours)
+    hardly, unknown = rooms["name"][rooms["hardly_used"]].tolist(), int(rooms["share"].isna().sum())
+    names = ", ".join(hardly[:NAMED_ROOMS]) + f" and {len(hardly) - NAMED_ROOMS:,} more" * (
+        len(hardly) > NAMED_ROOMS
+    )
+    found = f"{names} {'are' if hardly[1:] else 'is'}" if hardly else "no room is"
+    unwatched = f" Nothing is known of {theme.count(unknown, 'room')} without a sensor." if unknown else ""
+    return (
+        f"From {start} to {end}, {found} occupied for under {HARDLY:.0%} of the time "
+        f"({theme.count(use.days, 'day')}).{unwatched}"
+    )
+
+
+def advice(floor: Floor, found: Advice) -> str:
     best = int(np.nanargmax(found.savings))
-    days = theme.count(found.days, "day" if found.imagined else "unseen day" if unseen else "training day")
+    days = theme.count(
+        found.days, "day" if found.imagined else "unseen day" if found.unseen else "training day"
+    )
     basis = f"an expected value, from {days} drawn from the model" if found.imagined else f"replaying {days}"
     if found.savings[best] < 0.5:
         return f"No further motion sensor would save anything ({basis})."
-    saved = price(found.savings[best], currency)
-    return f"A sensor in {floor.areas[best].id} would save most: {saved} a day ({basis})."
+    saved = price(found.savings[best], floor)
+    return f"A sensor in {floor.labels[best]} would save most: {saved} a day, discomfort included ({basis})."

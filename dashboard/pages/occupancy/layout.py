@@ -1,44 +1,46 @@
 """Where everything stands on the page."""
 
-from typing import get_args
-
 from dash import html
 from dash.development.base_component import Component
 
+from core.floor.day import date_of, is_weekend
 from core.occupancy import COMFORTS, MODELS, analysis
 from dashboard.components import controls, headline
 from dashboard.components.cards import card, chart_card, row, table_card, tabs
 from dashboard.components.elements import icon_button
-from dashboard.pages.occupancy.view import NO_POLICY, Currency, OccupancyView
+from dashboard.pages.occupancy.view import NO_POLICY, OccupancyView
 
 
 def layout(view: OccupancyView) -> list[Component]:
     return [
-        *headline.top("occupancy", "Occupancy and lights", _controls(view)),
+        *headline.top("occupancy", "Occupancy", _controls(view)),
         row(_player(), _running_cost()),
         tabs(
             "occupancy",
             view.tab,
             costs=("Policies", _costs(view)),
             room=("One room", _room(view)),
-            use=("Use of rooms", _use()),
+            use=("Use of rooms", _use(view)),
             mistakes=("Mistakes", _mistakes()),
             sensors=("Sensors", _sensors()),
             adviser=("One more sensor", _adviser()),
+            prices=("Prices", _prices()),
+            plan=("Floor plan", _editor()),
         ),
     ]
 
 
 def _controls(view: OccupancyView) -> list[Component]:
     survey = view.survey
-    days = {day: f"{day} · {'trained on' if day in survey.training else 'unseen'}" for day in survey.days}
+    days = {day: _day_label(day, day in survey.training) for day in survey.days}
     comforts = {weight: f"{weight:g}×" for weight in COMFORTS}
     alphas = {alpha: f"{alpha:,g}" for alpha in analysis.ALPHAS}
     alpha = controls.stops(
         "occupancy-alpha", "Hidden Markov smoothing (alpha)", view.smoothing, alphas, width=250
     )
+    outages = controls.switch("occupancy-outages", "Silence sensors at random", view.outages)
     return [
-        controls.select("occupancy-day", "Day", view.steps.name, days, width=200),
+        controls.select("occupancy-day", "Day", view.steps.name, days, width=230),
         controls.select("occupancy-model", "Policy", view.model, MODELS, width=180),
         controls.select(
             "occupancy-other", "Beside it", view.other, {NO_POLICY: "Nothing"} | MODELS, width=180
@@ -47,7 +49,13 @@ def _controls(view: OccupancyView) -> list[Component]:
             "occupancy-comfort", "Save energy ↔ keep rooms lit", view.comfort, comforts, width=240
         ),
         alpha,
+        *[outages] * bool(view.floor.cost.sensors_blanked_per_step),
     ]
+
+
+def _day_label(name: str, trained_on: bool) -> str:
+    weekday = f"{date:%a} " if (date := date_of(name)) else ""
+    return f"{weekday}{name} · {'trained on' if trained_on else 'unseen'}"
 
 
 def _player() -> Component:
@@ -56,7 +64,11 @@ def _player() -> Component:
         "A deeper green means that the policy thinks the room likelier to be occupied; a timeout and "
         "always-on estimate nothing. A yellow lamp is on, and numbers are true head counts. Sensors "
         "flash as they fire, and robots move. Click a room to see its whole day.",
-        [html.Div(id="occupancy-scene"), html.Div(id="occupancy-player", className="player")],
+        [
+            html.Div(id="occupancy-scene"),
+            html.Div(id="occupancy-picture"),
+            html.Div(id="occupancy-player", className="player"),
+        ],
         span=8,
         slot="occupancy-player",
         controls=[html.Div(id="occupancy-status", className="player-status")],
@@ -82,19 +94,22 @@ def _costs(view: OccupancyView) -> list[Component]:
         chart_card(
             "occupancy-bills",
             "What each policy costs",
-            "Perfect knowledge is the bound: it knows where everyone will be, so no policy costs less. "
-            "Click the currency that the floor's prices are given in; nothing is converted.",
+            "Perfect knowledge is the bound: it knows where everyone will be, so no policy costs less. A "
+            "timeout leaves rooms without a motion sensor lit, so choose the rooms with one to compare like "
+            "with like.",
             span=6,
             height=320,
             controls=[
-                controls.segmented("occupancy-currency", "Prices are in", view.currency, get_args(Currency))
+                controls.segmented(
+                    "occupancy-rooms", "Rooms", view.rooms, {"all": "All", "timed": "With a sensor"}
+                )
             ],
         ),
         chart_card(
             "occupancy-trade",
             "Comfort against energy",
             "Each dot on a curve is a position of the comfort slider, which weighs a dark room in the "
-            "decision. The bill always follows the floor's own rule. Lower and further left is better. "
+            "decision. The bill always follows the Prices tab. Lower and further left is better. "
             "Policies that only say yes or no have a single point.",
             span=6,
             height=320,
@@ -104,7 +119,7 @@ def _costs(view: OccupancyView) -> list[Component]:
 
 def _room(view: OccupancyView) -> list[Component]:
     floor = view.floor
-    rooms = [area.id for area, inside in zip(floor.areas, floor.inside, strict=True) if inside]
+    rooms = {area.id: area.label for area, inside in zip(floor.areas, floor.inside, strict=True) if inside}
     return [
         chart_card(
             "occupancy-room-day",
@@ -126,16 +141,33 @@ def _room(view: OccupancyView) -> list[Component]:
     ]
 
 
-def _use() -> list[Component]:
+def _use(view: OccupancyView) -> list[Component]:
+    week = controls.segmented(
+        "occupancy-week", "Days", view.week, {"weekdays": "Weekdays", "weekends": "Weekends"}
+    )
+    has_both = len(set(map(is_weekend, view.survey.days))) == 2
+    height = min(max(24 * len(view.floor.areas) + 110, 300), 700)
     return [
+        html.Div(id="occupancy-hardly", className="span-12"),
         chart_card(
             "occupancy-use",
             "When each room is used",
             "The share of each quarter hour in which anybody is in, over the latest days, with the busiest "
-            "room on top. Without true counts it is the head-count filter's estimate. Click a row to open "
-            "that room.",
-            height=640,
-        )
+            "room on top. Without true counts it is an estimate from the sensors. Click a row to open that "
+            "room.",
+            span=7,
+            height=height,
+            controls=[week] * has_both,
+        ),
+        table_card(
+            "occupancy-idle",
+            "The least used rooms",
+            "How much of the floor's working hours each room is occupied, and its longest spell of an hour "
+            "or more in which it hardly ever is: under 10% of the time.",
+            span=5,
+            height=height,
+            searchable=False,
+        ),
     ]
 
 
@@ -165,7 +197,7 @@ def _adviser() -> list[Component]:
     how = (
         "Days are replayed by the head-count filter with a simulated motion sensor in each area in turn, "
         "which fires in 5% of empty steps and notices each person 90% of the time. The saving includes the "
-        "rooms around it."
+        "rooms around it; on a floor of over 48 areas, only for the most promising ones."
     )
     return [
         chart_card(
@@ -177,4 +209,46 @@ def _adviser() -> list[Component]:
             footer=html.Div(id="occupancy-advice"),
         ),
         chart_card("occupancy-savings", "The saving on the plan", how, span=6, height=520),
+    ]
+
+
+def _prices() -> list[Component]:
+    forms = [
+        html.Div(id="occupancy-prices"),
+        html.H3("The lights today"),
+        html.Div(id="occupancy-hours"),
+        html.H3("The yearly figure"),
+        html.Div(id="occupancy-year"),
+    ]
+    return [
+        card(
+            "Prices",
+            "A room is lit when the people expected in it, times the worth of an hour in the dark, outweigh "
+            "its electricity. Savings are measured against lights that are kept on for the hours given "
+            "here, and on motion outside them.",
+            html.Div(forms, className="price-forms"),
+            span=7,
+            slot="occupancy-year",
+        ),
+        table_card(
+            "occupancy-watts",
+            "Each room's lights, on this day",
+            "Click a room's watts to change them, or empty the cell to go back to the usual figure.",
+            span=5,
+            height=400,
+            searchable=False,
+        ),
+    ]
+
+
+def _editor() -> list[Component]:
+    return [
+        card(
+            "Draw the floor",
+            "Add a picture of the plan, draw each room on it, and place the doors and the sensors. Rooms "
+            "that are not drawn are replayed as a schematic beside it. Doors help the models to follow "
+            "people.",
+            html.Div(id="occupancy-editor", className="editor"),
+            slot="occupancy-editor",
+        )
     ]

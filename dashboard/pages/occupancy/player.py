@@ -18,13 +18,20 @@ SHADES = 10
 
 
 @lru_cache(maxsize=8)
-def scene(dataset: Dataset, name: str) -> dict[str, Any]:
+def scene(dataset: Dataset, name: str, outages: bool) -> dict[str, Any]:
     """The floor and what happened on it, whatever the policy."""
-    floor, day = analysis.survey(dataset).floor, analysis.replayed_day(dataset, name)
+    floor, day = analysis.survey(dataset).floor, analysis.replayed_day(dataset, name, outages)
     plan, checks = analysis.plan(dataset), analysis.sensor_checks(dataset)
     lights = {area: place for place, area in enumerate(floor.lit.tolist())}
     areas = [
-        {"id": area.id, "outline": outline, "centre": centre, "room": room, "light": lights.get(index)}
+        {
+            "id": area.id,
+            "name": area.label,
+            "outline": outline,
+            "centre": centre,
+            "room": room,
+            "light": lights.get(index),
+        }
         for index, (area, outline, centre, room) in enumerate(
             zip(floor.areas, plan.outlines, plan.centres, plan.room, strict=True)
         )
@@ -50,14 +57,16 @@ def scene(dataset: Dataset, name: str) -> dict[str, Any]:
     }
 
 
-def policies(dataset: Dataset, day: str, shown: Sequence[Outcome], alpha: float) -> dict[str, Any]:
+def policies(
+    dataset: Dataset, day: str, shown: Sequence[Outcome], alpha: float, outages: bool
+) -> dict[str, Any]:
     """Per policy and step: each area's shade, each light as a bit, and the bill so far."""
     found = [
         {
             "title": MODELS[outcome.model],
-            "shade": _shades(dataset, day, outcome.model, alpha),
+            "shade": _shades(dataset, day, outcome.model, alpha, outages),
             "lights": _packed(outcome.packed_lights.T, "u1"),
-            "cost": _packed(np.column_stack(outcome.bill.running()).round(), "<f4"),
+            "cost": _packed(np.column_stack(outcome.bill.running()).round(1), "<f4"),
         }
         for outcome in shown
     ]
@@ -65,11 +74,13 @@ def policies(dataset: Dataset, day: str, shown: Sequence[Outcome], alpha: float)
 
 
 @lru_cache(maxsize=32)
-def _shades(dataset: Dataset, day: str, model: str, alpha: float) -> str:
+def _shades(dataset: Dataset, day: str, model: str, alpha: float, outages: bool) -> str:
     """Empty for a policy that estimates nothing."""
     if model in ("always-on", "timeout"):
         return ""
-    return _packed(belief(dataset, day, model, alpha).occupied.astype(np.float32) * SHADES + 0.5, "u1")
+    return _packed(
+        belief(dataset, day, model, alpha, outages).occupied.astype(np.float32) * SHADES + 0.5, "u1"
+    )
 
 
 def _last_known(places: np.ndarray) -> np.ndarray:

@@ -8,10 +8,11 @@ from pydantic import Field
 from core import occupancy
 from core.floor import Day, Floor
 from core.occupancy import COMFORTS, Estimate, Outcome, analysis
+from core.occupancy.survey import Survey, survey
+from core.occupancy.use import Use, use
 from dashboard.components.view import View
 
 NO_POLICY = "none"
-Currency = Literal["€", "$", "£"]
 
 
 class OccupancyView(View):
@@ -21,14 +22,16 @@ class OccupancyView(View):
     comfort: Annotated[float, Field(ge=COMFORTS[0], le=COMFORTS[-1])] = 1.0
     alpha: float = occupancy.DEFAULT_ALPHA
     room: str = ""
-    currency: Currency = "€"  # only a sign: a floor's prices are in cents of any currency
+    outages: bool = False
+    rooms: Literal["all", "timed"] = "all"
+    week: Literal["weekdays", "weekends"] = "weekdays"
     at: Annotated[str, Field(pattern=r"^\d\d:\d\d:\d\d$")] = (
         ""  # where the replay stands; only the browser reads it
     )
 
-    @property
-    def survey(self) -> analysis.Survey:
-        return analysis.survey(self.data)
+    @cached_property
+    def survey(self) -> Survey:
+        return survey(self.data)
 
     @property
     def floor(self) -> Floor:
@@ -36,14 +39,8 @@ class OccupancyView(View):
 
     @cached_property
     def steps(self) -> Day:
-        """The chosen day, by default the last, which the models have not seen unless it is the only one."""
-        return analysis.replayed_day(
-            self.data, self.day if self.day in self.survey.days else self.survey.days[-1]
-        )
-
-    @property
-    def trained_on(self) -> bool:
-        return self.steps.name in self.survey.training
+        name = self.day if self.day in self.survey.days else self.survey.default_day
+        return analysis.replayed_day(self.data, name, self.outages)
 
     @property
     def smoothing(self) -> float:
@@ -72,8 +69,14 @@ class OccupancyView(View):
         area = floor.index.get(self.room)
         return area if area is not None and floor.inside[area] else int(floor.lit[watched.argmax()])
 
+    @property
+    def use(self) -> Use:
+        """Of the chosen kind of day or, if the dataset has none such, of the other."""
+        kinds = use(self.data)
+        return kinds.get(self.week == "weekends") or next(iter(kinds.values()))
+
     def belief(self, model: str) -> Estimate:
-        return occupancy.belief(self.data, self.steps.name, model, self.smoothing)
+        return occupancy.belief(self.data, self.steps.name, model, self.smoothing, self.outages)
 
     def outcome_at(self, model: str, comfort: float) -> Outcome:
-        return occupancy.outcome(self.data, self.steps.name, model, comfort, self.smoothing)
+        return occupancy.outcome(self.data, self.steps.name, model, comfort, self.smoothing, self.outages)

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from core.floor import Day
+from core.arrays import Mask
+from core.errors import InputError
+from core.floor import CENTS, Day
 from core.occupancy import MODELS, Outcome
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, hover, line, panel, panel_axes, panel_title
 from dashboard.pages.occupancy.figures.time import clock_axis, evenly, times, whole_day
-from dashboard.pages.occupancy.findings import CENTS
+from dashboard.pages.occupancy.findings import timed_rooms
 
 COLOURS = dict(
     zip(MODELS, (theme.ACCENT, *map(theme.category, (4, 6, 5)), theme.MUTED, theme.category(3)), strict=True)
@@ -58,24 +60,33 @@ def running(day: Day, outcomes: Mapping[str, Outcome], shown: Sequence[str], cur
     return Chart(traces, layout, lambda: pd.DataFrame({"time": times(day), **numbers}))
 
 
-def _table(outcomes: Sequence[Outcome]) -> pd.DataFrame:
-    rows = [
-        (MODELS[o.model], o.bill.electricity.sum(), o.bill.discomfort.sum(), o.bill.total) for o in outcomes
-    ]
-    cents = pd.DataFrame(rows, columns=["policy", *AMOUNTS]).set_index("policy")
-    return (cents / CENTS).reset_index()
+def _table(outcomes: Sequence[Outcome], rooms: Mask | None = None) -> pd.DataFrame:
+    bills = [outcome.by_room if rooms is None else outcome.by_room.of(rooms) for outcome in outcomes]
+    cents = [(bill.electricity.sum(), bill.discomfort.sum(), bill.total) for bill in bills]
+    table = pd.DataFrame(np.array(cents) / CENTS, columns=list(AMOUNTS))
+    table.insert(0, "policy", [MODELS[outcome.model] for outcome in outcomes])
+    return table.assign(kWh=[bill.kwh.sum() for bill in bills])
 
 
 def _numbers(table: pd.DataFrame, currency: str) -> pd.DataFrame:
     return table.rename(columns={amount: f"{amount} ({currency})" for amount in AMOUNTS})
 
 
-def bills(outcomes: Mapping[str, Outcome], currency: str) -> Chart:
-    table, cost = _table(list(outcomes.values())).sort_values("total"), _cost(outcomes)
+def bills(outcomes: Mapping[str, Outcome], timed: Mask, timed_only: bool, currency: str) -> Chart:
+    """In all the lit areas, or like for like in those that a timeout can switch."""
+    if timed_only and not timed.any():
+        raise InputError("No room has a working motion sensor", "Choose “All” rooms")
+    table, cost = _table(list(outcomes.values()), timed if timed_only else None), _cost(outcomes)
+    if not (timed_only or timed.all()):
+        table.loc[list(outcomes).index("timeout"), "policy"] = (
+            f"Timeout (works in {timed.sum():,} of {len(timed):,})"
+        )
+    table = table.sort_values("total")
+    where = f" in {timed_rooms(timed)}" if timed_only else ""
     traces = [
         {"type": "bar", "orientation": "h", "y": table.policy, "x": table[part], "name": part.capitalize()}
-        | {"marker": {"color": colour}}
-        | hover(f"%{{y}}: {currency}%{{x:,.2f}} of {part}")
+        | {"marker": {"color": colour}, "customdata": table.kWh}
+        | hover(f"%{{y}}: {currency}%{{x:,.2f}} of {part}, using %{{customdata:,.1f}} kWh")
         for part, colour in (("electricity", theme.LIGHT_ON), ("discomfort", theme.BAD))
     ]
     totals = [
@@ -90,7 +101,9 @@ def bills(outcomes: Mapping[str, Outcome], currency: str) -> Chart:
     ]
     layout = {
         "barmode": "stack",
-        "xaxis": axis(f"The day's {cost}", tickprefix=currency, range=[0, table.total.max() * 1.18]),
+        "xaxis": axis(
+            f"The day's {cost}{where}", tickprefix=currency, range=[0, table.total.max() * 1.25 or 1]
+        ),
         "yaxis": {"autorange": "reversed", "showgrid": False},
         "annotations": totals,
     }

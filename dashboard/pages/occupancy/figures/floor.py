@@ -1,26 +1,30 @@
-"""The whole floor at once: a value per area on the plan, and use through the day."""
+"""The whole floor at once: a value per area on the plan."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from core.floor import Floor
-from core.occupancy.analysis import USE_SECONDS, Use
 from core.occupancy.plan import Plan
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, hover, leads_to, line, plain, plain_all
-from dashboard.components.view import address
-from dashboard.pages.occupancy.figures.time import clock_axis, moments
+from dashboard.components.chart import Chart, Trace, hover, leads_to, line, plain, plain_all
+from dashboard.components.view import address, addresses
 
 ROOM_LINK = address(tab="room", room="")
 SHADES, OPACITIES = 12, (0.06, 0.55)
 MOST_LABELS = 80
 
 
+def room_links(ids: Iterable[str]) -> list[str]:
+    return addresses("", "room", ids, tab="room")
+
+
 def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str, currency: str = "") -> Chart:
     """Areas shaded by `values`, which are NaN where they do not apply. A trace per shade keeps it quick."""
     known, top = np.flatnonzero(np.isfinite(values)), np.nanmax(values, initial=0) or 1
     shades = np.rint(np.nan_to_num(values.clip(0) / top * SHADES, nan=-1))
-    ids, few = [floor.areas[a].id for a in known], len(known) <= MOST_LABELS
+    labels, few = [floor.areas[a].label for a in known], len(known) <= MOST_LABELS
     # Plotly draws each outline and each marker apart, which a large floor cannot afford.
     traces = [line(*_gapped(plan.links), theme.MUTED, 1, hoverinfo="skip")] if few else []
     outlined: Trace = {"mode": "lines" if few else "none", "fill": "toself", "hoverinfo": "skip"}
@@ -35,7 +39,7 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str,
     title = f"{currency} {unit}".strip()
     if few:
         x, y = plan.centres[known].T
-        names = {"text": [plain(theme.shortened(name, 12)) for name in ids], "textfont": {"size": 10}}
+        names = {"text": [plain(theme.shortened(name, 14)) for name in labels], "textfont": {"size": 12}}
         traces.append({"mode": "text", "x": x, "y": y, "hoverinfo": "skip", **names})
     amount = f"{currency}%{{customdata:{',.2f' if currency else ',.0f'}}} {unit}"
     traces.append(_pointed_at(floor, plan, values, amount))
@@ -47,14 +51,14 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str,
         "showlegend": False,
         "hoverdistance": 8,
     }
-    return Chart(traces, layout, pd.DataFrame({"area": ids, title: values[known]}))
+    return Chart(traces, layout, pd.DataFrame({"area": labels, title: values[known]}))
 
 
 def _pointed_at(floor: Floor, plan: Plan, values: np.ndarray, amount: str) -> Trace:
     """An unseen line through the plan's probes, which carry each area's hover and link."""
     x, y, areas = plan.probes[np.isfinite(values[plan.probes[:, 2].astype(int)])].T
     areas, ids = areas.astype(int), list(floor.index)
-    about = {"text": np.array(plain_all(ids))[areas], "customdata": values[areas]}
+    about = {"text": np.array(plain_all(floor.labels))[areas], "customdata": values[areas]}
     told = hover(f"%{{text}}: {amount}") | leads_to(ROOM_LINK, np.array(ids)[areas])
     return line(x, y, theme.CLEAR, 0, **about) | told
 
@@ -71,27 +75,3 @@ def _gapped(paths: np.ndarray | list[np.ndarray]) -> tuple[np.ndarray, np.ndarra
     gap = np.full((1, 2), np.nan)
     points = np.vstack([part for path in paths for part in (path, gap)] or [gap])
     return points[:, 0], points[:, 1]
-
-
-def use(floor: Floor, found: Use) -> Chart:
-    areas = np.flatnonzero(floor.inside)
-    areas = areas[np.argsort(-found.share[areas].mean(axis=1), kind="stable")]
-    ids, starts = (
-        [floor.areas[a].id for a in areas],
-        found.start + USE_SECONDS * np.arange(found.share.shape[1]),
-    )
-    what = "Estimated share of time occupied" if found.estimated else "Share of time occupied"
-    trace = {
-        "type": "heatmap",
-        "z": found.share[areas],
-        "x": moments(np.append(starts, starts[-1] + USE_SECONDS)),
-        "y": plain_all(ids),
-        "zmin": 0,
-        "zmax": 1,
-        "ygap": int(len(ids) <= MOST_LABELS),
-        "colorbar": {"title": {"text": what}, "tickformat": ".0%"},
-    }
-    trace |= hover("%{y} is occupied %{z:.0%} of the time around %{x}") | leads_to(ROOM_LINK, ids)
-    rows = axis("Area", type="category", autorange="reversed", showgrid=False, tickfont={"size": 10})
-    table = pd.DataFrame(found.share[areas], ids, [theme.clock(start / 3600) for start in starts])
-    return Chart([trace], {"xaxis": clock_axis(), "yaxis": rows}, table.reset_index(names="area"))
