@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import SHARED_DATA, limit, scratch_workspace, seconds, speedup
+from benchmarks.occupancy_floors import fresh_floors
 from benchmarks.occupancy_pgmpy import replay_by_queries
 from benchmarks.workspaces import large_floor
 from core import store
@@ -17,10 +18,13 @@ from core.ingest.occupancy import read_days
 from core.ingest.options import Options
 from core.ingest.report import Report
 from core.occupancy import DEFAULT_ALPHA, MODELS, Model, bill, train, with_outages
+from core.occupancy.adviser import sensor_savings
 from core.runtime import workspace
 from tests.browser import driver
 
 DATA = SHARED_DATA / "occupancy"
+FRESH_SEED = 2030
+"""Settings were chosen on the floors of other seeds."""
 QUERIED_STEPS = 200
 """pgmpy is timed on this many steps, and its time scaled to the day."""
 COUNT_FRAMES = """() => new Promise((done) => {
@@ -98,6 +102,8 @@ def costs() -> None:
     )
     floor, days = office("office14", "data1.csv", "data2.csv")
     print_costs("office14, day 1 to day 2", floor, [(days[:1], days[1:])])
+    for name, floor, days in fresh_floors(FRESH_SEED):
+        print_costs(f"A fresh floor ({name}), day 1 to days 2-4", floor, [(days[:1], days[1:])])
     floor, days = read(workspace.SHIPPED / "occupancy/robod.json", DATA / "robod")
     blocks = [
         (days[: block[0]] + days[block[-1] + 1 :], days[block[0] : block[-1] + 1])
@@ -113,10 +119,13 @@ def main() -> None:
     replay_speed()
     large = large_floor()
     staff = Office(large, people=200, seed=0)
+    days = [staff.day("first"), staff.day("second")]
+    model = train("filter", large, days[:1])
+    limit("The adviser on 400 areas", seconds(lambda: sensor_savings(model, large, days[1:])), "s", 10)
     frame_rate(
         {
             "office41": office("office41", "train.csv", "days/day0.csv"),
-            "400-areas": (large, [staff.day("first"), staff.day("second")]),
+            "400-areas": (large, days),
         }
     )
 

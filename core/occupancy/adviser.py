@@ -18,7 +18,8 @@ from core.runtime.progress import progress
 
 MOST_ALONE = 48
 """On a floor with more areas, only a short list is tried in earnest, several at a time."""
-SHORT_LIST_REPLAYS = 4
+SHORT_LIST_AREAS = 800
+"""Areas times replays that the short list may take."""
 AREAS_PER_TRIED = 25
 """Sensors that are tried in one replay have this many areas each, so that they hardly help each other."""
 MOST_THREADS = 4
@@ -59,12 +60,13 @@ def sensor_savings(model: CountFilter, floor: Floor, days: Sequence[Day]) -> tup
 def _short_list(model: CountFilter, own_savings: Floats) -> list[list[int]]:
     """The rooms that gain most, and the busiest passages, dealt out so that neighbours part company."""
     floor, order = model.floor, model.net.order
-    places = SHORT_LIST_REPLAYS * (len(order) // AREAS_PER_TRIED)
+    replays = max(SHORT_LIST_AREAS // len(order), 1)
+    places = replays * (len(order) // AREAS_PER_TRIED)
     unlit = np.setdiff1d(order, floor.lit)
     passages = unlit[np.argsort(-model.mean[unlit])][: places // 4]
     rooms = floor.lit[np.argsort(-own_savings[floor.lit])][: places - len(passages)]
     listed = order[np.isin(order, [*rooms, *passages])]
-    return [listed[k::SHORT_LIST_REPLAYS].tolist() for k in range(min(SHORT_LIST_REPLAYS, len(listed)))]
+    return [listed[k::replays].tolist() for k in range(min(replays, len(listed)))]
 
 
 def _nearest(floor: Floor, tried: list[int]) -> np.ndarray:

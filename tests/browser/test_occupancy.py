@@ -57,6 +57,7 @@ def test_the_day_plays_and_scrubs_without_the_server(page, address):
 
 def test_controls_rooms_and_tabs(page, address):
     visit(page, f"{address}counted")
+
     def kwh():
         return float(page.locator(".tile-note").first.text_content().split()[0])
 

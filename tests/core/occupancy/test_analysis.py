@@ -42,7 +42,7 @@ def test_the_adviser_prefers_a_room_that_nothing_watches(suite, fitted, week, mo
 
     monkeypatch.setattr(adviser, "MOST_ALONE", 2)  # as on a large floor, with a short list of one
     monkeypatch.setattr(adviser, "AREAS_PER_TRIED", 5)
-    monkeypatch.setattr(adviser, "SHORT_LIST_REPLAYS", 1)
+    monkeypatch.setattr(adviser, "SHORT_LIST_AREAS", 5)
     screened, with_neighbours = adviser.sensor_savings(fitted, suite, week[3:])
     assert np.flatnonzero(with_neighbours).tolist() == [3]
     assert screened[3] == savings[3]
