@@ -71,9 +71,9 @@ class Timeline:
         return self.month_of_day[self.day]
 
     @cached_property
-    def month_starts(self) -> Ints:
-        """Each month's first step."""
-        return np.searchsorted(self.month, np.arange(len(self.months)))
+    def month_lengths(self) -> Ints:
+        """In days."""
+        return np.bincount(self.month_of_day)
 
     @cached_property
     def day_types(self) -> np.ndarray:

@@ -8,7 +8,9 @@ from core.arrays import Floats, Mask
 from core.errors import InputError
 from core.store import Series
 from core.tariffs.load import Load, Timeline
-from core.tariffs.tariff import Band, EnergyBand, Ratchet, Tariff
+from core.tariffs.stretches import stretches
+from core.tariffs.tariff import Band, Ratchet, Tariff
+from core.times import HOUR
 
 PARTS = ("energy", "demand", "capacity", "fixed", "minimum", "tax")
 
@@ -46,21 +48,24 @@ def charges(
     calendar = load.timeline
     days = np.ones(len(calendar.dates), bool) if days is None else days
     day_count = calendar.per_month(days)
-    share = day_count / calendar.per_month(np.ones(len(days)))
-
-    def by_day(monthly: Floats) -> Floats:
-        return (monthly / np.maximum(day_count, 1))[calendar.month_of_day] * days
-
-    peak, floor, demand = _demand(tariff, load, days)
-    billed_kw = np.maximum(peak, floor)
-    scales = {"month": share, "day": day_count, "kw": billed_kw * share, "kw_day": billed_kw * day_count}
-    energy = _energy(tariff, load, days, prices, scales)
-    capacity = capacity_per_day(tariff, peak, capacity_kw if capacity_kw > 0 else peak.max()) * day_count
-    fixed = tariff.standing_per_day * day_count + tariff.standing_per_month * share
-    subtotal = calendar.per_month(energy) + demand * share + capacity + fixed
-    minimum = (tariff.minimum_per_month * share - subtotal).clip(0) * bool(tariff.minimum_per_month)
-    untaxed = (energy, by_day(demand * share), by_day(capacity), by_day(fixed), by_day(minimum))
-    return Charges(*untaxed, tax=tariff.tax * np.sum(untaxed, axis=0))
+    share = day_count / calendar.month_lengths
+    peak, billed_kw, demand = _demand(tariff, load, days)
+    energy = _energy(tariff, load, days, day_count, billed_kw)
+    if tariff.hourly_prices:
+        energy += _at_hourly_prices(tariff, load, days, prices)
+    monthly = np.zeros((4, len(share)))
+    monthly[0] = demand * share
+    if tariff.charges_capacity:
+        monthly[1] = (
+            capacity_per_day(tariff, peak, capacity_kw if capacity_kw > 0 else peak.max()) * day_count
+        )
+    monthly[2] = tariff.standing_per_day * day_count + tariff.standing_per_month * share
+    if tariff.minimum_per_month:
+        subtotal = calendar.per_month(energy) + monthly.sum(axis=0)
+        monthly[3] = np.maximum(tariff.minimum_per_month * share - subtotal, 0)
+    daily = np.repeat(monthly / np.maximum(day_count, 1), calendar.month_lengths, axis=1) * days
+    demand, capacity, fixed, minimum = daily
+    return Charges(energy, demand, capacity, fixed, minimum, tariff.tax * (energy + daily.sum(axis=0)))
 
 
 def capacity_per_day(tariff: Tariff, peak_kw: Floats, agreed_kw: float) -> Floats:
@@ -70,12 +75,13 @@ def capacity_per_day(tariff: Tariff, peak_kw: Floats, agreed_kw: float) -> Float
 
 def feed_in_income(tariff: Tariff, load: Load) -> Floats:
     """What each date's feed-in earns; NaN where some was fed in at a time that has no rate."""
-    load = load.at_step(int(np.gcd(load.timeline.step, tariff.edge_seconds)))
+    cut = stretches(tariff, load.timeline)
     rates = np.array(
         [tariff.feed_in if band.feed_in is None else band.feed_in for band in tariff.bands], float
     )
-    rate = rates[tariff.band_at.ravel()[load.timeline.cells(tariff.names_holidays)]]
-    return load.timeline.per_day(np.where(load.quantity != 0, rate * load.quantity, 0))
+    fed_in = cut.sums(load)
+    income = np.where(fed_in != 0, rates[cut.band] * fed_in, 0)
+    return np.bincount(cut.day, income, len(load.timeline.dates)).astype(np.float64, copy=False)
 
 
 def tiered(band: Band, amount: Floats, scale: Floats | float = 1.0) -> Floats:
@@ -96,27 +102,19 @@ def ratchet_floor(ratchet: Ratchet, peaks: Floats, timeline: Timeline) -> Floats
     return ratchet.share * np.lib.stride_tricks.sliding_window_view(earlier, ratchet.months).max(axis=1)
 
 
-def _energy(
-    tariff: Tariff, load: Load, days: Mask, prices: Series | None, scales: dict[str, Floats]
-) -> Floats:
-    load = load.at_step(int(np.gcd(load.timeline.step, tariff.edge_seconds)))
-    calendar, bands = load.timeline, tariff.bands
-    band = tariff.band_at.ravel()[calendar.cells(tariff.names_holidays)]
-    used = np.bincount(calendar.day * len(bands) + band, load.quantity, len(days) * len(bands))
-    used = used.reshape(-1, len(bands)) * days[:, None]
-    total = calendar.per_month(used.sum(axis=1))
-    rates = np.column_stack([_mean_rate(each, total, scales[each.tiers_per]) for each in bands])
-    cost = (used * rates[calendar.month_of_day]).sum(axis=1)
-    return cost + _at_hourly_prices(tariff, load, days, prices) if tariff.hourly_prices else cost
-
-
-def _mean_rate(band: EnergyBand, total: Floats, scale: Floats) -> Floats:
+def _energy(tariff: Tariff, load: Load, days: Mask, day_count: Floats, billed_kw: Floats) -> Floats:
     """Each band pays, on its share of the month, what the month's total would cost on its own tiers."""
-    if not band.tiers:
-        return np.full(len(total), band.rate)
-    return np.divide(
-        tiered(band, total, scale), total, out=np.full(len(total), band.tiers[0].rate), where=total > 0
-    )
+    cut = stretches(tariff, load.timeline)
+    used = cut.sums(load) * days[cut.day]
+    rates = np.array([band.rate for band in tariff.bands])[cut.band]
+    for number, band in enumerate(tariff.bands):
+        if band.tiers:
+            total = np.add.reduceat(used, cut.month_starts)
+            scale = day_count if band.tiers_per.endswith("day") else day_count / load.timeline.month_lengths
+            cost = tiered(band, total, scale * billed_kw if band.tiers_per.startswith("kw") else scale)
+            mean = np.divide(cost, total, out=np.full(len(total), band.tiers[0].rate), where=total > 0)
+            rates = np.where(cut.band == number, mean[cut.month], rates)
+    return np.bincount(cut.day, used * rates, len(days)).astype(np.float64, copy=False)
 
 
 def _at_hourly_prices(tariff: Tariff, load: Load, days: Mask, prices: Series | None) -> Floats:
@@ -135,20 +133,19 @@ def _at_hourly_prices(tariff: Tariff, load: Load, days: Mask, prices: Series | N
 
 
 def _demand(tariff: Tariff, load: Load, days: Mask) -> tuple[Floats, Floats, Floats]:
-    """For each month: the peak and the ratchet's floor in kW, and the demand charge."""
+    """For each month: its peak and its billed demand in kW, and the demand charge."""
     if tariff.demand_minutes and load.timeline.step < 60 * tariff.demand_minutes:
         load = load.at_step(60 * tariff.demand_minutes)
-    if tariff.demand:
-        load = load.at_step(int(np.gcd(load.timeline.step, tariff.edge_seconds)))
-    calendar, kw = load.timeline, load.kw.clip(0)
-    floor = cost = np.zeros(len(calendar.months))
+    cut = stretches(tariff, load.timeline)
+    kw = np.maximum(cut.highest(load), 0) * (HOUR / cut.step)
+    floor = cost = np.zeros(len(cut.month_starts))
     if tariff.ratchet:
-        floor = ratchet_floor(tariff.ratchet, np.maximum.reduceat(kw, calendar.month_starts), calendar)
-    if not days.all():
-        kw = kw * days[calendar.day]
-    cells = calendar.cells(tariff.names_holidays)
-    for band, applies in zip(tariff.demand, tariff.demand_at, strict=True):
-        peak = np.maximum.reduceat(kw * applies.ravel()[cells], calendar.month_starts)
-        in_season = applies[calendar.months.astype(np.int64) % 12].any(axis=(1, 2))
-        cost = cost + tiered(band, np.maximum(peak, floor * (in_season & band.ratcheted)))
-    return np.maximum.reduceat(kw, calendar.month_starts), floor, cost
+        floor = ratchet_floor(tariff.ratchet, np.maximum.reduceat(kw, cut.month_starts), load.timeline)
+    kw *= days[cut.day]
+    peaks = np.maximum.reduceat(kw * cut.in_demand, cut.month_starts, axis=1)
+    for band, applies, billed in zip(tariff.demand, cut.in_demand, peaks, strict=True):
+        if tariff.ratchet and band.ratcheted:
+            billed = np.maximum(billed, floor * np.logical_or.reduceat(applies, cut.month_starts))
+        cost = cost + tiered(band, billed)
+    peak = np.maximum.reduceat(kw, cut.month_starts)
+    return peak, np.maximum(peak, floor), cost

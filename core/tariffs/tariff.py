@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
-from core.arrays import Ints, Mask
+from core.arrays import Ints
 from core.errors import InputError
 from core.meters.fuels import ELECTRICITY, WATER, fuel_named
 from core.tariffs.record import Record
@@ -107,9 +107,15 @@ class Tariff(Record):
         return partition([(band.name, band.times) for band in self.bands], self.names_holidays)
 
     @cached_property
-    def demand_at(self) -> list[Mask]:
-        """For each demand band, the times of a schedule at which it applies."""
-        return [mask_of(band.times) for band in self.demand]
+    def schedules(self) -> Ints:
+        """Flattened schedules: that of `band_at`, and for each demand band 1 where it applies."""
+        tables = [self.band_at, *(mask_of(band.times) for band in self.demand)]
+        return np.array(tables).reshape(len(tables), -1)
+
+    @cached_property
+    def changes_by(self) -> Ints:
+        """For each time of a flattened schedule, how often any band has begun or ended before it."""
+        return np.cumsum(np.diff(self.schedules, prepend=0).any(axis=0))
 
     @cached_property
     def names_holidays(self) -> bool:
@@ -118,8 +124,7 @@ class Tariff(Record):
     @cached_property
     def edge_seconds(self) -> int:
         """The longest step, up to an hour, within which no band begins or ends."""
-        schedules = np.array([self.band_at, *self.demand_at])
-        edges = np.flatnonzero(np.diff(schedules).any(axis=(0, 1, 2))) + 1
+        edges = np.flatnonzero(np.diff(self.changes_by)) + 1
         return 900 * int(np.gcd.reduce([4, *edges]))
 
     def __eq__(self, other: object) -> bool:
