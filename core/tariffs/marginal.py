@@ -33,13 +33,17 @@ class MarginalRates:
     example_kg_co2: bool
 
 
-def marginal_rates(dataset: Dataset, monthly_use: Mapping[str, float] | None = None) -> MarginalRates:
-    """Each building's price on its present tariff; without one, the mean of its bills, or an example.
+def marginal_rates(
+    dataset: Dataset, monthly_use: Mapping[str, float] | None = None, today: date | None = None
+) -> MarginalRates:
+    """Each building's price on its tariff of `today`; without one, the mean of its bills, or an example.
 
     Seasons are averaged, and standing, capacity and demand charges left out. `monthly_use` chooses each
     building's tier; by default it is the last.
     """
-    fuel, held, today = meters.fuel_of(dataset), book(dataset), date.today()
+    fuel = meters.fuel_of(dataset)
+    held = book(dataset)
+    today = today or date.today()
     supplies = meters.counted_meters(dataset).sort_values("in_service_from", kind="stable")
     meter_of = dict(zip(supplies["building"], supplies.index, strict=True))  # the newest, of several
     zones = meters.buildings(dataset)["timezone"].to_dict()

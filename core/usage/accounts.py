@@ -20,7 +20,7 @@ from core.usage.periods import ONE_DAY
 from core.usage.supply import Extent, Supply, extent, iter_supplies
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Accounts:
     extent: Extent
     meters: Ledger
@@ -40,13 +40,13 @@ def accounts(dataset: Dataset, cuts: tuple[date, ...] = (), until: date | None =
     table = table.assign(order=table["fuel"].map(meters.FUELS.index))
     rows = table.sort_values(["building", "order", "direction", "meter"], ignore_index=True)
     edges, per_year = span_edges(span.whole, np.array([span.through + ONE_DAY, *cuts], "datetime64[D]"))
-    cells = {field: np.zeros((len(rows), len(edges) - 1)) for field in (*SUMS, "peak_kw", "peak_at")}
+    cells = {field: np.zeros((len(edges) - 1, len(rows))) for field in (*SUMS, "peak_kw", "peak_at")}
     position = {meter: row for row, meter in enumerate(rows["meter"])}
     checks, cautions = [], defaultdict(list)
     for supply in iter_supplies(dataset, rows["meter"], until):
         costs = pricer.costs(supply)
         for field, values in (_sums(supply, costs, pricer, edges) | _peaks(supply, edges)).items():
-            cells[field][position[supply.meter.Index]] = values
+            cells[field][:, position[supply.meter.Index]] = values
         checks += check_bills(supply, costs.by_tariff, pricer.currency)
         for caution in dict.fromkeys(costs.cautions + _doubts(supply)):
             cautions[caution].append(supply.meter.Index)

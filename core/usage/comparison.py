@@ -10,7 +10,7 @@ import pandas as pd
 from core.arrays import Floats, Ints
 from core.usage.ledger import Ledger, Measure, ratio
 from core.usage.periods import Period
-from core.usage.statements import Statement
+from core.usage.statements import Statement, remembered
 
 STEPS = ("left", "joined", "weather", "price", "rest")
 # Each change as the steps that make it, over the steps that it is a share of.
@@ -44,6 +44,7 @@ class Bridge:
         return _shares(self.rows)
 
 
+@remembered
 def bridge(statement: Statement, measure: Measure) -> Bridge:
     """The steps of a measure. For cost, `price` is the change of tariffs; for carbon, of emission factors."""
     ledger, period = statement.ledger, statement.compared

@@ -26,8 +26,8 @@ class Ledger:
     rows: pd.DataFrame  # `building`, `fuel` and `direction`, in that order; perhaps `meter` and `counts`
     edges: Dates  # each span's first day, and the day after the last
     per_year: int  # spans
-    cells: dict[str, Floats]  # for each of SUMS, and for meters also `peak_kw` and `peak_at`
-    picked: Ints  # the row of `cells` for each of `rows`, so that narrowing copies none
+    cells: dict[str, Floats]  # spans x rows, for each of SUMS, and for meters also `peak_kw` and `peak_at`
+    picked: Ints  # the column of `cells` for each of `rows`, so that narrowing copies none
 
     def __len__(self) -> int:
         return len(self.picked)
@@ -44,7 +44,9 @@ class Ledger:
         """Rows x these spans of a field, or of `use`. Spans before the ledger's start are empty."""
         if field == "use":
             return self.get("metered", spans) + self.get("estimated", spans)
-        return self.cells[field][:, spans.clip(0)][self.picked] * (spans >= 0)
+        cells = self.cells[field][spans.clip(0)]
+        cells[spans < 0] = 0
+        return (cells if len(self) == cells.shape[1] else cells.take(self.picked, axis=1)).T
 
     def total(self, field: str, period: Period) -> Floats:
         """Each row's sum over a period."""
@@ -52,9 +54,9 @@ class Ledger:
 
     def monthly(self, field: str, period: Period) -> Floats:
         """Rows x each month that the period touches."""
-        spans = self.spans(period)
-        month = self.edges[spans].astype("datetime64[M]")
-        return self.get(field, spans) @ (month[:, None] == months_of(period))
+        spans, months = self.spans(period), months_of(period)
+        month = (self.edges[spans].astype("datetime64[M]") - months[0]).astype(np.int64)
+        return sum_into(self.get(field, spans), month, len(months))
 
     def by_building(self) -> "Ledger":
         """Meters summed for each building, fuel and direction; a building's days are its longest meter's
@@ -62,9 +64,17 @@ class Ledger:
         """
         keys = self.rows[["building", "fuel", "direction"]]
         starts = np.flatnonzero(~keys.duplicated())
-        cells = {field: np.add.reduceat(self.cells[field][self.picked], starts) for field in SUMS}
-        cells["days"] = np.minimum(cells["days"], np.diff(self.edges).astype(float))
+        cells = {field: np.add.reduceat(self.cells[field][:, self.picked], starts, axis=1) for field in SUMS}
+        cells["days"] = np.minimum(cells["days"], np.diff(self.edges).astype(float)[:, None])
         return replace(self, rows=keys.iloc[starts], cells=cells, picked=np.arange(len(starts)))
+
+
+def sum_into(columns: Floats, bins: Ints, count: int) -> Floats:
+    """Add each column into its bin. A matrix product would wake threads that cost more than the sums."""
+    sums = np.zeros((count, len(columns)))
+    for bin, column in zip(bins, columns.T, strict=True):
+        sums[bin] += column
+    return sums.T
 
 
 def ratio(part: Floats, whole: Floats, otherwise: Floats | float = 0.0) -> Floats:

@@ -10,7 +10,7 @@ from core.arrays import Floats, Mask
 from core.errors import InputError
 from core.usage.ledger import Ledger, Measure, months_of, ratio
 from core.usage.periods import Period, last_month_end
-from core.usage.statements import Statement
+from core.usage.statements import Statement, remembered
 
 # Chosen on the years 2020 and 2021 of the Cambridge estate, and scored on 2019 and 2022.
 YEAR_WEIGHTS = np.array([0.25, 0.5, 1.0, 1.0])  # in the shape of the year, oldest first
@@ -84,19 +84,15 @@ class Forecast:
         return self.margin * (BUDGET_WIDENING if year and self.ahead[:, :12].any() else 1)
 
 
+@remembered
 def forecast(statement: Statement, measure: Measure) -> Forecast:
     """From the end of the record, in average weather and at the latest prices, whatever the period."""
     ledger, span = statement.ledger, statement.accounts.extent
     history = Period.months_to(last_month_end(span.through), 12 * len(YEAR_WEIGHTS))
-    days = ledger.monthly("days", history)
-    if not days[:, -12:].any(axis=0).all():
+    days = ledger.monthly("days", Period.months_to(history.last))
+    if not days.any(axis=0).all():
         raise InputError("A forecast needs readings or bills for the last twelve months", "Import some more")
-    use = ledger.monthly("use", history)
-    weight = (days / 31) * (
-        1 - (1 - ESTIMATE_WEIGHT) * ratio(ledger.monthly("estimated", history), use).clip(0, 1)
-    )
-    daily = ratio((use - ledger.monthly("weather_excess", history)).clip(0), days)
-    usual, scatter = typical_year(daily, weight, ledger.rows["fuel"].to_numpy())
+    usual, scatter = _usual_use(statement, history)
     if measure != "use":
         usual = _priced(ledger, Period.months_to(history.last, 13), measure, usual)
 
@@ -117,6 +113,16 @@ def forecast(statement: Statement, measure: Measure) -> Forecast:
     )
 
 
+@remembered
+def _usual_use(statement: Statement, history: Period) -> tuple[Floats, Floats]:
+    ledger = statement.ledger
+    days, use, estimated, excess = (
+        ledger.monthly(field, history) for field in ("days", "use", "estimated", "weather_excess")
+    )
+    weight = days / 31 * (1 - (1 - ESTIMATE_WEIGHT) * ratio(estimated, use).clip(0, 1))
+    return typical_year(ratio((use - excess).clip(0), days), weight, ledger.rows["fuel"].factorize()[0])
+
+
 def typical_year(daily: Floats, weight: Floats, kinds: np.ndarray) -> tuple[Floats, Floats]:
     """Each row's use a day in the next twelve months, and how far its last year strayed from its shape.
 
@@ -131,7 +137,7 @@ def typical_year(daily: Floats, weight: Floats, kinds: np.ndarray) -> tuple[Floa
         own = kinds == kind
         whole = own & seen.all(axis=1)
         common = shape[whole].sum(axis=0) if shape[whole].any() else np.ones(12)
-        size = ratio(shape[own].sum(axis=1), seen[own] @ common)
+        size = ratio(shape[own].sum(axis=1), (seen[own] * common).sum(axis=1))
         shape[own] = np.where(seen[own], shape[own], size[:, None] * common)
     latest, recent = daily[:, -1], weight[:, -1] * 0.5 ** (np.arange(12)[::-1] / HALF_LIFE_MONTHS)
     level = ratio((recent * latest).sum(axis=1), (recent * shape).sum(axis=1), otherwise=1)

@@ -1,6 +1,6 @@
 """Each meter's monthly peaks, and the peak that buildings make together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from core.store import Dataset
 from core.tariffs.load import Load, spread, timeline
 from core.times import HOUR
 from core.usage.ledger import months_of
-from core.usage.statements import Statement
+from core.usage.statements import Selection, Statement, remembered
 from core.usage.supply import extent, iter_records_with_progress, short_readings, usual_step
 
 
@@ -57,6 +57,7 @@ def monthly_peaks(statement: Statement) -> pd.DataFrame:
     )
 
 
+@remembered
 def meter_peaks(statement: Statement) -> pd.DataFrame:
     """Each meter's highest row of `monthly_peaks`, with its `months_over` and `share` of capacity."""
     table = monthly_peaks(statement)
@@ -68,9 +69,10 @@ def meter_peaks(statement: Statement) -> pd.DataFrame:
     return highest.sort_values("share", ascending=False, kind="stable", ignore_index=True)
 
 
+@remembered
 def coincident_peaks(statement: Statement) -> pd.DataFrame:
     """Each month's highest sum over the chosen meters: `month`, `kw`, `at`, `minutes` and `start`."""
-    daily = _daily_peaks(statement.dataset, _ids(statement))
+    daily = _daily_peaks(statement.dataset, _of_one_fuel(statement))
     table = pd.DataFrame({"kw": daily.kw, "at": daily.wall.astype("datetime64[s]"), "start": daily.start})
     table = table.assign(month=daily.dates.astype("datetime64[M]").astype(str), minutes=daily.step // 60)
     table = table[statement.period.holds(daily.dates) & (daily.kw > 0)]
@@ -79,22 +81,32 @@ def coincident_peaks(statement: Statement) -> pd.DataFrame:
     return table.loc[table.groupby("month")["kw"].idxmax()].reset_index(drop=True)
 
 
+@remembered
 def contributions(statement: Statement) -> pd.DataFrame:
     """Each `building`'s `kw` and `share` at the period's coincident peak, the largest first."""
-    peaks, ids = coincident_peaks(statement), _ids(statement)
-    daily = _daily_peaks(statement.dataset, ids)
+    peaks = coincident_peaks(statement)
+    chosen = _of_one_fuel(statement)
+    daily = _daily_peaks(statement.dataset, chosen)
     highest = peaks.at[peaks["kw"].idxmax(), "start"]
     starts = np.union1d(_monthly_starts(daily), [highest]).tolist()
-    kw = _loads_at(statement.dataset, ids, tuple(starts), daily.step)[:, starts.index(highest)]
-    owners = meters.all_meters(statement.dataset)["building"].loc[list(ids)]
-    table = pd.Series(kw, name="kw").groupby(owners.to_numpy()).sum().rename_axis("building").reset_index()
-    table = table[table["kw"] > 0].assign(share=table["kw"] / kw.sum())
-    return table.sort_values("kw", ascending=False, ignore_index=True)
+    kw = _loads_at(statement.dataset, chosen, tuple(starts), daily.step)[highest]
+    return (
+        kw[kw > 0]
+        .sort_values(ascending=False)
+        .reset_index(name="kw")
+        .assign(share=lambda rows: rows["kw"] / kw.sum())
+    )
 
 
-def _ids(statement: Statement) -> tuple[str, ...]:
-    assert len(statement.fuels) == 1
-    return tuple(statement.supplies.rows["meter"].tolist())
+def _of_one_fuel(statement: Statement) -> Selection:
+    (fuel,) = statement.fuels
+    return replace(statement.selection, fuel=fuel)
+
+
+def _ids(dataset: Dataset, chosen: Selection) -> list[str]:
+    table = meters.counted_meters(meters.within(dataset, chosen.fuel, chosen.group))
+    table = table[table["building"] == chosen.building] if chosen.building else table
+    return [chosen.meter] if chosen.meter else list(table.index)
 
 
 def _monthly_starts(daily: DailyPeaks) -> np.ndarray:
@@ -103,7 +115,8 @@ def _monthly_starts(daily: DailyPeaks) -> np.ndarray:
 
 
 @cached(reads=meters.READS, slow=True)
-def _daily_peaks(dataset: Dataset, ids: tuple[str, ...]) -> DailyPeaks:
+def _daily_peaks(dataset: Dataset, chosen: Selection) -> DailyPeaks:
+    ids = _ids(dataset, chosen)
     months = months_of(extent(dataset).whole)
     owners = meters.all_meters(dataset)["building"].loc[list(ids)]
     zone = meters.all_buildings(dataset)["timezone"].loc[owners].mode()[0]
@@ -130,11 +143,14 @@ def _daily_peaks(dataset: Dataset, ids: tuple[str, ...]) -> DailyPeaks:
 
 
 @cached(reads=meters.READS, slow=True)
-def _loads_at(dataset: Dataset, ids: tuple[str, ...], starts: tuple[int, ...], step: int) -> Floats:
-    """Meters x moments, in kW."""
+def _loads_at(dataset: Dataset, chosen: Selection, starts: tuple[int, ...], step: int) -> pd.DataFrame:
+    """Buildings x moments, in kW."""
+    ids = _ids(dataset, chosen)
     edges = (np.array(starts)[:, None] + [0, step]).ravel()
     found = (
         short_readings(record.readings)
         for record in iter_records_with_progress(dataset, ids, "Finding who makes the peak")
     )
-    return np.array([spread(readings, readings.value, edges)[::2] for readings in found]) * HOUR / step
+    kwh = [spread(readings, readings.value, edges)[::2] for readings in found]
+    owners = meters.all_meters(dataset)["building"].loc[ids]
+    return pd.DataFrame(kwh, pd.Index(owners), list(starts)).groupby("building").sum() * HOUR / step

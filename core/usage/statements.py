@@ -1,23 +1,26 @@
 """A part of an estate over a period: the one thing that the page, the report and the commands read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, lru_cache, wraps
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from core import meters, tariffs
-from core.arrays import Dates, Floats
+from core.arrays import Dates, Ints
 from core.errors import InputError
 from core.store import Dataset
 from core.usage.accounts import Accounts, accounts
-from core.usage.ledger import Ledger, months_of
+from core.usage.ledger import Ledger, months_of, sum_into
 from core.usage.periods import ONE_DAY, Period, year_name, year_of
 from core.usage.supply import extent
 
 By = Literal["month", "year"]
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Statement:
     accounts: Accounts
     selection: Selection
     period: Period
+
+    @cached_property
+    def results(self) -> dict[Any, Any]:
+        """What has been worked out from it. See `remembered`."""
+        return {}
 
     @cached_property
     def year_starts(self) -> int:
@@ -104,7 +112,7 @@ class Statement:
         counts = {caution: int(chosen.isin(ids).sum()) for caution, ids in self.accounts.cautions.items()}
         return {caution: count for caution, count in counts.items() if count}
 
-    @property
+    @cached_property
     def bills(self) -> pd.DataFrame:
         """The checks of the bills that reach into the period."""
         table = self.accounts.bills
@@ -115,7 +123,7 @@ class Statement:
         """Another part of the same estate, over the same period."""
         if selection == self.selection:
             return self
-        return self._parts.setdefault(selection, replace(self, selection=selection))
+        return self.results.setdefault(selection, replace(self, selection=selection))
 
     def of_fuel(self, fuel: str) -> "Statement":
         if self.fuels == (fuel,):
@@ -137,11 +145,10 @@ class Statement:
             self.flows.where(self.flows.rows["direction"] == direction).total(field, self.period).sum()
         )
 
-    def bins(self, months: Dates, by: By) -> tuple[np.ndarray, Floats]:
-        """The names of the months or years, and a matrix that sums these months into them."""
+    def bins(self, months: Dates, by: By) -> tuple[np.ndarray, Ints]:
+        """The names of the months or years, and the one that each of these months is in."""
         years = [year_name(year, self.year_starts) for year in year_of(months, self.year_starts)]
-        names, which = np.unique(months.astype(str) if by == "month" else years, return_inverse=True)
-        return names, np.eye(len(names))[which]
+        return np.unique(months.astype(str) if by == "month" else np.array(years), return_inverse=True)
 
     def rows(self, by: By = "month") -> pd.DataFrame:
         """A row for each building, fuel and month or year in which it was in service.
@@ -154,7 +161,7 @@ class Statement:
 
         def column(field: str, direction: str = "") -> np.ndarray:
             ledger = self.flows.where(self.flows.rows["direction"] == direction) if direction else self.ledger
-            sums = ledger.monthly(field, self.period) @ bins
+            sums = sum_into(ledger.monthly(field, self.period), bins, len(periods))
             found = pd.DataFrame(sums, pd.MultiIndex.from_frame(ledger.rows[["building", "fuel"]]))
             return found.reindex(keys, fill_value=0.0).to_numpy().ravel()
 
@@ -168,10 +175,6 @@ class Statement:
         table["use_per_m2"] = (table["metered"] + table["estimated"]) / table["area_m2"]
         return table[table["days"] > 0].reset_index(drop=True)
 
-    @cached_property
-    def _parts(self) -> dict[Selection, "Statement"]:
-        return {}
-
     def _narrowed(self, ledger: Ledger) -> Ledger:
         kept = np.ones(len(ledger), bool)
         if self.selection.group:
@@ -180,6 +183,22 @@ class Statement:
             if wanted := getattr(self.selection, column):
                 kept &= (ledger.rows[column] == wanted).to_numpy()
         return ledger.where(kept)
+
+
+_recent = lru_cache(maxsize=16)(Statement)
+
+
+def remembered(function: Callable[Concatenate[Statement, P], R]) -> Callable[Concatenate[Statement, P], R]:
+    """Keep a function's results with its statement, since several cards ask for each. They are read-only."""
+
+    @wraps(function)
+    def recall(statement: Statement, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        key = function, args, *kwargs.items()
+        if key not in statement.results:
+            statement.results[key] = function(statement, *args, **kwargs)
+        return statement.results[key]
+
+    return recall
 
 
 def statement(
@@ -205,7 +224,7 @@ def statement(
     last = min(period.last, span.whole.last)
     cuts = {day for day in (first, last + ONE_DAY) if day.day > 1}
     cuts -= {day for day in cuts if f"{day:%m%d}" == f"{span.through + ONE_DAY:%m%d}"}
-    found = Statement(dataset, accounts(dataset, tuple(sorted(cuts)), until), selection, Period(first, last))
+    found = _recent(dataset, accounts(dataset, tuple(sorted(cuts)), until), selection, Period(first, last))
     if not found.ledger.total("days", found.period).any():
         cause = f"The chosen buildings drew no {selection.fuel or 'fuel'} in that period"
         raise InputError(cause, "Choose another period, building or fuel")

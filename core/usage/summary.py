@@ -7,10 +7,10 @@ from core import meters
 from core.arrays import Floats
 from core.errors import InputError
 from core.usage.comparison import bridge
-from core.usage.ledger import MEASURES, Ledger, Measure, months_of, ratio
+from core.usage.ledger import MEASURES, Ledger, Measure, months_of, ratio, sum_into
 from core.usage.outlook import forecast
 from core.usage.periods import Period, year_name
-from core.usage.statements import By, Statement
+from core.usage.statements import By, Statement, remembered
 
 ALL_FUELS = "all"
 NOTABLE = 0.0005  # a smaller share rounds to nothing
@@ -64,15 +64,16 @@ def over_time(
         if not len(ledger):
             raise InputError("None of these buildings has a floor area", "Add them on the Data page")
     names, bins = statement.bins(months, by)
-    fuels = (ledger.rows["fuel"].to_numpy() == np.array(statement.fuels)[:, None]).astype(float)
+    fuels = [(ledger.rows["fuel"] == fuel).to_numpy() for fuel in statement.fuels]
 
     def sums(cells: Floats, of: Period) -> Floats:
-        area = _area_in_service(statement, ledger, of) if per_m2 else 1
-        return (ratio(fuels @ cells, area * np.ones(len(months))) @ bins).ravel()
+        monthly = np.array([cells.sum(axis=0, where=own[:, None]) for own in fuels])
+        monthly = ratio(monthly, _area_in_service(statement, ledger, of)) if per_m2 else monthly
+        return sum_into(monthly, bins, len(names)).ravel()
 
     amounts, earlier = ledger.monthly(measure, period), period.year_before
     estimated = amounts * ratio(ledger.monthly("estimated", period), ledger.monthly("use", period))
-    served = [(ledger.monthly("days", each).max(axis=0) @ bins) for each in (period, earlier)]
+    served = [np.bincount(bins, ledger.monthly("days", each).max(axis=0)) for each in (period, earlier)]
     columns = {
         "fuel": np.repeat(statement.fuels, len(names)),
         "period": np.tile(names, len(fuels)),
@@ -90,7 +91,8 @@ def over_time(
 def _area_in_service(statement: Statement, ledger: Ledger, period: Period) -> Floats:
     firsts = np.flatnonzero(~ledger.rows["building"].duplicated())
     in_service = np.maximum.reduceat(ledger.monthly("days", period), firsts) > 0
-    return statement.buildings["area_m2"].loc[ledger.rows["building"].iloc[firsts]].to_numpy() @ in_service
+    areas = statement.buildings["area_m2"].loc[ledger.rows["building"].iloc[firsts]].to_numpy()
+    return (areas[:, None] * in_service).sum(axis=0)
 
 
 def outlook(statement: Statement) -> pd.DataFrame:
@@ -108,6 +110,7 @@ def outlook(statement: Statement) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+@remembered
 def caveats(statement: Statement) -> list[str]:
     """Sentences on what is estimated, what rests on examples, and what is left out."""
     parts = {fuel: statement.of_fuel(fuel) for fuel in statement.fuels}

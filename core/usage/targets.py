@@ -14,7 +14,7 @@ from core.tariffs.record import Record
 from core.usage.ledger import Measure
 from core.usage.outlook import forecast
 from core.usage.periods import Period, year_of
-from core.usage.statements import Selection, Statement, checked
+from core.usage.statements import Selection, Statement, checked, remembered
 
 TARGETS = "usage/targets"
 MET, MISSED = "Met", "Missed"
@@ -95,6 +95,7 @@ def remove_target(name: str, id: str) -> None:
         draft.put_document(TARGETS, {key: target for key, target in held.items() if key != id})
 
 
+@remembered
 def progress_table(statement: Statement) -> pd.DataFrame:
     """Each target within the selection: its `id`, its fields, and those of `Progress`."""
     chosen = statement.selection

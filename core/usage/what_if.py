@@ -14,7 +14,7 @@ from core.tariffs import Load, Tariff
 from core.times import HOUR
 from core.usage.costs import Pricer
 from core.usage.periods import ONE_DAY, Period
-from core.usage.statements import Statement
+from core.usage.statements import Statement, remembered
 from core.usage.supply import Supply, extent, iter_supplies
 
 FEWEST_DAYS = 330  # less than a year flatters a seasonal tariff
@@ -36,7 +36,7 @@ PEAK_COLUMNS = [
 @dataclass(frozen=True)
 class WhatIf:
     period: Period
-    offers: pd.DataFrame  # `meter`, `building`, `fuel`, `tariff`, its `cost`, and the `present` tariff's name
+    offers: pd.DataFrame  # see `offers`
     peaks: pd.DataFrame  # PEAK_COLUMNS, for each of SHAVED_HOURS
 
 
@@ -69,33 +69,22 @@ def what_if(dataset: Dataset) -> WhatIf:
         if present and (present.demand or present.charges_capacity) and len(supply.interval_readings):
             peaks += _lower_peaks(supply, present, days & (supply.in_service > 0))
     columns = ["meter", "building", "fuel", "tariff", "cost", "present"]
-    return WhatIf(period, pd.DataFrame(offers, columns=columns), pd.DataFrame(peaks, columns=PEAK_COLUMNS))
+    return WhatIf(
+        period, _by_building(pd.DataFrame(offers, columns=columns)), pd.DataFrame(peaks, columns=PEAK_COLUMNS)
+    )
 
 
+@remembered
 def offers(statement: Statement) -> pd.DataFrame:
     """The `cost` of each `building`'s `fuel` on each `tariff` that can price all of its meters.
 
     `present_cost` is on the `present` tariffs, for the same year; NaN if those cannot price it.
     """
     table = what_if(statement.dataset).offers
-    table = table[table["meter"].isin(statement.meters.rows["meter"])]
-    keys = ["building", "fuel"]
-    own = table[table["tariff"] == table["present"]].groupby(keys)
-    supplies = table.drop_duplicates("meter").groupby(keys)
-    count = supplies.size()
-    several = table.drop_duplicates([*keys, "present"]).groupby(keys).size() > 1
-    present = pd.DataFrame({"present": supplies["present"].first().mask(several, "Several"), "count": count})
-    present["present_cost"] = own["cost"].sum().where(own.size() == count.reindex(own.size().index))
-    costs = (
-        table.groupby([*keys, "tariff"])["cost"]
-        .agg(cost="sum", meters="size")
-        .reset_index()
-        .join(present, keys)
-    )
-    costs = costs[costs["meters"] == costs["count"]].drop(columns=["meters", "count"])
-    return costs.assign(saving=costs["present_cost"] - costs["cost"]).sort_values("cost", ignore_index=True)
+    return table[table["building"].isin(statement.buildings.index) & table["fuel"].isin(statement.fuels)]
 
 
+@remembered
 def switching(statement: Statement) -> pd.DataFrame:
     """Each building's cheapest row of `offers`, ranked by what it would save."""
     cheapest = offers(statement).drop_duplicates(["building", "fuel"])
@@ -179,3 +168,22 @@ def _lower_peaks(supply: Supply, tariff: Tariff, days: Mask) -> list[tuple[Any, 
             )
         )
     return rows
+
+
+def _by_building(table: pd.DataFrame) -> pd.DataFrame:
+    """Meters' costs on each tariff, summed as `offers` gives them."""
+    keys = ["building", "fuel"]
+    own = table[table["tariff"] == table["present"]].groupby(keys)
+    supplies = table.drop_duplicates("meter").groupby(keys)
+    count = supplies.size()
+    several = table.drop_duplicates([*keys, "present"]).groupby(keys).size() > 1
+    present = pd.DataFrame({"present": supplies["present"].first().mask(several, "Several"), "count": count})
+    present["present_cost"] = own["cost"].sum().where(own.size() == count.reindex(own.size().index))
+    costs = (
+        table.groupby([*keys, "tariff"])["cost"]
+        .agg(cost="sum", meters="size")
+        .reset_index()
+        .join(present, keys)
+    )
+    costs = costs[costs["meters"] == costs["count"]].drop(columns=["meters", "count"])
+    return costs.assign(saving=costs["present_cost"] - costs["cost"]).sort_values("cost", ignore_index=True)
