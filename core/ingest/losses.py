@@ -19,6 +19,8 @@ class Loss(NamedTuple):
 class Losses:
     def __init__(self, file_of_row: NDArray[np.integer]) -> None:
         self._file_of_row = file_of_row
+        self.overlooked = 1
+        """So many rows are few in a file of any length."""
         self._counts: dict[int, Counter[str | None]] = defaultdict(Counter)
         self._firsts: dict[tuple[int, str | None], tuple[int, str]] = {}
 
@@ -30,11 +32,11 @@ class Losses:
             self._firsts[file, heading] = min(self._firsts.get((file, heading), (row, reason)), (row, reason))
 
     def first_heavy(self) -> Loss | None:
-        """The first file in which some column loses more than a few values, and more than one."""
+        """The first file in which some column loses more than a few values."""
         sizes = np.bincount(self._file_of_row).tolist() if self._counts else []
         for file, counts in sorted(self._counts.items()):
             worst = max(filter(None, counts), key=counts.__getitem__, default=None)
             parts = {None, worst} & counts.keys()
-            if (lost := sum(counts[part] for part in parts)) > max(FEW * sizes[file], 1):
+            if (lost := sum(counts[part] for part in parts)) > max(FEW * sizes[file], self.overlooked):
                 return Loss(lost, sizes[file], *min(self._firsts[file, part] for part in parts))
         return None

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
+from core.ingest.dates import is_stamp, stamp_kind
 from core.ingest.dates import read_month
 from core.ingest.table import Column, Table
 from core.ingest.vocabulary import unbracketed, vocabulary
@@ -102,3 +103,21 @@ def _joined(table: Table, parts: list[Column], spell: Callable[..., str], kind: 
         table.use(column, "time")
     whole = Column(", ".join(column.heading for column in parts), pa.chunked_array([spelled.take(rows)]))
     return dict.fromkeys(parts, "part") | {whole: kind}
+
+
+def dated_by_lines(table: Table, kinds: dict[Column, str]) -> dict[Column, str]:
+    """Times in a column where each day's date has a line of its own above them."""
+    for column in (column for column, kind in kinds.items() if kind == "time"):
+        codes, texts = column.labels
+        is_date = np.array([is_stamp(text) and stamp_kind(text) == "date" for text in texts])[codes]
+        if not is_date.any():
+            continue
+        cells = column.text()
+        dates = cells[np.maximum.accumulate(np.where(is_date, np.arange(len(table)), 0))]
+        # Newest first, the midnight that is listed before 23:30 closes the day.
+        closes = np.char.startswith(cells.astype(str), "00:00") & (np.append(cells[1:], "") > "12") & np.roll(is_date, 1)
+        stamps = dates + " " + np.where(closes, "24:00", cells)
+        table.usable &= ~is_date
+        dated = pa.array(stamps, pa.string(), mask=is_date | ~column.filled)
+        return {column: "part", Column(column.heading, pa.chunked_array([dated])): "datetime"}
+    return {}

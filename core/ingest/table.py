@@ -138,7 +138,7 @@ class Table:
     def __post_init__(self) -> None:
         self.usable = np.ones(len(self), dtype=bool)
         """Cleared for rows without a time: `groups` leaves them out."""
-        self._losses = Losses(self.part)
+        self.losses = Losses(self.part)
         shown = self.columns[:_SHOWN_COLUMNS]
         top = zip(*(c.at(range(min(len(self), _SHOWN_ROWS))) for c in shown), strict=True)
         self.layout = Layout(self.name, [c.heading for c in shown], [list(row) for row in top])
@@ -203,11 +203,11 @@ class Table:
     def lose(self, rows: Rows, reason: str, column: Column | None = None) -> None:
         """Set aside rows, or their cells in a column, that may have been readings: many are a question."""
         self.set_aside(rows, reason)
-        self._losses.add(rows, reason, column.heading if column else None)
+        self.losses.add(rows, reason, column.heading if column else None)
 
     def confirm_losses(self) -> None:
         """Ask before going on without over a twentieth of a file's rows, or of a column's cells in it."""
-        if loss := self._losses.first_heavy():
+        if loss := self.losses.first_heavy():
             cause = (
                 f"{loss.rows:,} of its {loss.among:,} rows cannot be used, starting with "
                 f"“{self._text(loss.first)}”. {loss.reason}. Correct the file, or go on without them."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.ingest.dates import is_stamp, stamp_kind
 from core.ingest.moments import is_numeric_stamp
 from core.ingest.numbers import is_number
-from core.ingest.split_stamps import assembled_dates, assembled_times
+from core.ingest.split_stamps import assembled_dates, assembled_times, dated_by_lines
 from core.ingest.table import Column, Table
 from core.ingest.vocabulary import vocabulary
 
@@ -39,7 +39,7 @@ def time_columns(table: Table) -> TimeColumns:
     if {"datetime", "date"} & set(kinds.values()):
         kinds = {column: kind for column, kind in kinds.items() if not _is_namesake(table, column, kind)}
     if not set(kinds.values()) & set(DATED):
-        kinds |= assembled_dates(table)
+        kinds |= assembled_dates(table) or dated_by_lines(table, kinds)
     kinds |= assembled_times(table, kinds)
     whole = [column for column, kind in kinds.items() if kind != "part"]
     given = [column for column in whole if table.given_role(column)]

@@ -49,13 +49,13 @@ def _runs(block: Rows, rows: Rows) -> tuple[Rows, list[Rows]]:
     return block[np.append(0, edges)], np.split(rows, edges)
 
 
-def with_a_row_for_each_time(table: Table) -> Table:
-    """A table whose headings are dates, as a long one. Any other table stays as it is."""
+def with_a_row_for_each_time(table: Table) -> Table | None:
+    """A table whose headings are dates, as a long one. None for any other."""
     if len(table.columns) <= _FEWEST_TIMES or not is_stamp(table.columns[-2].heading):
-        return table
+        return None
     timed = [c for c in table.columns if is_stamp(c.heading) and stamp_kind(c.heading) != "time"]
     if len(timed) < _FEWEST_TIMES:
-        return table
+        return None
     rows = np.tile(np.arange(len(table)), len(timed))
     times = pa.array([column.heading for column in timed]).take(np.arange(len(rows)) // len(table))
     values = [chunk for column in timed for chunk in column.cells.cast(pa.string()).chunks]

@@ -18,9 +18,14 @@ from core.meters.fuels import DRAWN, ELECTRICITY
 from core.store import Series
 
 NOT_IMPORTED = "Not imported"
-COST, DEMAND, ESTIMATED = "cost", "demand_kw", "estimated"
+REGISTER = "A running total (register)"
+POWER = "Mean power"
+BY_INTERVAL = "Use per interval"
+COST = "cost"
+DEMAND = "demand_kw"
+ESTIMATED = "estimated"
 Extra = tuple[str, str]
-"""One of those three, and the column or rows that it is from."""
+"""A cost, demand or estimate, and the column or rows that it is from."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +109,15 @@ class Piece:
         return self.sources[0].label
 
     @property
+    def name(self) -> str:
+        """How it is told from the other meters of its file."""
+        return self.origin.meter if self.origin.key else self.label
+
+    @property
+    def service(self) -> tuple[str, str]:
+        return self.fuel, self.direction
+
+    @property
     def fuel(self) -> str:
         return self.claim.fuel or ELECTRICITY
 
@@ -123,7 +137,7 @@ class Piece:
     def explain(self, evidence: str) -> None:
         self.sources = [replace(source, evidence=source.evidence or evidence) for source in self.sources]
 
-    def take_over(self, repeat: "Piece", name: str) -> None:
+    def take_over(self, repeat: "Piece") -> None:
         """Keep what a repeat of it adds: its costs, and readings in its gaps if it is written alike."""
         if repeat.form == self.form:
             before = self.total
@@ -131,7 +145,7 @@ class Piece:
             self.sources[0] = replace(self.sources[0], total=self.sources[0].total + self.total - before)
         self.extras = repeat.extras | self.extras
         self.may_be_no_register = False
-        self.explain(f"“{name}” agrees with it.")
+        self.explain(f"“{repeat.label}” agrees with it.")
 
     def leave_out(self, report: Report, evidence: str) -> None:
         self.sources = [replace(source, evidence=evidence) for source in self.sources]

@@ -27,6 +27,7 @@ class Claim:
     is_mains: bool = False
     is_register: bool = False
     is_share: bool = False
+    is_from_grid: bool = False
     is_place: bool = False
     is_given: bool = False
     """The person said so, and is not asked again."""
@@ -68,7 +69,7 @@ _ANY_WORD = re.compile(
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 _NUMBERED_TARIFF = re.compile(r"[ _.-]*(?:tariff?|tarief|tarifa|rate)[ _.-]?\d\b", re.IGNORECASE)
 _OBIS = re.compile(r"(?<![\d.])(?:\d-\d+:)?(\d\d?)\.(8|9|29)\.(\d)(?![\d.])")
-_SIGNED = re.compile(r"(?<![A-Za-z])(?:[AP]([+-])(?![A-Za-z\d])|(?<![\d])([+-])[AP](?![A-Za-z\d]))")
+_SIGNED = re.compile(r"(?<![A-Za-z])(?:[APQR]([+-])(?!\w)|(?<!\d)([+-])[APQR](?!\w))")
 _RATIO = re.compile(r"(?:/|\bper\b) ?[kM]?Wh|Wh ?(?:/|per\b) ?(?:m[2²]|ft|sq|kWp)|W/m", re.IGNORECASE)
 
 
@@ -80,7 +81,9 @@ def claim_of(heading: str) -> Claim:
     if heading.replace("_", "").isalnum() and not _ANY_WORD.search(plain(heading)):
         return Claim(subject=plain(heading))
     unit = unit_of(heading)
-    text = plain(_SIGNED.sub(_signed, without_tariff(_without_bracketed_unit(heading))))
+    unsigned = without_tariff(_without_bracketed_unit(heading))
+    signed = _SIGNED.sub(_signed, unsigned)
+    text = plain(signed)
     is_mains = bool(_LISTS["mains"].search(text))
     text = _LISTS["mains"].sub("", text)
     name, said = _split_at_place(text)
@@ -92,12 +95,19 @@ def claim_of(heading: str) -> Claim:
     subject = f"{name} {rest}".strip()
     if len(text) == 1 and not is_mains:
         subject = "" if text == "w" else text
-    elif is_mains and len(subject) == 1:  # Mains A is a phase.
-        subject, is_tariff = "", True
+    elif is_mains and len(subject.rpartition(" ")[2]) == 1:  # Mains A is a phase.
+        subject = subject[:-1].strip()
+        is_tariff = True
+    is_share = bool(_LISTS["share"].search(said))
+    if is_share or signed != unsigned:
+        subject = name
+    is_from_grid = bool(_LISTS["from_grid"].search(said)) or (
+        not subject and bool(_LISTS["grid"].search(said))
+    )
     has_word = any(pattern.search(said) for pattern in _QUANTITIES) or bool(WORDS.unit(heading))
     is_other = bool(
         _ROLES["cost"].search(said) or (WORDS.role(heading) == "status" and not (unit or name))
-    ) or (WORDS.role(heading) == "other" and (not name or bool(_ROLES["other"].search(said))))
+    ) or (WORDS.role(signed) == "other" and (not name or bool(_ROLES["other"].search(said))))
     return Claim(
         subject=subject,
         fuel=fuel,
@@ -106,12 +116,13 @@ def claim_of(heading: str) -> Claim:
         not_energy=(unit.quantity == "other" or (is_other and len(subject.split()) < 2))
         if unit
         else is_other,
-        is_quantity=has_word or bool(fuel and not subject),
+        is_quantity=has_word or is_from_grid or bool(fuel and not subject),
         is_tariff=is_tariff,
         is_total=bool(_LISTS["total"].search(said)),
         is_mains=is_mains,
         is_register=bool(_ROLES["register"].search(said)),
-        is_share=bool(_LISTS["share"].search(said)),
+        is_share=is_share,
+        is_from_grid=is_from_grid,
         is_place=bool(name),
         doubts_fuel=fuel == GAS and bool(rest) and bool(_FUELS[GAS].match(said)),
     )
@@ -143,7 +154,7 @@ def fuel_in(text: str) -> str | None:
 
 def unit_of(heading: str) -> Unit | None:
     """A bracketed unit comes first. A bare W counts only after a quantity: Block W is a building."""
-    if re.search(r"[$€°]|£(?![^\W\d_])", heading) or _RATIO.search(heading):
+    if re.search(r"[$€°]|£(?![^\W\d_])", heading) or (_RATIO.search(heading) and not WORDS.unit_in(heading)):
         return WORDS.units["not energy"]
     if whole := WORDS.unit(heading):
         return whole
@@ -195,9 +206,10 @@ def _obis(heading: str) -> Claim | None:
 
 
 def _signed(found: re.Match[str]) -> str:
-    """A+ is active energy drawn, and A- fed in."""
-    is_name = found.start() > 0 and found[2] and found.string[found.start() - 1] != " "
-    return found[0] if is_name else " import " if "+" in found[0] else " export "
+    """A+ is active energy drawn, A- is fed in, and R+ is reactive. Hall-A is a name."""
+    if found[2] and found.string[: found.start()][-1:] not in " ([":
+        return found[0]
+    return " reactive " if {"Q", "R"} & set(found[0]) else " import " if "+" in found[0] else " export "
 
 
 def _split_at_place(text: str) -> tuple[str, str]:

@@ -1,28 +1,50 @@
 """Which columns of a meter table may hold readings, and why the other numbers do not."""
 
+import numpy as np
+import pandas as pd
+
 from core.ingest.meters.claims import Claim, claim_of, unit_of
 from core.ingest.meters.labels import Labels, is_names
 from core.ingest.meters.options import WORDS
 from core.ingest.numbers import counts_rows, is_numeric
+from core.ingest.stamps import Stamps
 from core.ingest.table import Column, Table
 from core.ingest.time_columns import may_be_a_code
+from core.ingest.wording import listed
 from core.meters.fuels import DRAWN, ELECTRICITY, FED_IN, GENERATED
 
+_MOST_COLUMNS = 12
+"""In a wider table, a column that hardly changes is a meter that is stuck."""
 _GIVEN = {"value": DRAWN, "register": DRAWN, "export": FED_IN, "generation": GENERATED}
 
 
 def value_columns(
-    table: Table, free: list[Column], labels: Labels
+    table: Table, free: list[Column], labels: Labels, stamps: Stamps
 ) -> tuple[dict[Column, Claim], dict[Column, str]]:
     """What each possible column of readings claims to be, and why each other column of numbers is none."""
     numeric = [c for c in free if c not in labels.roles and (is_numeric(c) or table.given_role(c) in _GIVEN)]
     claims = {column: _claim(table, column) for column in numeric}
     reasons = {c: why for c in numeric if (why := _no_readings(table, c, claims[c], len(numeric) == 1))}
+    unsure = [
+        c
+        for c in numeric
+        if c not in reasons and not (claims[c].unit or claims[c].is_quantity or claims[c].is_given)
+    ]
+    if len(numeric) > 1:
+        reasons |= {c: "It is a part of the date." for c in unsure if _is_of_calendar(table, c, stamps)}
     claims = {column: claim for column, claim in claims.items() if column not in reasons}
     anchor = _anchor(claims, labels)
     for column in claims:
         if anchor and column is not anchor and (why := _beside(anchor, column, claims, labels)):
             reasons[column] = why
+    left = [column for column in claims if column not in reasons]
+    codes = [column for column in unsure if column in left and _hardly_changes(column, left)]
+    if (
+        codes
+        and len(left) <= _MOST_COLUMNS
+        and (anchor or labels.meter or not table.has_header or _are_codes(table, codes))
+    ):
+        reasons |= dict.fromkeys(codes, "It hardly changes, and names no unit.")
     return {column: claim for column, claim in claims.items() if column not in reasons}, reasons
 
 
@@ -59,7 +81,8 @@ def _anchor(claims: dict[Column, Claim], labels: Labels) -> Column | None:
 
     def sureness(column: Column) -> tuple[bool, ...]:
         claim = claims[column]
-        return claim.is_given, claim.direction in (None, DRAWN), bool(claim.unit), claim.is_quantity
+        is_whole = not WORDS.mentions(column.heading, "rate")
+        return claim.is_given, claim.direction in (None, DRAWN), is_whole, bool(claim.unit), claim.is_quantity
 
     def is_sure(column: Column) -> bool:
         claim = claims[column]
@@ -77,12 +100,52 @@ def _beside(anchor: Column, column: Column, claims: dict[Column, Claim], labels:
         return ""
     if sure.is_given and sure.direction is None:
         return f"“{anchor.heading}” was named as the consumption."
+    if (
+        WORDS.mentions(column.heading, "rate")
+        and not claim.subject
+        and not (claim.unit and claim.unit.quantity == "power")
+    ):
+        return f"It is an average of “{anchor.heading}”."
     if claim.unit or claim.is_tariff or (_is_zero(anchor) and not _is_zero(column)):
         return ""
     if sure.unit or ((labels.meter or labels.unit) and not claim.names_only_a_quantity):
         return f"It names no unit of energy, and “{anchor.heading}” holds the use."
-    is_code = is_names(column) and len(column.distinct[1]) <= 3 < len(anchor.distinct[1])
-    return "It holds a few codes." if is_code and not claim.is_quantity else ""
+    return ""
+
+
+def _is_of_calendar(table: Table, column: Column, stamps: Stamps) -> bool:
+    if not all(text.isdecimal() and len(text) <= 4 for text in column.sample):
+        return False
+    rows = np.flatnonzero(table.usable)[:: len(table) // 50 + 1]
+    cells, times = (
+        pd.to_numeric(column.at(rows), errors="coerce"),
+        pd.to_datetime(stamps.wall[rows], unit="s"),
+    )
+    varying = [times.day, times.hour, times.hour + 1, times.weekday, times.weekday + 1, times.dayofyear]
+    parts = [
+        times.year,
+        *[times.month] * (times.month.nunique() > 1 or _has_year(table, times.year[0])),
+        *(part for part in varying if part.nunique() > 2),
+    ]
+    return any((cells == part).mean() > 0.9 for part in parts)
+
+
+def _has_year(table: Table, year: int) -> bool:
+    return any(str(year) in column.sample for column in table.columns)
+
+
+def _hardly_changes(column: Column, others: list[Column]) -> bool:
+    is_few = len(set(column.sample)) <= 3 and not _is_zero(column)
+    return is_few and any(len(set(other.sample)) >= 8 for other in others)
+
+
+def _are_codes(table: Table, columns: list[Column]) -> bool:
+    cause = (
+        f"The numbers under {listed([column.heading for column in columns])} hardly change, and name no unit."
+    )
+    choices = {"ignore": "They are no readings", "meter": "They are readings"}
+    topic = f"role of {columns[0].heading}"
+    return table.options.ask(topic, cause, choices, likely="ignore", file=table.name) == "ignore"
 
 
 def _is_unnamed(column: Column) -> bool:

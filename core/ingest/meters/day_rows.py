@@ -83,10 +83,21 @@ def _timed(table: Table, numeric: list[Column]) -> DayColumns | None:
 
 def _numbered(numeric: list[Column]) -> DayColumns | None:
     heading, columns = _families(numeric, re.compile(r"\d+"))
+    columns = _longest_run(columns)
     if len(columns) not in _STEPS or WORDS.role(heading) in ("meter", "building"):
         return None
     step = _STEPS[len(columns)]
     return DayColumns(columns, _as_heading(heading), np.arange(len(columns)) * step, step)
+
+
+def _longest_run(columns: list[Column]) -> list[Column]:
+    """Those numbered one after another: without a header, an id before the date is numbered too."""
+    numbers = [int(re.findall(r"\d+", column.heading)[-1]) for column in columns]
+    runs = np.split(np.arange(len(columns)), np.flatnonzero(np.diff(numbers) > 1) + 1)
+    run = [columns[at] for at in max(runs, key=len)]
+    while run and len(run) not in _STEPS and not run[-1].sample:
+        run.pop()
+    return run if len(columns) not in _STEPS or len(run) in _STEPS else columns
 
 
 def _as_heading(shared: str) -> str:

@@ -13,6 +13,7 @@ from core.ingest.meters.blocks import with_a_row_for_each_time
 from core.ingest.meters.buildings import is_building_list, read_buildings
 from core.ingest.meters.channel import Channel, Origin, Piece
 from core.ingest.meters.directory import Directory
+from core.ingest.meters.json_records import is_json, json_table
 from core.ingest.meters.measuring import measure
 from core.ingest.meters.options import WORDS, MeterOptions
 from core.ingest.meters.paper_hdf5 import MAGIC, paper_buildings
@@ -54,7 +55,7 @@ class Reader:
         found = read_tables(ordered, self.options, self.report, self._table, [self._special]) if files else []
         if channels := self._market.channels():
             found.append(self._pieces(channels))
-        pieces = reconcile_meters([piece for own in found for piece in own], self.options, self.report)
+        pieces = reconcile_meters([piece for own in found for piece in own], self.directory)
         for piece in pieces:
             if self.directory.table_zone(piece.origin) not in (None, piece.zone):
                 cause = (
@@ -77,10 +78,15 @@ class Reader:
         ):
             self.weather += [self._files[part.name] for part in table.parts]
             return []
-        long = with_a_row_for_each_time(table)
-        pieces = self._pieces(table_channels(long), table.name)
-        if long is not table:
-            long.confirm_losses()
+        if long := with_a_row_for_each_time(table):
+            return self._whole(long)
+        return self._pieces(table_channels(table), table.name)
+
+    def _whole(self, table: Table) -> list[Piece]:
+        """For a table that is made here, and so gets no checks from `read_tables`."""
+        self.report.show(table.layout)
+        pieces = self._pieces(table_channels(table), table.name)
+        table.confirm_losses()
         return pieces
 
     def _special(self, file: File, data: bytes) -> list[Piece] | None:
@@ -96,6 +102,8 @@ class Reader:
             self.report.fact("Format", "NEM12")
             self._market.add(file, data, self.options.encoding)
             return []
+        if is_json(file, data):
+            return self._whole(json_table(file, data, self.options, self.report))
         if is_epw(data):
             self.weather.append(file)
             return []

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
 from core.arrays import Floats
-from core.ingest.meters import titles
+from core.ingest.meters import periods, titles
 from core.ingest.meters.channel import Channel, Origin
 from core.ingest.meters.claims import (
     Claim,
@@ -19,10 +19,11 @@ from core.ingest.meters.claims import (
     without_tariff,
 )
 from core.ingest.meters.labels import Labels, names_fuels
+from core.ingest.meters.options import WORDS, MeterOptions
 from core.ingest.numbers import is_numeric
 from core.ingest.stamps import Stamps
 from core.ingest.table import MISSING, Column, Part, Rows, Table
-from core.meters.fuels import DRAWN, ELECTRICITY
+from core.meters.fuels import DRAWN, ELECTRICITY, GAS
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Group:
     """What its labels say, which comes before what a heading says."""
     titled: Claim
     """What its meter's name, its title rows and its path say, which comes after."""
+    marks_end: bool
     unknown_unit: str = ""
     unknown_fuel: str = ""
 
@@ -52,6 +54,9 @@ class Group:
             claim = replace(claim, subject="")
         elif claim.subject:
             name = f"{origin.meter} {heading}" if heading.startswith("Column ") else meter_name(heading)
+            name = (
+                name[:-1].strip(" _-") if claim.is_mains and claim.is_tariff and name[-2] in " _-" else name
+            )
             other_name, folder = (origin.meter, origin.folder) if is_alone else ("", None)
             origin = replace(origin, meter=name, key=claim.subject, other_name=other_name, folder=folder)
         labelled = (
@@ -88,12 +93,17 @@ def groups_of(table: Table, stamps: Stamps, labels: Labels) -> list[Group]:
     found = [(part, dict(zip(roles, texts, strict=True)), rows) for part, texts, rows in table.groups(*by)]
     names = _meter_names(labels, [texts for _, texts, _ in found])
     of_fuels = [column for column in labels.channels if names_fuels(table, column)]
+    ends = _marks_end(table, stamps)
+    of_gas = Claim(
+        fuel=GAS if any(WORDS.mentions(text, "calorific") for text in table.layout.headings) else None
+    )
     groups = []
     for (part, texts, rows), (name, building) in zip(found, names, strict=True):
         if labels.meter and not name:
             table.lose(rows, "It names no meter")
             continue
         origin, titled = _of_file(part, stamps, rows, is_named=bool(name))
+        titled |= of_gas
         if name:
             parent = texts[labels.parent] if labels.parent else ""
             origin = Origin(part.name, name, name, building, parent)
@@ -106,7 +116,19 @@ def groups_of(table: Table, stamps: Stamps, labels: Labels) -> list[Group]:
         fuels = [texts[column] for column in of_fuels if not claim_of_label(texts[column]).direction]
         unknown_fuel = "" if labelled.fuel or labelled.is_quantity else next(iter(fuels), "")
         unknown_unit = "" if labelled.unit or unit.lower() in MISSING else unit
-        groups.append(Group(table, rows, origin, said, labelled, titled, unknown_unit, unknown_fuel))
+        groups.append(
+            Group(
+                table,
+                rows,
+                origin,
+                said,
+                labelled,
+                titled,
+                ends[table.part[rows[0]]],
+                unknown_unit,
+                unknown_fuel,
+            )
+        )
     return groups
 
 
@@ -124,6 +146,17 @@ def point_names(groups: list[Group], unused: list[Column]) -> list[Group]:
         return replace(group, origin=Origin(group.origin.file, name, name)) if is_point else group
 
     return list(map(named, groups))
+
+
+def _marks_end(table: Table, stamps: Stamps) -> list[bool]:
+    """For each file, whether its stamps end their intervals."""
+    assert isinstance(table.options, MeterOptions)
+    edges = np.searchsorted(table.part, np.arange(len(table.parts) + 1))
+    files = [(stamps[first:last], table.usable[first:last]) for first, last in pairwise(edges)]
+    return [
+        bool(usable.any()) and periods.marks_end(own if usable.all() else own[usable], table.options.stamps)
+        for own, usable in files
+    ]
 
 
 def _filled_down(table: Table, column: Column) -> Column:

@@ -1,7 +1,7 @@
 """A channel to a piece: on the world's clock, and in kWh (for water, m³) per interval."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,16 @@ from core.arrays import Floats, Mask
 from core.errors import InputError
 from core.ingest import clock
 from core.ingest.meters import intervals, periods, registers
-from core.ingest.meters.channel import NOT_IMPORTED, Channel, Origin, Piece, Source
+from core.ingest.meters.channel import (
+    BY_INTERVAL,
+    NOT_IMPORTED,
+    POWER,
+    REGISTER,
+    Channel,
+    Origin,
+    Piece,
+    Source,
+)
 from core.ingest.meters.claims import NET
 from core.ingest.meters.options import MeterOptions
 from core.ingest.meters.registers import Look
@@ -21,9 +30,7 @@ from core.ingest.report import Report
 from core.ingest.table import Rows
 from core.meters.fuels import ELECTRICITY, quantity_per
 from core.store import Series
-from core.times import DAY
 
-REGISTER, POWER, BY_INTERVAL = "A running total (register)", "Mean power", "Use per interval"
 _ABSURD = 1e12
 _LEAP = 5000
 """Times a meter's mean use: a register's reading that has strayed among its intervals."""
@@ -40,9 +47,8 @@ def measure(
     pieces = []
     for own in files.values():
         own = own if options.interval else _without_strays(own, report)
-        marks_end = _marks_end(own, options)
         for channel, look in zip(own, registers.looks(own, options), strict=True):
-            piece = _piece(channel, look, marks_end, zone_of(channel.origin), options)
+            piece = _piece(channel, look, zone_of(channel.origin), options)
             if len(piece.series):
                 pieces.append(piece)
             else:
@@ -62,20 +68,7 @@ def _without_strays(channels: list[Channel], report: Report) -> list[Channel]:
     return [c for c in channels if len(c.values) > 1 or c.stamps.length is not None]
 
 
-def _marks_end(channels: Sequence[Channel], options: MeterOptions) -> bool:
-    """Whole days that run from one step past midnight to midnight show end stamps."""
-    found = [channel.stamps for channel in channels]
-    if found[0].length is not None and not found[0].marks_end:
-        return False
-    if options.stamps or found[0].marks_end:
-        return options.stamps != "start"
-    wall = min((stamps.wall for stamps in found), key=np.min)
-    first, last = wall.min(), max(stamps.wall.max() for stamps in found)
-    step = wall.min(where=wall > first, initial=last) - first
-    return bool(0 < step <= 3600 and first % DAY == step and last % DAY == 0)
-
-
-def _piece(channel: Channel, look: Look, marks_end: bool, zone: str, options: MeterOptions) -> Piece:
+def _piece(channel: Channel, look: Look, zone: str, options: MeterOptions) -> Piece:
     claim, unit, cells = channel.claim, channel.claim.unit, len(channel.values)
     assert unit
     is_register = look is not Look.INTERVALS
@@ -89,7 +82,7 @@ def _piece(channel: Channel, look: Look, marks_end: bool, zone: str, options: Me
         if len(rows):
             remarks.append(lambda _: set_aside(rows, reason))
 
-    stamps = replace(channel.stamps, marks_end=marks_end and not is_register)
+    stamps = replace(channel.stamps, marks_end=channel.stamps.marks_end and not is_register)
     if not is_register and not options.interval:
         stamps = periods.of_bills(stamps, may_end=options.stamps is None)
     written_in = clock.zone_named(options.clock) if options.clock else zone

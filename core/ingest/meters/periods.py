@@ -15,6 +15,19 @@ from core.times import DAY
 _STARTS = ("start", "from", "begin", "von", "début", "van", "desde")
 
 
+def marks_end(stamps: Stamps, given: str | None) -> bool:
+    """Whether one file's stamps end their intervals, as when it starts one step past midnight."""
+    if stamps.length is not None and not stamps.marks_end:
+        return False
+    if given or stamps.marks_end:
+        return given != "start"
+    first, last = stamps.wall.min(), stamps.wall.max()
+    step = stamps.wall.min(where=stamps.wall > first, initial=last) - first
+    # One hour past midnight is also where a day in UTC starts on some clocks.
+    is_closed = last % DAY == 0 or (300 <= step < 3600 and last % DAY != DAY - step)
+    return bool(0 < step <= 3600 and first % DAY == step and is_closed)
+
+
 def of_bills(stamps: Stamps, *, may_end: bool) -> Stamps:
     """Bills' stamps with whole periods. Any other stamps stay as they are.
 

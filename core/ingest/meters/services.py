@@ -1,6 +1,9 @@
 """Each channel's fuel and unit: from its file, from the options, or else asked."""
 
 from dataclasses import replace
+from itertools import product
+
+import numpy as np
 
 from core.ingest.meters.channel import NOT_IMPORTED, Channel
 from core.ingest.meters.directory import Directory
@@ -17,6 +20,7 @@ _USUAL_UNITS = {
     ELECTRICITY: ("kWh", "kW", "Wh", "W", "MWh", "kBtu"),
 }
 _OTHER_UNITS = ("kWh", "MWh", "GJ", "kBtu", "MMBtu", "kW")
+_OF_LIQUIDS = ("litres", "gallons", "kgal", "imperial gallons")
 _OF_GAS = ("therms",)
 
 
@@ -34,7 +38,7 @@ class Services:
     def settle(self, channels: list[Channel]) -> list[Channel]:
         for channel in (channel for channel in channels if channel.claim.not_energy):
             self._leave_out(channel, "Its label or its unit names something other than energy.")
-        energy = [channel for channel in channels if not channel.claim.not_energy]
+        energy = _with_gas_by_volume([channel for channel in channels if not channel.claim.not_energy])
         fuels = {channel.claim.fuel for channel in energy}
         fuelled = [found for c in energy if (found := self._with_fuel(c, is_sole=len(fuels) == 1))]
         fuels = {channel.claim.fuel or ELECTRICITY for channel in fuelled}
@@ -62,8 +66,9 @@ class Services:
         if not fuel and unit and unit.name in _OF_GAS:
             fuel = GAS
         elif not fuel and is_volume:
+            likely = WATER if unit and unit.name in _OF_LIQUIDS else GAS
             cause = f"“{channel.label}” is a volume, and nothing says of what."
-            fuel = self._ask_fuel(channel, channel.label, cause, (GAS, WATER, OIL), GAS)
+            fuel = self._ask_fuel(channel, channel.label, cause, (GAS, WATER, OIL), likely)
         if fuel in _LEFT_OUT:
             self._leave_out(channel, "Left out, as asked.")
             return None
@@ -109,3 +114,31 @@ class Services:
 
     def _leave_out(self, channel: Channel, evidence: str) -> None:
         self.report.account(channel.origin.file, channel.label, NOT_IMPORTED, evidence, len(channel.values))
+
+
+def _with_gas_by_volume(channels: list[Channel]) -> list[Channel]:
+    """Energy that is a volume's times the calorific value of gas is that gas again."""
+
+    def of(quantity: str) -> list[Channel]:
+        return [
+            c
+            for c in channels
+            if c.claim.unit and c.claim.unit.quantity == quantity and c.claim.fuel in (None, GAS)
+        ]
+
+    gas = {
+        id(channel) for pair in product(of("volume"), of("energy")) if _is_same_gas(*pair) for channel in pair
+    }
+    return [replace(c, claim=replace(c.claim, fuel=GAS)) if id(c) in gas else c for c in channels]
+
+
+def _is_same_gas(volume: Channel, energy: Channel) -> bool:
+    if volume.origin != energy.origin or len(volume.values) != len(energy.values):
+        return False
+    m3, kwh = (
+        channel.values * UNITS[channel.claim.unit.name].factor
+        for channel in (volume, energy)
+        if channel.claim.unit
+    )
+    ratios = kwh[m3 > 0] / m3[m3 > 0]
+    return bool(len(ratios) and (np.abs(ratios / KWH_PER_M3[GAS] - 1) < 0.2).mean() > 0.8)

@@ -58,7 +58,7 @@ def _of_days(table: Table, stamps: Stamps, others: list[Column], day: DayColumns
 
 def _of_intervals(table: Table, stamps: Stamps, free: list[Column]) -> list[Channel]:
     labels = label_columns(table, free)
-    claims, reasons = value_columns(table, free, labels)
+    claims, reasons = value_columns(table, free, labels, stamps)
     _check_readings(table, claims, labels)
     numbers = {column: read_numbers(table, column) for column in claims}
     unused = [column for column in free if column not in claims and column not in labels.roles]
@@ -67,6 +67,8 @@ def _of_intervals(table: Table, stamps: Stamps, free: list[Column]) -> list[Chan
     if not table.has_header and not labels.meter:
         groups = point_names(groups, unused)
     is_billed = any(extras.holds_bills(stamps, group.rows) for group in groups[:5])
+    if is_billed:
+        table.losses.overlooked = 0
     billed = extras.bill_columns(table, claims, list(reasons)) if is_billed else {}
     beside = {extra: kind for own in billed.values() for kind, extra in own.items()}
     for column, kind in beside.items():
@@ -132,11 +134,12 @@ def _of_column(
         table.report.account(table.name, column.heading, NOT_IMPORTED, why, cells)
         values = np.where(status.faulty, np.nan, values)
     for group in groups:
+        own_stamps = replace(stamps, marks_end=group.marks_end)
         for heading, earlier, rows in blocks.split(group.rows):
             taken = as_slice(rows)
             own = claim if heading == column.heading else replace(claim_of(heading), subject=claim.subject)
             label = f"{heading}, block {earlier + 1}" if earlier else heading
-            channel = group.channel(label, own, stamps[taken], values[taken], rows, is_alone=is_alone)
+            channel = group.channel(label, own, own_stamps[taken], values[taken], rows, is_alone=is_alone)
             found = {(kind, ", ".join(group.texts)): extra[taken] for kind, extra in beside.items()}
             channel = replace(channel, extras=found, origin=replace(channel.origin, currency=currency))
             yield _with_cell_units(channel, *in_cells) if in_cells else channel

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 
-from core.ingest.meters.channel import Piece
+from core.ingest.meters.channel import BY_INTERVAL, POWER, Piece
 from core.ingest.meters.claims import NET
-from core.ingest.meters.measuring import BY_INTERVAL, POWER
 from core.ingest.meters.options import MeterOptions
 from core.ingest.meters.reconcile.proofs import Sample, follows_the_sun
 from core.ingest.meters.series import filled, total_of
@@ -91,13 +90,17 @@ class _Columns:
             if kept not in self.pieces or piece not in self.pieces:
                 continue
             are_tariffs = kept.claim.is_tariff and piece.claim.is_tariff and kept.form == piece.form
-            if self.sample.is_daily_sum(kept, piece):
-                fine, coarse = sorted((kept, piece), key=lambda piece: piece.total)
-                self._drop(coarse, f"It is the daily sum of “{fine.label}”.")
+            small, large = sorted((kept, piece), key=self.sample.sizes.__getitem__)
+            if self.sample.is_daily_sum(large, small):
+                self._drop(large, f"It is the daily sum of “{small.label}”.")
+            elif self.sample.is_daily_mean(small, large):
+                self._drop(small, f"It is the daily mean of “{large.label}”.")
+            elif self.sample.is_power_of(large, small):
+                self._drop(large, f"It is “{small.label}” in another unit.")
             elif self.sample.repeats(kept, piece) and not (
                 are_tariffs and not self.sample.is_telling([piece])
             ):
-                kept.take_over(piece, piece.label)
+                kept.take_over(piece)
                 self._drop(piece, f"It repeats “{kept.label}”.")
 
     def _drop_balances(self) -> None:
@@ -112,11 +115,17 @@ class _Columns:
                         piece, f"It is the balance of “{drawn[0].label}” and “{(fed + generated)[0].label}”."
                     )
                     break
-                if generated and self.sample.adds_up(piece, drawn + generated, less=fed):
+                if generated and self._is_site_use(piece, drawn + generated, fed):
                     self._drop(
                         piece, f"It is “{drawn[0].label}” and what was used of “{generated[0].label}”."
                     )
                     break
+
+    def _is_site_use(self, piece: Piece, sources: list[Piece], fed: list[Piece]) -> bool:
+        """Whether it is what came in less what went out, with a battery's two columns on either side."""
+        shares = [other for other in self.pieces if other.claim.is_share and other not in (piece, *sources)]
+        sides = [((), ()), *(((into,), (out,)) for into, out in permutations(shares[:3], 2))]
+        return any(self.sample.adds_up(piece, [*sources, *into], less=[*fed, *out]) for into, out in sides)
 
     def _drop_parts(self, way: str) -> None:
         for whole in sorted(self._of(way), key=lambda piece: -piece.total):
@@ -156,10 +165,7 @@ class _Columns:
     def _make_one(self, way: str) -> None:
         if len(pieces := self._of(way)) < 2:
             return
-        first = max(
-            pieces,
-            key=lambda piece: (piece.claim.is_total, not piece.claim.is_tariff, piece.claim.is_quantity),
-        )
+        first = max(pieces, key=_likelihood)
         others = [piece for piece in pieces if piece is not first]
         doubtful = [piece for piece in others if not self._is_further_use(piece, first)]
         added = [first, *(piece for piece in others if piece not in doubtful)]
@@ -182,7 +188,7 @@ class _Columns:
 
     def _is_further_use(self, piece: Piece, first: Piece) -> bool:
         """Tariffs add up, and so do rows of other times."""
-        if piece.claim.is_tariff and first.claim.is_tariff and not first.claim.is_total:
+        if piece.claim.is_tariff and first.claim.is_tariff and piece.claim.is_total == first.claim.is_total:
             return True
         return not piece.series.overlaps(first.series).any()
 
@@ -240,6 +246,12 @@ def _preference(piece: Piece) -> tuple[object, ...]:
     """Of two that are one energy the first is kept: the finer, then the one that needs less converting."""
     fineness = round(np.log(max(piece.step, 1)))
     return fineness, piece.form != BY_INTERVAL, piece.form == POWER, _measure(piece), piece.direction == NET
+
+
+def _likelihood(piece: Piece) -> tuple[bool, ...]:
+    """Of unrelated columns, the last in this order is likeliest to be the meter's use."""
+    claim = piece.claim
+    return not claim.is_share, claim.is_from_grid, claim.is_total, not claim.is_tariff, claim.is_quantity
 
 
 def _measure(piece: Piece) -> int:

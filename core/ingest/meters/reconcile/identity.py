@@ -34,7 +34,7 @@ def identify(pieces: list[Piece], directory: Directory, dataset: Dataset | None)
     for piece in pieces:
         meters[ids.of(piece)].append(piece)
         if parent := directory.options.parent or piece.origin.parent:
-            piece.origin = replace(piece.origin, parent=ids.held(parent, _service(piece)) or parent)
+            piece.origin = replace(piece.origin, parent=ids.held(parent, piece.service) or parent)
     return meters
 
 
@@ -47,10 +47,6 @@ def rename(pieces: list[Piece], names: dict[str, str]) -> None:
             if (old := getattr(own, field)) in names
         }
         piece.origin = replace(own, **renamed)  # type: ignore[arg-type]
-
-
-def _service(piece: Piece) -> Service:
-    return piece.fuel, piece.direction
 
 
 def _rank(piece: Piece) -> tuple[bool, int]:
@@ -89,7 +85,7 @@ def _part_namesakes(pieces: list[Piece], directory: Directory) -> None:
             for piece in own:
                 rename([piece], {name: piece.origin.other_name})
     sources = [
-        Source(p.origin.meter, p.origin.folder, str(_service(p)), p.series.start, p.series.value)
+        Source(p.origin.meter, p.origin.folder, str(p.service), p.series.start, p.series.value)
         for p in pieces
     ]
     names = distinct_names(sources, "meter", directory.report)
@@ -104,10 +100,10 @@ def _part_namesakes(pieces: list[Piece], directory: Directory) -> None:
 def _differ(pieces: list[Piece]) -> bool:
     latest: dict[Service, Series] = {}
     for piece in sorted(pieces, key=lambda piece: piece.series.start[0]):
-        same, different, idle = compared(latest.get(_service(piece), piece.series[:0]), piece.series)
+        same, different, idle = compared(latest.get(piece.service, piece.series[:0]), piece.series)
         if different > max(same - idle, 2):
             return True
-        latest[_service(piece)] = piece.series
+        latest[piece.service] = piece.series
     return False
 
 
@@ -122,19 +118,17 @@ def _join_twins(pieces: list[Piece], directory: Directory, dataset: Dataset | No
     if not new or not (directory.held or (unstated and len(named) > 1)):
         return
     leading = {name: min(named[name], key=_rank) for name in named}
-    series = {name: _whole(own, _service(leading[name])) for name, own in named.items()}
+    series = {name: _whole(own, leading[name].service) for name, own in named.items()}
     marks = Marks({name: series[name] for name in new})
     same: dict[str, str] = {}
     since = min(int(series[name].start[0]) for name in new)
-    given = (
-        (name, _service(leading[name]), series[name]) for name in sorted(named, key=unstated.__contains__)
-    )
+    given = ((name, leading[name].service, series[name]) for name in sorted(named, key=unstated.__contains__))
     for other, service, theirs in (
         found for some in (_stored(directory, dataset, since), given) for found in some
     ):
         for name in marks.sharing(theirs) if other not in same else ():
             is_apart = other in named and leading[other].origin.file == leading[name].origin.file
-            if name in same or name in same.values() or is_apart or service != _service(leading[name]):
+            if name in same or name in same.values() or is_apart or service != leading[name].service:
                 continue
             if agree(theirs, series[name]) and (
                 name in unstated or (other not in named and _is_same(leading[name], other, directory))
@@ -148,7 +142,7 @@ def _join_twins(pieces: list[Piece], directory: Directory, dataset: Dataset | No
 
 
 def _whole(pieces: list[Piece], service: Service) -> Series:
-    return reduce(Series.updated, [piece.series for piece in pieces if _service(piece) == service])
+    return reduce(Series.updated, [piece.series for piece in pieces if piece.service == service])
 
 
 def _stored(
@@ -186,7 +180,7 @@ class _Ids:
         name = piece.origin.meter
         if name in self.directory.held and name not in self.taken:
             self._follow_stored(piece)
-        service = _service(piece)
+        service = piece.service
         said = claim_of(name)
         says_direction = (
             piece.direction in (DRAWN, said.direction) or self.directory.service_of(name) == service
@@ -209,9 +203,9 @@ class _Ids:
         """Where a file names no fuel or direction, a stored meter of its name may."""
         name = piece.origin.meter
         fuel, direction = self.directory.service_of(name)
-        if not piece.claim.direction and direction != DRAWN and not self.held(name, _service(piece)):
+        if not piece.claim.direction and direction != DRAWN and not self.held(name, piece.service):
             piece.claim = replace(piece.claim, direction=direction)
-        if piece.claim.fuel or fuel == ELECTRICITY or self.held(name, _service(piece)):
+        if piece.claim.fuel or fuel == ELECTRICITY or self.held(name, piece.service):
             return
         assert self.dataset
         [(_, stored)] = self.dataset.iter_series("readings", [name], since=int(piece.series.start[0]))

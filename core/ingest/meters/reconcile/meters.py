@@ -1,185 +1,152 @@
-"""The meters of one file against each other: directions, repeats, totals, and mains with sub-meters."""
+"""The meters of one file against each other: repeats, totals, and mains with their sub-meters."""
 
 from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
 
-from core.ingest.meters.channel import Piece
-from core.ingest.meters.claims import claim_of, without_service
-from core.ingest.meters.measuring import BY_INTERVAL, POWER
-from core.ingest.meters.options import WORDS, MeterOptions
-from core.ingest.meters.reconcile.proofs import Sample, follows_the_sun
-from core.ingest.report import Report
+from core.ingest.meters.channel import BY_INTERVAL, POWER, Piece
+from core.ingest.meters.claims import claim_of
+from core.ingest.meters.directory import Directory
+from core.ingest.meters.reconcile.directions import confirm_directions, place_in_buildings
+from core.ingest.meters.reconcile.proofs import Sample
 from core.ingest.wording import listed
-from core.meters.fuels import DRAWN, ELECTRICITY, FED_IN, GENERATED
 
 _MOST_COMPARED = 60
 _FEW_METERS = 4
-_DIRECTIONS = {DRAWN: "Consumption", FED_IN: "Feed-in", GENERATED: "Generation"}
+_MAINS_CHOICES = {
+    "main": "It includes them: they are its sub-meters",
+    "meter": "It is a meter beside them",
+    "alone": "Import it, and leave them out",
+}
 
 
-def reconcile_meters(pieces: list[Piece], options: MeterOptions, report: Report) -> list[Piece]:
+def reconcile_meters(pieces: list[Piece], directory: Directory) -> list[Piece]:
     files = defaultdict(list)
     for piece in pieces:
         files[piece.origin.file].append(piece)
-    return [piece for own in files.values() for piece in _File(own, options, report).settled()]
+    found = []
+    for own in files.values():
+        confirm_directions(own, directory)
+        services = defaultdict(list)
+        for piece in own:
+            services[piece.service].append(piece)
+        kept = {piece for alike in services.values() for piece in _Meters(alike, directory).settled()}
+        place_in_buildings(settled := [piece for piece in own if piece in kept])
+        found += settled
+    return found
 
 
-class _File:
-    def __init__(self, pieces: list[Piece], options: MeterOptions, report: Report) -> None:
+class _Meters:
+    """One file's meters of one fuel and direction."""
+
+    def __init__(self, pieces: list[Piece], directory: Directory) -> None:
         self.pieces = pieces
-        self.options = options
-        self.report = report
+        self.options = directory.options
+        self.report = directory.report
 
     def settled(self) -> list[Piece]:
         if len(self.pieces) > 1:
-            self._confirm_directions()
-        services = defaultdict(list)
-        for piece in self.pieces:
-            services[piece.fuel, piece.direction].append(piece)
-        for own in (own for own in services.values() if len(own) > 1):
-            self.sample = Sample(own)
-            self._drop_repeats(own)
-            self._drop_totals(own)
-            self._find_mains(own)
-        self._place_in_buildings()
+            self.sample = Sample(self.pieces)
+            self._drop_repeats()
+            self._drop_totals()
+            self._find_mains()
         return self.pieces
 
-    def _drop(self, own: list[Piece], piece: Piece, evidence: str) -> None:
-        own.remove(piece)
+    def _drop(self, piece: Piece, evidence: str) -> None:
         self.pieces.remove(piece)
         piece.leave_out(self.report, evidence)
 
-    def _confirm_directions(self) -> None:
-        """A word for feed-in holds beside its meter's consumption, or if it follows the sun."""
-        electric = [piece for piece in self.pieces if piece.fuel == ELECTRICITY]
-        drawn = {piece.claim.subject for piece in electric if piece.direction == DRAWN}
-        keys = {piece.origin.key for piece in electric if piece.direction == DRAWN}
-        for piece in (piece for piece in electric if not piece.claim.is_given and piece.total):
-            if piece.direction == DRAWN:
-                is_place = piece.claim.is_place and WORDS.role(_name(piece)) not in ("export", "generation")
-                may_be_solar = 1 < len(drawn) <= _FEW_METERS and piece.origin.key and not is_place
-                if may_be_solar and self._is_only_sunlit(piece, electric):
-                    self._ask_direction(piece, "is zero at night and highest around noon", GENERATED)
-            elif not (piece.claim.subject in drawn or piece.origin.key in keys or drawn <= {""}):
-                sunlit = follows_the_sun(piece)
-                is_plain = not piece.claim.subject and (piece.direction == FED_IN or sunlit is None)
-                if not (sunlit or is_plain) and claim_of(_name(piece)).direction:
-                    likely = DRAWN if sunlit is False else piece.direction
-                    self._ask_direction(piece, "may be a building, or electricity that leaves one", likely)
-
-    def _is_only_sunlit(self, piece: Piece, electric: list[Piece]) -> bool:
-        others = [other for other in electric if other is not piece]
-        is_sunlit = bool(follows_the_sun(piece))
-        return is_sunlit and all(p.direction == DRAWN and follows_the_sun(p) is False for p in others)
-
-    def _ask_direction(self, piece: Piece, doubt: str, likely: str) -> None:
-        name = _name(piece)
-        answer = self.options.ask(
-            f"direction of {name}", f"“{name}” {doubt}.", _DIRECTIONS, likely=likely, file=piece.origin.file
-        )
-        piece.claim = replace(piece.claim, direction=answer, subject=piece.claim.subject or name.lower())
-        if not piece.origin.key:
-            piece.origin = replace(piece.origin, meter=name, key=name, folder=None, other_name="")
-        piece.explain("As asked.")
-
-    def _drop_repeats(self, own: list[Piece]) -> None:
-        """Two named meters with equal readings are both kept, since an estate may have such twins."""
+    def _drop_repeats(self) -> None:
+        """Among several named meters, two with equal readings both stay: an estate may have such twins."""
         ranked = sorted(
-            own, key=lambda p: (p.step, p.form != BY_INTERVAL, p.form == POWER, len(p.claim.subject))
+            self.pieces, key=lambda p: (p.step, p.form != BY_INTERVAL, p.form == POWER, len(p.claim.subject))
         )
-        for kept, piece in combinations(ranked, 2) if len(own) <= _MOST_COMPARED else ():
-            if kept not in own or piece not in own:
+        for kept, piece in combinations(ranked, 2) if len(ranked) <= _MOST_COMPARED else ():
+            if kept not in self.pieces or piece not in self.pieces:
                 continue
             is_alike = (kept.form, kept.step, kept.claim.unit) == (piece.form, piece.step, piece.claim.unit)
             may_be_twins = is_alike and bool(kept.claim.subject and piece.claim.subject)
-            if self.sample.is_daily_sum(kept, piece):
-                fine, coarse = sorted((kept, piece), key=lambda piece: piece.total)
-                self._drop(own, coarse, f"It is the daily sum of “{_name(fine)}”.")
-            elif may_be_twins and len(own) > 2:
+            small, large = sorted((kept, piece), key=self.sample.sizes.__getitem__)
+            if self.sample.is_daily_sum(large, small):
+                self._drop(large, f"It is the daily sum of “{small.name}”.")
+            elif self._is_in_another_unit(large, small):
+                self._drop(large, f"It is “{small.name}” in another unit.")
+            elif may_be_twins and len(self.pieces) > 2:
                 continue
             elif self.sample.repeats(kept, piece) and (not may_be_twins or self._are_one(kept, piece)):
-                kept.take_over(piece, _name(piece))
-                self._drop(own, piece, f"It repeats “{_name(kept)}”.")
+                kept.take_over(piece)
+                self._drop(piece, f"It repeats “{kept.name}”.")
+
+    def _is_in_another_unit(self, power: Piece, energy: Piece) -> bool:
+        """Where its heading names no unit, a column may be another's power."""
+        is_open = len(self.pieces) <= _FEW_METERS and not claim_of(power.label).unit
+        return is_open and self.sample.is_power_of(power, energy) and self._are_one(energy, power)
 
     def _are_one(self, kept: Piece, piece: Piece) -> bool:
         if not self.sample.is_telling([piece]):
             return False
-        cause = f"“{_name(kept)}” and “{_name(piece)}” have the same readings."
+        cause = f"“{kept.name}” and “{piece.name}” seem to hold the same readings."
         choices = {"repeat": "They are one meter", "meter": "They are two meters"}
-        topic = f"role of {_name(piece)}"
-        return self.options.ask(topic, cause, choices, likely="repeat", file=kept.origin.file) == "repeat"
+        answer = self.options.ask(
+            f"role of {piece.name}", cause, choices, likely="repeat", file=kept.origin.file
+        )
+        return answer == "repeat"
 
-    def _drop_totals(self, own: list[Piece]) -> None:
-        ranked = sorted(own, key=lambda piece: -piece.total)
+    def _drop_totals(self) -> None:
+        ranked = sorted(self.pieces, key=lambda piece: -self.sample.sizes[piece])
         for rank, whole in enumerate(ranked):
             if rank and len(ranked) > _MOST_COMPARED and not _claims_to_be_whole(whole):
                 continue
-            parts = self.sample.parts_of(whole, [piece for piece in own if piece is not whole])
+            parts = self.sample.parts_of(whole, self.pieces)
             if not parts or not (_claims_to_be_whole(whole) or self.sample.is_telling(parts)):
                 continue
-            evidence = f"It is the sum of {listed([_name(part) for part in parts])}."
+            evidence = f"It is the sum of {listed([part.name for part in parts])}."
             if whole.claim.is_mains or (whole.claim.names_only_a_quantity and not whole.claim.is_total):
                 whole.explain(evidence)
-                _adopt(whole, parts, "With the other sub-meters it adds up to “{}”.")
+                _adopt(whole, parts, f"With the other sub-meters it adds up to “{whole.name}”.")
             else:
-                self._drop(own, whole, evidence)
+                self._drop(whole, evidence)
 
-    def _find_mains(self, own: list[Piece]) -> None:
-        for whole in sorted(own, key=lambda piece: (not piece.claim.subject, piece.total)):
+    def _find_mains(self) -> None:
+        for whole in sorted(
+            self.pieces, key=lambda piece: (not piece.claim.subject, self.sample.sizes[piece])
+        ):
+            # Main is also a building's name, so it is asked about only if it is large enough.
             is_called_main = whole.claim.subject == "main" and len(whole.series) >= 12
-            if whole.origin.parent or not (_claims_to_be_whole(whole) or is_called_main):
+            if (
+                whole not in self.pieces
+                or whole.origin.parent
+                or not (_claims_to_be_whole(whole) or is_called_main)
+            ):
                 continue
-            about = set() if is_called_main else set(whole.claim.subject.split())
-            parts = [
-                piece
-                for piece in own
-                if piece is not whole
-                and not piece.origin.parent
-                and piece.origin.building == whole.origin.building
-                and about < set(piece.claim.subject.split())
-                and piece.series.overlaps(whole.series).any()
-            ]
+            parts = self._possible_parts(whole)
             if not parts or (is_called_main and not self.sample.covers(whole, parts)):
                 continue
             if not is_called_main and self.sample.includes(whole, parts):
                 whole.explain("It is never less than its sub-meters together, and moves with them.")
-                _adopt(whole, parts, "“{}” includes it.")
-            elif self._ask_about_mains(whole, parts):
-                _adopt(whole, parts, "“{}” includes it, as asked.")
+                _adopt(whole, parts, f"“{whole.name}” includes it.")
+            elif (answer := self._ask_about_mains(whole, parts)) == "main":
+                _adopt(whole, parts, f"“{whole.name}” includes it, as asked.")
+            elif answer == "alone":
+                for part in parts:
+                    self._drop(part, "Left out, as asked.")
 
-    def _ask_about_mains(self, whole: Piece, parts: list[Piece]) -> bool:
-        name, names = _name(whole), listed([_name(part) for part in parts])
-        cause = f"“{name}” may already include {names}, but its numbers do not prove that."
-        choices = {"main": "It includes them: they are its sub-meters", "meter": "It is a meter beside them"}
-        likely = "main" if whole.total >= max(part.total for part in parts) else "meter"
-        return (
-            self.options.ask(f"role of {name}", cause, choices, likely=likely, file=whole.origin.file)
-            == "main"
+    def _possible_parts(self, whole: Piece) -> list[Piece]:
+        """The meters named as it is, as `Mill oven` beside `Mill total`; for the only total, else all."""
+        beside = (p for p in self.pieces if p is not whole and p.origin.building == whole.origin.building)
+        others = [p for p in beside if not p.origin.parent and p.series.overlaps(whole.series).any()]
+        named = [p for p in others if set(whole.claim.subject.split()) < set(p.claim.subject.split())]
+        is_one_of_many = whole.claim.subject and any(map(_claims_to_be_whole, others))
+        return named if named or is_one_of_many else others
+
+    def _ask_about_mains(self, whole: Piece, parts: list[Piece]) -> str:
+        names = listed([part.name for part in parts], 4)
+        cause = f"“{whole.name}” may already include {names}, but its numbers do not prove that."
+        is_largest = whole.total >= max(part.total for part in parts)
+        likely = "main" if is_largest else "alone" if whole.claim.is_from_grid else "meter"
+        return self.options.ask(
+            f"role of {whole.name}", cause, _MAINS_CHOICES, likely=likely, file=whole.origin.file
         )
-
-    def _place_in_buildings(self) -> None:
-        """Another fuel, feed-in and generation belong to the building whose consumption they stand beside."""
-        drawn = [p for p in self.pieces if p.direction == DRAWN and not p.origin.parent]
-        hosts = {p.claim.subject: p for p in drawn if p.fuel == ELECTRICITY}
-        for piece in self.pieces:
-            if piece.origin.building or (piece.direction == DRAWN and piece.fuel == ELECTRICITY):
-                continue
-            said = claim_of(piece.origin.meter)
-            host = (
-                hosts.get(piece.claim.subject)
-                if said.fuel or said.direction or not piece.origin.key
-                else None
-            )
-            if not host and len(hosts) == 1 and (piece.direction != DRAWN or not piece.claim.subject):
-                [host] = hosts.values()
-            own = without_service(piece.origin.meter) if said.fuel or said.direction else ""
-            building = (host.origin.building or host.origin.meter) if host else own
-            piece.origin = replace(piece.origin, building=building)
-
-
-def _name(piece: Piece) -> str:
-    return piece.origin.meter if piece.origin.key else piece.label
 
 
 def _claims_to_be_whole(piece: Piece) -> bool:
@@ -191,4 +158,4 @@ def _claims_to_be_whole(piece: Piece) -> bool:
 def _adopt(parent: Piece, parts: list[Piece], evidence: str) -> None:
     for part in parts:
         part.origin = replace(part.origin, parent=parent.origin.meter)
-        part.explain(evidence.format(_name(parent)))
+        part.explain(evidence)

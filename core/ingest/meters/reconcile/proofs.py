@@ -46,6 +46,27 @@ class Sample:
         pairs = ((first, second), (first[1:], second[:-1]), (first[:-1], second[1:]))
         return any(_matches(*pair, rounding, _SAME_ENERGY) for pair in pairs)
 
+    def is_power_of(self, one: Piece, other: Piece) -> bool:
+        """Whether the first, though read in the same unit, is the other as power, or in Wh for kWh."""
+        if one.claim.unit != other.claim.unit or one.step != other.step or not self.is_telling([other]):
+            return False
+        per_hour = 3600 / max(one.step, 1)
+        ratio = self.sizes[one] / (self.sizes[other] or np.nan)
+        factors = [
+            factor
+            for factor in (per_hour, 1000, 1000 * per_hour)
+            if factor > 1 and abs(ratio / factor - 1) < 0.05
+        ]
+        return any(
+            _matches(self.values[other], self.values[one] / factor, other.rounding, _EXACT)
+            for factor in factors
+        )
+
+    def is_daily_mean(self, one: Piece, other: Piece) -> bool:
+        """Whether the first is each of the other's bills divided by its days."""
+        per_day = self.values[other] * DAY / self.grid.seconds
+        return other.step > 2 * DAY and _matches(per_day, self.values[one], one.rounding, _SAME_ENERGY)
+
     def adds_up(self, whole: Piece, parts: Sequence[Piece], less: Sequence[Piece] = ()) -> bool:
         total = self._sum(parts) - (np.nan_to_num(self._sum(less)) if less else 0)
         everyone = (whole, *parts, *less)
@@ -74,7 +95,10 @@ class Sample:
             columns = np.nan_to_num(np.column_stack([self.values[piece][known] for piece in smaller]))
             weights = np.linalg.lstsq(columns, self.values[whole][known])[0]
             offers.append([piece for piece, weight in zip(smaller, weights, strict=True) if weight > 0.5])
-        return next((list(some) for some in offers if len(some) > 1 and self.adds_up(whole, some)), [])
+        parts = next((list(some) for some in offers if len(some) > 1 and self.adds_up(whole, some)), [])
+        # With a tiny meter beside it, a twin is as good as a sum.
+        is_twin = parts and self.adds_up(whole, [max(parts, key=self.sizes.__getitem__)])
+        return [] if is_twin and not whole.claim.is_total else parts
 
     def is_telling(self, pieces: Sequence[Piece]) -> bool:
         """Whether they vary enough, each in its own way, that a sum or a match is no accident."""
@@ -102,9 +126,8 @@ class Sample:
         columns = np.array([self.values[piece] for piece in pieces])
         return np.where(np.isnan(columns).all(axis=0), np.nan, np.nansum(columns, axis=0))
 
-    def is_daily_sum(self, one: Piece, other: Piece) -> bool:
-        """Whether either holds, on every row, the sum of the other's day."""
-        fine, coarse = sorted((one, other), key=self.sizes.__getitem__)
+    def is_daily_sum(self, coarse: Piece, fine: Piece) -> bool:
+        """Whether the first holds, on every row, the sum of the other's day."""
         if (
             fine.step >= DAY
             or self.sizes[coarse] < 5 * self.sizes[fine]
@@ -135,6 +158,9 @@ def _matches(one: Floats, other: Floats, rounding: float, slack: float) -> bool:
     )
     kept = np.argsort(misfits)[: len(firsts) - int(_FAULTS * len(firsts))]
     allowed = slack + min(0.05, rounding / size / block**0.5 / 2)
+    # Two steady loads of one size are close too, so the fit must beat that of a constant.
+    spread = np.abs(np.add.reduceat(one - one.mean(), firsts))[kept].sum()
+    allowed = min(allowed, 1e-6 + 0.6 * spread / max(sizes[kept].sum(), 1e-12))
     return bool(
         sizes[kept].sum() > 0.8 * sizes.sum() and misfits[kept].sum() <= allowed * sizes[kept].sum() / 2
     )
@@ -148,4 +174,5 @@ def follows_the_sun(piece: Piece) -> bool | None:
     use = np.abs(series.value)
     if piece.step > 3600 or not (night.any() and noon.any() and use.any()):
         return None
-    return bool(use[night].mean() < 0.02 * use[noon].mean() and use[noon].sum() > 0.5 * use.sum())
+    is_dark = use[night].mean() < 0.02 * use[noon].mean()
+    return bool(is_dark and use[noon].sum() > 0.5 * use.sum() and len(np.unique(use)) > 3)
