@@ -106,8 +106,8 @@ class _Columns:
     def _drop_balances(self) -> None:
         """Net use, and a site's use with its own generation, follow from what was drawn."""
         fed, generated = self._of(FED_IN), self._of(GENERATED)
-        for piece in reversed(self._of(DRAWN)):
-            others = [other for other in self._of(DRAWN) if other is not piece]
+        for piece in (piece for piece in reversed(self._of(DRAWN)) if not piece.claim.is_share):
+            others = [other for other in self._of(DRAWN) if other is not piece and not other.claim.is_share]
             for drawn in [*([other] for other in others), others] if others and (fed or generated) else []:
                 is_net = fed and self.sample.adds_up(piece, drawn, less=fed)
                 if is_net or (piece.direction == NET and drawn[0].claim.is_quantity):
@@ -144,7 +144,7 @@ class _Columns:
             if _measure(piece) == _measure(best) or piece.series.overlaps(best.series).mean() <= 0.5:
                 continue
             if piece.claim.is_share:
-                has_generation = len(pieces) < len(self.pieces)
+                has_generation = bool(self._of(FED_IN) or self._of(GENERATED))
                 is_shown = best.claim.is_quantity and (has_generation or self.sample.covers(best, [piece]))
             else:
                 is_shown = best.claim.is_quantity or piece.claim.is_quantity or bool(piece.origin.key)

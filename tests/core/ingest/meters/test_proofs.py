@@ -15,7 +15,7 @@ TOTAL = USE.sum()
 
 
 def csv(columns, times=TIMES):
-    return pd.DataFrame(columns, times).round(4).to_csv()
+    return pd.DataFrame(columns, times).round(6).to_csv()
 
 
 @pytest.mark.parametrize(
