@@ -23,6 +23,7 @@ REFUSED = {"second_half_semicolons.csv": "line 50", "weather_all_blank.csv": "no
 # What answers.json says in words, by the file that it is about.
 FIGURES = {
     "second_half_errors.csv": {"total_kwh": 219, "set_aside": 52},
+    "dotted_date_one_day.csv": {"first_start": "2024-06-03T00:00:00+02:00"},
     "buildings_nbsp.csv": {"meters": 2},
     "electric_and_gas_bills.csv": {"last_end": "2024-06-20T00:00:00-04:00"},
     "co2_slope_column.csv": {"readings": 6, "set_aside": 0},
@@ -44,6 +45,7 @@ OTHER_TOTALS = {
 }
 FIRST_READINGS = {
     "hobo_year_first.csv": ("air/temperature", "2023-05-09 21:00", 20.2),
+    "hobo_czech_am_pm.csv": ("air/temperature", "2024-06-14 07:00", None),
     "air_side_by_side_times.csv": ("air/temperature", "2024-09-22 04:00", None),
     "open_meteo_gmt.csv": ("weather/temperature", "2024-06-14 00:00", 15),
     "noaa_lcd_winter.csv": ("weather/temperature", "2024-01-15 05:53", 0),
