@@ -8,8 +8,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from core.ingest.dates import is_stamp, stamp_kind
-from core.ingest.dates import read_month
+from core.ingest.dates import is_stamp, read_month, stamp_kind
 from core.ingest.table import Column, Table
 from core.ingest.vocabulary import unbracketed, vocabulary
 
@@ -115,7 +114,11 @@ def dated_by_lines(table: Table, kinds: dict[Column, str]) -> dict[Column, str]:
         cells = column.text()
         dates = cells[np.maximum.accumulate(np.where(is_date, np.arange(len(table)), 0))]
         # Newest first, the midnight that is listed before 23:30 closes the day.
-        closes = np.char.startswith(cells.astype(str), "00:00") & (np.append(cells[1:], "") > "12") & np.roll(is_date, 1)
+        closes = (
+            np.char.startswith(cells.astype(str), "00:00")
+            & (np.append(cells[1:], "") > "12")
+            & np.roll(is_date, 1)
+        )
         stamps = dates + " " + np.where(closes, "24:00", cells)
         table.usable &= ~is_date
         dated = pa.array(stamps, pa.string(), mask=is_date | ~column.filled)

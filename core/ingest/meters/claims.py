@@ -27,6 +27,8 @@ class Claim:
     is_mains: bool = False
     is_register: bool = False
     is_share: bool = False
+    is_extreme: bool = False
+    says_power: bool = False
     is_from_grid: bool = False
     is_place: bool = False
     is_given: bool = False
@@ -123,6 +125,8 @@ def claim_of(heading: str) -> Claim:
         is_register=bool(_ROLES["register"].search(said)),
         is_share=is_share,
         is_from_grid=is_from_grid,
+        is_extreme=bool(_LISTS["extreme"].search(said)),
+        says_power=bool(_LISTS["power"].search(said)),
         is_place=bool(name),
         doubts_fuel=fuel == GAS and bool(rest) and bool(_FUELS[GAS].match(said)),
     )

@@ -39,12 +39,16 @@ def value_columns(
             reasons[column] = why
     left = [column for column in claims if column not in reasons]
     codes = [column for column in unsure if column in left and _hardly_changes(column, left)]
+    is_evident = anchor or labels.meter or not table.has_header
     if (
         codes
         and len(left) <= _MOST_COLUMNS
-        and (anchor or labels.meter or not table.has_header or _are_codes(table, codes))
+        and (is_evident or _are_none(table, codes, "hardly change, and name no unit"))
     ):
         reasons |= dict.fromkeys(codes, "It hardly changes, and names no unit.")
+    planned = [c for c in left if WORDS.mentions(c.heading, "not_metered") and not claims[c].is_given]
+    if 0 < len(planned) < len(left) and _are_none(table, planned, "may not have been metered at these times"):
+        reasons |= dict.fromkeys(planned, "Left out, as asked.")
     return {column: claim for column, claim in claims.items() if column not in reasons}, reasons
 
 
@@ -139,10 +143,8 @@ def _hardly_changes(column: Column, others: list[Column]) -> bool:
     return is_few and any(len(set(other.sample)) >= 8 for other in others)
 
 
-def _are_codes(table: Table, columns: list[Column]) -> bool:
-    cause = (
-        f"The numbers under {listed([column.heading for column in columns])} hardly change, and name no unit."
-    )
+def _are_none(table: Table, columns: list[Column], doubt: str) -> bool:
+    cause = f"The numbers under {listed([column.heading for column in columns])} {doubt}."
     choices = {"ignore": "They are no readings", "meter": "They are readings"}
     topic = f"role of {columns[0].heading}"
     return table.options.ask(topic, cause, choices, likely="ignore", file=table.name) == "ignore"

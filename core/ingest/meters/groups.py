@@ -194,11 +194,12 @@ def _of_name(name: str, among_others: bool) -> Claim:
         fuel=claim.fuel,
         direction=claim.direction if among_others else None,
         unit=claim.unit if claim.unit and claim.unit.name != "W" and not claim.not_energy else None,
-        not_energy=among_others and claim.not_energy and not claim.is_place,
+        not_energy=among_others and claim.not_energy,
         is_tariff=claim.is_tariff,
         is_total=claim.is_total,
         is_mains=claim.is_mains,
         is_place=claim.is_place,
+        says_power=claim.says_power,
         doubts_fuel=claim.doubts_fuel,
     )
 

@@ -71,7 +71,8 @@ def _look(channel: Channel) -> Look:
     is_even = np.median(np.abs(rises - rise)) < 1e-3 * rise
     if len(rises) >= 20 and falls * 10 <= len(rises) and not is_even:
         return Look.REGISTER
-    return Look.RISING if min(np.median(values), values[0]) > 50 * rise else Look.INTERVALS
+    never_falls = len(rises) >= 7 and not falls and not is_even
+    return Look.RISING if never_falls or min(np.median(values), values[0]) > 50 * rise else Look.INTERVALS
 
 
 def _swings(channel: Channel) -> bool:

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from core.ingest.meters.channel import NOT_IMPORTED, Channel
+from core.ingest.meters.claims import claim_of
 from core.ingest.meters.directory import Directory
 from core.ingest.meters.options import UNITS, MeterOptions
 from core.ingest.options import Choice, Question
@@ -44,7 +45,8 @@ class Services:
         fuels = {channel.claim.fuel or ELECTRICITY for channel in fuelled}
         leading = min(map(str, fuels), key=FUELS.index, default=ELECTRICITY)
         is_sole = len({channel.claim.unit for channel in fuelled}) == 1
-        return [found for c in fuelled if (found := self._with_unit(c, leading, is_sole))]
+        is_mixed = len({channel.claim.says_power for channel in fuelled}) > 1
+        return [found for c in fuelled if (found := self._with_unit(c, leading, is_sole, is_mixed))]
 
     def _with_fuel(self, channel: Channel, *, is_sole: bool) -> Channel | None:
         claim, given = channel.claim, self.options.fuel
@@ -80,13 +82,16 @@ class Services:
         choices = {fuel: fuel.capitalize() for fuel in fuels} | _LEFT_OUT
         return self.options.ask(f"fuel of {about}", cause, choices, likely=likely, file=channel.origin.file)
 
-    def _with_unit(self, channel: Channel, leading: str, is_sole: bool) -> Channel | None:
+    def _with_unit(self, channel: Channel, leading: str, is_sole: bool, is_mixed: bool) -> Channel | None:
+        """`is_mixed`: the table names both power and other things, which one unit cannot serve."""
         fuel, stated = channel.claim.fuel or ELECTRICITY, channel.claim.unit
         name = stated.name if stated else None
         if self.options.unit and (channel.unknown_unit or (fuel == leading and (is_sole or not stated))):
             name = self.options.unit
             if stated and stated.name != name:
                 self.report.note(f"The file says {stated.name}; it was read as {name}, as asked.")
+        if name and not stated and is_mixed and channel.claim.says_power and UNITS[name].quantity == "energy":
+            name = self._ask_unit(channel, fuel, is_leading=False)
         if name is None:
             name = self._ask_unit(channel, fuel, is_leading=fuel == leading)
         if name in _LEFT_OUT:
@@ -101,16 +106,21 @@ class Services:
     def _ask_unit(self, channel: Channel, fuel: str, *, is_leading: bool) -> str:
         usual = _USUAL_UNITS.get(fuel, _OTHER_UNITS)
         file, written = channel.origin.file, channel.unknown_unit
-        cause = f"It does not say in which unit “{channel.label}” is."
+        about = (
+            channel.origin.meter
+            if channel.origin.key and claim_of(channel.origin.meter).says_power
+            else channel.label
+        )
+        cause = f"It does not say in which unit “{about}” is."
+        likely = "kW" if channel.claim.says_power and "kW" in usual else usual[0]
         if written:
             cause = f"“{written}” is no unit that is known."
         elif is_leading:
-            likely = "kW" if any(word in channel.label.lower() for word in ("power", "demand")) else usual[0]
             choices = [Choice(name, {"unit": name}, name == likely) for name in usual]
             raise Question(cause, "unit", choices=choices, file=file)
         offered = {name: name for name in usual} | _LEFT_OUT
-        topic = f"unit of {fuel} in {written}" if written else f"unit of {channel.label}"
-        return self.options.ask(topic, cause, offered, likely=None if written else usual[0], file=file)
+        topic = f"unit of {fuel} in {written}" if written else f"unit of {about}"
+        return self.options.ask(topic, cause, offered, likely=None if written else likely, file=file)
 
     def _leave_out(self, channel: Channel, evidence: str) -> None:
         self.report.account(channel.origin.file, channel.label, NOT_IMPORTED, evidence, len(channel.values))

@@ -1,7 +1,6 @@
-"""One meter's columns to one piece for each direction. None is added or dropped on its heading alone."""
+"""Which of one meter's columns only restate others. None is dropped on its heading alone."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, permutations
 
@@ -10,12 +9,15 @@ import numpy as np
 from core.ingest.meters.channel import BY_INTERVAL, POWER, Piece
 from core.ingest.meters.claims import NET
 from core.ingest.meters.options import MeterOptions
-from core.ingest.meters.reconcile.proofs import Sample, follows_the_sun
-from core.ingest.meters.series import filled, total_of
+from core.ingest.meters.reconcile.adding import add_up, by_direction
+from core.ingest.meters.reconcile.proofs import Sample
+from core.ingest.meters.series import filled
 from core.ingest.options import Choice, Question
 from core.ingest.report import Report
 from core.ingest.wording import listed
-from core.meters.fuels import DRAWN, ELECTRICITY, FED_IN, GENERATED
+from core.meters.fuels import DRAWN, FED_IN, GENERATED
+
+_MEASURES = ("the energy", "the power", "the volume", "an extreme", "a share")
 
 
 def reconcile_columns(pieces: list[Piece], options: MeterOptions, report: Report) -> list[Piece]:
@@ -49,8 +51,11 @@ class _Columns:
                 self._drop_other_measures(way)
         self._ask_about_registers()
         for way in (DRAWN, FED_IN, GENERATED):
-            self._make_one(way)
-        return [part for piece in self.pieces for part in self._by_direction(piece)]
+            if len(rivals := self._of(way)) > 1:
+                others = [piece for piece in self.pieces if piece not in rivals]
+                self.pieces = others + add_up(rivals, self.sample, self.options, self.report)
+        has_feed_in = bool(self._of(FED_IN))
+        return [part for piece in self.pieces for part in by_direction(piece, has_feed_in, self.report)]
 
     def _of(self, way: str) -> list[Piece]:
         return [p for p in self.pieces if p.direction == way or (way == DRAWN and p.direction == NET)]
@@ -137,20 +142,24 @@ class _Columns:
 
     def _drop_other_measures(self, way: str) -> None:
         """Beside a meter's energy, its power is its demand, and its volume is the same gas again."""
-        if not (pieces := self._of(way)):
-            return
-        best = min(pieces, key=_measure)
+        pieces = self._of(way)
+        best = min(pieces, key=_measure, default=None)
         for piece in pieces:
-            if _measure(piece) == _measure(best) or piece.series.overlaps(best.series).mean() <= 0.5:
-                continue
-            if piece.claim.is_share:
-                has_generation = bool(self._of(FED_IN) or self._of(GENERATED))
-                is_shown = best.claim.is_quantity and (has_generation or self.sample.covers(best, [piece]))
-            else:
-                is_shown = best.claim.is_quantity or piece.claim.is_quantity or bool(piece.origin.key)
-            if is_shown:
-                what = ("", "the power", "the volume", "a share")[_measure(piece)]
-                self._drop(piece, f"It is {what} of the meter whose use is in “{best.label}”.")
+            is_beside = (
+                best and _measure(piece) > _measure(best) and piece.series.overlaps(best.series).mean() > 0.5
+            )
+            if best and is_beside and self._is_other_measure(piece, best):
+                self._drop(
+                    piece, f"It is {_MEASURES[_measure(piece)]} of the meter whose use is in “{best.label}”."
+                )
+
+    def _is_other_measure(self, piece: Piece, best: Piece) -> bool:
+        if piece.claim.is_share:
+            has_generation = bool(self._of(FED_IN) or self._of(GENERATED))
+            return best.claim.is_quantity and (has_generation or self.sample.covers(best, [piece]))
+        if piece.claim.is_extreme and piece.form == best.form:
+            return self.sample.covers(best, [piece]) or self.sample.covers(piece, [best])
+        return best.claim.is_quantity or piece.claim.is_quantity or bool(piece.origin.key)
 
     def _ask_about_registers(self) -> None:
         for piece in self.pieces:
@@ -162,85 +171,6 @@ class _Columns:
                 ]
                 raise Question(cause, "register", choices=choices, file=piece.origin.file)
 
-    def _make_one(self, way: str) -> None:
-        if len(pieces := self._of(way)) < 2:
-            return
-        first = max(pieces, key=_likelihood)
-        others = [piece for piece in pieces if piece is not first]
-        doubtful = [piece for piece in others if not self._is_further_use(piece, first)]
-        added = [first, *(piece for piece in others if piece not in doubtful)]
-        for some in [doubtful] if len(doubtful) > 2 else [[piece] for piece in doubtful]:
-            answer = self._ask(first, some)
-            for piece in some:
-                if answer == "added":
-                    added.append(piece)
-                elif answer in (FED_IN, GENERATED):
-                    piece.claim = replace(piece.claim, direction=answer)
-                    piece.explain("As asked.")
-                elif answer == "instead":
-                    added.append(piece)
-                else:
-                    self._drop(piece, "Left out, as asked.")
-            if answer == "instead" and first in added:
-                added.remove(first)
-                self._drop(first, "Left out, as asked.")
-        self._add_up(added)
-
-    def _is_further_use(self, piece: Piece, first: Piece) -> bool:
-        """Tariffs add up, and so do rows of other times."""
-        if piece.claim.is_tariff and first.claim.is_tariff and piece.claim.is_total == first.claim.is_total:
-            return True
-        return not piece.series.overlaps(first.series).any()
-
-    def _ask(self, first: Piece, some: list[Piece]) -> str:
-        names = listed([piece.label for piece in some])
-        choices = {
-            "ignore": f"Leave out {names}: “{first.label}” has all the use",
-            "added": f"Add {names} to “{first.label}”",
-            "instead": f"Take {names}, and leave out “{first.label}”",
-        }
-        if first.direction == DRAWN and first.fuel == ELECTRICITY:
-            choices |= {FED_IN: f"Store {names} as feed-in", GENERATED: f"Store {names} as generation"}
-        likely = "ignore" if self.sample.covers(first, some) or first.claim.is_quantity else "added"
-        likely = FED_IN if FED_IN in choices and follows_the_sun(some[0]) else likely
-        cause = f"Its numbers do not show whether {names} and “{first.label}” are to be added."
-        topic = f"role of {some[0].label}"
-        return self.options.ask(topic, cause, choices, likely=likely, file=first.origin.file)
-
-    def _add_up(self, pieces: list[Piece]) -> None:
-        first, *others = pieces
-        for piece in others:
-            self.pieces.remove(piece)
-            first.sources += piece.sources
-            first.remarks += piece.remarks
-            first.extras |= piece.extras
-            first.claim |= replace(piece.claim, is_total=False)
-        if others:
-            first.series = total_of([piece.series for piece in pieces])
-            first.explain("Added to the meter's other registers, none of which repeats it.")
-
-    def _by_direction(self, piece: Piece) -> Iterator[Piece]:
-        """Negative use is feed-in, unless that has a column of its own."""
-        values = piece.series.value
-        if piece.direction == NET:
-            piece.claim = replace(piece.claim, direction=DRAWN)
-        if values.min() < 0:
-            signed = piece.series
-            piece.series = replace(signed, value=np.maximum(values, 0))
-            if piece.direction == DRAWN and not self._of(FED_IN):
-                self.report.count("Negative readings stored as feed-in", (values < 0).sum())
-                series = replace(signed, value=np.maximum(-values, 0))
-                source = replace(
-                    piece.sources[0],
-                    cells=0,
-                    total=float(series.value.sum()),
-                    evidence="Its negative values.",
-                )
-                piece.sources[0] = replace(piece.sources[0], total=piece.sources[0].total + source.total)
-                claim = replace(piece.claim, direction=FED_IN, is_given=True, is_total=False, is_mains=False)
-                yield replace(piece, claim=claim, series=series, sources=[source], extras={}, remarks=[])
-        yield piece
-
 
 def _preference(piece: Piece) -> tuple[object, ...]:
     """Of two that are one energy the first is kept: the finer, then the one that needs less converting."""
@@ -248,12 +178,14 @@ def _preference(piece: Piece) -> tuple[object, ...]:
     return fineness, piece.form != BY_INTERVAL, piece.form == POWER, _measure(piece), piece.direction == NET
 
 
-def _likelihood(piece: Piece) -> tuple[bool, ...]:
-    """Of unrelated columns, the last in this order is likeliest to be the meter's use."""
-    claim = piece.claim
-    return not claim.is_share, claim.is_from_grid, claim.is_total, not claim.is_tariff, claim.is_quantity
-
-
 def _measure(piece: Piece) -> int:
-    assert piece.claim.unit
-    return 3 if piece.claim.is_share else ("energy", "power", "volume").index(piece.claim.unit.quantity)
+    """Its place in `_MEASURES`."""
+    claim = piece.claim
+    assert claim.unit
+    return (
+        4
+        if claim.is_share
+        else 3
+        if claim.is_extreme
+        else ("energy", "power", "volume").index(claim.unit.quantity)
+    )

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import combinations
 
 from core.ingest.meters.channel import BY_INTERVAL, POWER, Piece
-from core.ingest.meters.claims import claim_of
 from core.ingest.meters.directory import Directory
+from core.ingest.meters.options import WORDS
 from core.ingest.meters.reconcile.directions import confirm_directions, place_in_buildings
 from core.ingest.meters.reconcile.proofs import Sample
 from core.ingest.wording import listed
@@ -73,13 +73,25 @@ class _Meters:
                 self._drop(large, f"It is “{small.name}” in another unit.")
             elif may_be_twins and len(self.pieces) > 2:
                 continue
-            elif self.sample.repeats(kept, piece) and (not may_be_twins or self._are_one(kept, piece)):
+            elif self._is_repeat(kept, piece, may_be_twins):
                 kept.take_over(piece)
                 self._drop(piece, f"It repeats “{kept.name}”.")
 
+    def _is_repeat(self, kept: Piece, piece: Piece, may_be_twins: bool) -> bool:
+        """Power that is sampled now and then only comes near the energy that it repeats."""
+        if self.sample.repeats(kept, piece):
+            return not may_be_twins or self._are_one(kept, piece)
+        sizes = self.sample.sizes[kept], self.sample.sizes[piece]
+        is_near = len(self.pieces) <= _FEW_METERS and min(sizes) > 0.9 * max(sizes)
+        is_namesake = kept.claim.subject == piece.claim.subject
+        return (
+            (kept.form == POWER) != (piece.form == POWER)
+            and (is_near or is_namesake)
+            and self._are_one(kept, piece)
+        )
+
     def _is_in_another_unit(self, power: Piece, energy: Piece) -> bool:
-        """Where its heading names no unit, a column may be another's power."""
-        is_open = len(self.pieces) <= _FEW_METERS and not claim_of(power.label).unit
+        is_open = len(self.pieces) <= _FEW_METERS
         return is_open and self.sample.is_power_of(power, energy) and self._are_one(energy, power)
 
     def _are_one(self, kept: Piece, piece: Piece) -> bool:
@@ -97,7 +109,11 @@ class _Meters:
         for rank, whole in enumerate(ranked):
             if rank and len(ranked) > _MOST_COMPARED and not _claims_to_be_whole(whole):
                 continue
-            parts = self.sample.parts_of(whole, self.pieces)
+            others = [piece for piece in self.pieces if piece is not whole]
+            if len(others) > 1 and self.sample.is_mean_of(whole, others):
+                self._drop(whole, "It is the mean of the other meters.")
+                continue
+            parts = self.sample.parts_of(whole, others)
             if not parts or not (_claims_to_be_whole(whole) or self.sample.is_telling(parts)):
                 continue
             evidence = f"It is the sum of {listed([part.name for part in parts])}."
@@ -108,6 +124,9 @@ class _Meters:
                 self._drop(whole, evidence)
 
     def _find_mains(self) -> None:
+        above = [piece for piece in self.pieces if not WORDS.mentions(piece.name, "sub_meter")]
+        if len(above) == 1 < len(self.pieces):
+            above[0].claim = replace(above[0].claim, is_mains=True)
         for whole in sorted(
             self.pieces, key=lambda piece: (not piece.claim.subject, self.sample.sizes[piece])
         ):

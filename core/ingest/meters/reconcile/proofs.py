@@ -7,6 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.ingest.meters.channel import Piece
+from core.ingest.meters.claims import unit_of
 from core.ingest.meters.series import over
 from core.times import DAY, local_seconds
 
@@ -47,8 +48,9 @@ class Sample:
         return any(_matches(*pair, rounding, _SAME_ENERGY) for pair in pairs)
 
     def is_power_of(self, one: Piece, other: Piece) -> bool:
-        """Whether the first, though read in the same unit, is the other as power, or in Wh for kWh."""
-        if one.claim.unit != other.claim.unit or one.step != other.step or not self.is_telling([other]):
+        """Whether the first, whose heading names no unit, is the other as power, or in Wh for kWh."""
+        is_open = one.claim.unit == other.claim.unit and not unit_of(one.label)
+        if not is_open or one.step != other.step or not self.is_telling([other]):
             return False
         per_hour = 3600 / max(one.step, 1)
         ratio = self.sizes[one] / (self.sizes[other] or np.nan)
@@ -66,6 +68,16 @@ class Sample:
         """Whether the first is each of the other's bills divided by its days."""
         per_day = self.values[other] * DAY / self.grid.seconds
         return other.step > 2 * DAY and _matches(per_day, self.values[one], one.rounding, _SAME_ENERGY)
+
+    def is_mean_of(self, one: Piece, others: Sequence[Piece]) -> bool:
+        if (
+            abs(self.sizes[one] * len(others) - sum(map(self.sizes.__getitem__, others)))
+            > 0.05 * len(others) * self.sizes[one]
+        ):
+            return False
+        return _matches(
+            self.values[one], self._sum(others) / len(others), one.rounding, _EXACT
+        ) and self.is_telling(others)
 
     def adds_up(self, whole: Piece, parts: Sequence[Piece], less: Sequence[Piece] = ()) -> bool:
         total = self._sum(parts) - (np.nan_to_num(self._sum(less)) if less else 0)

@@ -30,6 +30,9 @@ def csv(columns, times=TIMES):
             "Hall-Oven (kWh)": USE - 0.1,
         },
         {"Site total (kWh)": USE, "Lights (kWh)": USE - 0.1 * OTHER},
+        {"Avg kW": USE * 2, "Max kW": USE * 2 + OTHER, "Min kW": USE},
+        {"Hall (kWh)": USE - OTHER / 9, "Gym (kWh)": OTHER / 9, "Average (kWh)": USE / 2},
+        {"Block (kWh)": USE, "Sub-meter 1 (kWh)": USE - OTHER / 9},
         {"Usage (kWh)": USE, "Community share (kWh)": USE * OTHER},
         {
             "Consumed (kWh)": USE + SUN + OTHER - THIRD,
@@ -53,6 +56,8 @@ def test_the_numbers_leave_only_what_was_drawn(load, columns):
         ({"Home (kWh)": USE + SUN, "From Grid (kWh)": USE, "Solar (kWh)": SUN}, "may already include", TOTAL),
         ({"Total (kWh)": USE + 1, "Oven (kWh)": OTHER}, "may already include", TOTAL + len(USE)),
         ({"Energi": USE, "Moč": USE * 2}, "same readings", TOTAL),
+        ({"Actual (kWh)": USE, "Forecast (kWh)": OTHER}, "not have been metered", TOTAL),
+        ({"Mill (kWh)": USE, "Feeder (kW)": USE + OTHER}, "same readings", TOTAL),
         ({"Mill": USE, "Blok": 5}, "hardly change", TOTAL),
     ],
 )
@@ -127,3 +132,8 @@ def test_a_bill_s_days_and_daily_mean_are_no_use(load):
 def test_not_even_one_bill_is_lost_without_a_question(load):
     with pytest.raises(Question, match="1 of its 4 rows"):
         load([*BILLS, "17-Apr,3000,160,31,30,5"])
+
+
+def test_a_year_of_monthly_readings_that_never_fall_is_asked_about(load):
+    with pytest.raises(Question, match="running total"):
+        load(csv({"kWh": USE[:12].cumsum()}, pd.date_range("2023-01-01", periods=12, freq="MS", name="date")))

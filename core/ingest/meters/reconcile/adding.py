@@ -1,0 +1,106 @@
+"""One meter's remaining columns to one piece a direction: tariffs are added, and others asked about."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from core.ingest.meters.channel import Piece, Source
+from core.ingest.meters.claims import NET
+from core.ingest.meters.options import MeterOptions
+from core.ingest.meters.reconcile.proofs import Sample, follows_the_sun
+from core.ingest.meters.series import total_of
+from core.ingest.report import Report
+from core.ingest.wording import listed
+from core.meters.fuels import DRAWN, ELECTRICITY, FED_IN, GENERATED
+
+
+def add_up(pieces: list[Piece], sample: Sample, options: MeterOptions, report: Report) -> list[Piece]:
+    """Pieces of one direction as one, with any that turn out to run another way."""
+    first = max(pieces, key=_likelihood)
+    doubtful = [piece for piece in pieces if piece is not first and not _is_further_use(piece, first)]
+    added = [first, *(piece for piece in pieces if piece is not first and piece not in doubtful)]
+    turned = []
+    for some in [doubtful] if len(doubtful) > 2 else [[piece] for piece in doubtful]:
+        answer = _ask(first, some, sample, options)
+        for piece in some:
+            if answer in ("added", "instead"):
+                added.append(piece)
+            elif answer == "ignore":
+                piece.leave_out(report, "Left out, as asked.")
+            else:
+                piece.claim = replace(piece.claim, direction=answer)
+                piece.explain("As asked.")
+                turned.append(piece)
+        if answer == "instead" and first in added:
+            added.remove(first)
+            first.leave_out(report, "Left out, as asked.")
+    return [_sum(added), *turned]
+
+
+def by_direction(piece: Piece, has_feed_in: bool, report: Report) -> Iterator[Piece]:
+    """Negative use is feed-in, unless that has a column of its own."""
+    signed = piece.series
+    if piece.direction == NET:
+        piece.claim = replace(piece.claim, direction=DRAWN)
+    if signed.value.min() < 0:
+        below = np.maximum(-signed.value, 0)
+        piece.series = replace(signed, value=signed.value + below)
+        piece.sources[0] = replace(piece.sources[0], total=piece.sources[0].total + below.sum())
+        is_feed_in = piece.service == (ELECTRICITY, DRAWN) and not has_feed_in
+        report.count(
+            f"Negative readings stored as {'feed-in' if is_feed_in else 'zero'}", np.count_nonzero(below)
+        )
+        if is_feed_in:
+            claim = replace(piece.claim, direction=FED_IN, is_given=True, is_total=False, is_mains=False)
+            source = Source(piece.label, 0, float(below.sum()), "Its negative values.")
+            yield replace(
+                piece,
+                claim=claim,
+                series=replace(signed, value=below),
+                sources=[source],
+                extras={},
+                remarks=[],
+            )
+    yield piece
+
+
+def _likelihood(piece: Piece) -> tuple[bool, ...]:
+    """Of unrelated columns, the last in this order is likeliest to be the meter's use."""
+    claim = piece.claim
+    return not claim.is_share, claim.is_from_grid, claim.is_total, not claim.is_tariff, claim.is_quantity
+
+
+def _is_further_use(piece: Piece, first: Piece) -> bool:
+    """Tariffs add up, and so do rows of other times."""
+    are_tariffs = (
+        piece.claim.is_tariff and first.claim.is_tariff and piece.claim.is_total == first.claim.is_total
+    )
+    return are_tariffs or not piece.series.overlaps(first.series).any()
+
+
+def _ask(first: Piece, some: list[Piece], sample: Sample, options: MeterOptions) -> str:
+    names = listed([piece.label for piece in some], 4)
+    choices = {
+        "ignore": f"Leave out {names}: “{first.label}” has all the use",
+        "added": f"Add {names} to “{first.label}”",
+        "instead": f"Take {names}, and leave out “{first.label}”",
+    }
+    if first.service == (ELECTRICITY, DRAWN):
+        choices |= {FED_IN: f"Store {names} as feed-in", GENERATED: f"Store {names} as generation"}
+    likely = "ignore" if sample.covers(first, some) or first.claim.is_quantity else "added"
+    likely = FED_IN if FED_IN in choices and follows_the_sun(some[0]) else likely
+    cause = f"Its numbers do not show whether {names} and “{first.label}” are to be added."
+    return options.ask(f"role of {some[0].label}", cause, choices, likely=likely, file=first.origin.file)
+
+
+def _sum(pieces: list[Piece]) -> Piece:
+    first, *others = pieces
+    for piece in others:
+        first.sources += piece.sources
+        first.remarks += piece.remarks
+        first.extras |= piece.extras
+    if others:
+        first.series = total_of([piece.series for piece in pieces])
+        first.explain("Added to the meter's other registers, none of which repeats it.")
+    return first
