@@ -73,7 +73,9 @@
         const name = this.naming && lists.querySelector(".selected input");
         (name || controls()[focused])?.focus({ preventScroll: !name });
         if (name) name.select();
-        this.naming = false;
+        const row = this.selected !== this.listed && lists.querySelector(".selected");
+        if (row) lists.scrollTop += row.getBoundingClientRect().top - lists.getBoundingClientRect().top - lists.clientHeight / 2;
+        Object.assign(this, { naming: false, listed: this.selected });
       });
     }
 

@@ -1,13 +1,14 @@
 """A simulated week on the 41-area office floor: people with desks, meetings, errands and lunch."""
 
 from collections.abc import Iterator
+from datetime import time
 from itertools import pairwise
 
 import networkx as nx
 import numpy as np
 import shapely
 
-from core.floor import Day, Floor, Prices, storage
+from core.floor import Day, Floor, Hours, Prices, storage
 from core.floor.day import is_weekend
 from core.floor.parse import parse_floor
 from core.runtime import workspace
@@ -23,7 +24,9 @@ FALSE_ALARM, DETECTION = 0.04, 0.92
 
 def simulate(draft: Draft) -> None:
     floor = parse_floor((workspace.SHIPPED / "occupancy/office41.json").read_bytes(), "office41.json")
-    floor = floor.changed(prices=Prices(room_watts=_watts(floor), dark_hour=0.3))
+    floor = floor.changed(
+        prices=Prices(room_watts=_watts(floor), dark_hour=0.3), hours=Hours(start=time(7, 30), end=time(18))
+    )
     office = Office(floor, PEOPLE, seed=41)
     days = [office.day(date) for date in DATES]
     backwards = floor.sensors_of("motion")[-1]  # for the page's sensor checks to find

@@ -20,11 +20,12 @@ if TYPE_CHECKING:
 
 LEAST = 0.005
 """Added to expected counts, so that the trees can raise one that the filter puts at zero."""
-MAX_ROWS = 700_000
+MAX_ROWS = 500_000
 MANY_DAYS = 4
 """With fewer counted days, the trees would learn rooms and hours by heart. They then see neither, and
 correct only the rooms that have a sensor of their own."""
-FEWEST_TREES, TREES_PER_DAY, MOST_TREES = 150, 25, 250
+FEWEST_TREES, USUAL_TREES, MOST_TREES = 50, 150, 250
+TREES_PER_DAY = 25
 MOST_LOOKUPS = 3_500_000
 """Trees times a day's steps times rooms: it keeps a replay quick."""
 PARAMETERS = {
@@ -92,7 +93,7 @@ def train_boosted(base: CountFilter, days: Sequence[Day]) -> Model:
     # Crowded rooms are lit anyway: spend the trees on the doubtful ones.
     data = lightgbm.Dataset(table, truth, weight=1 / (1 + start) ** 2, init_score=np.log(start))
     affordable = MOST_LOOKUPS // (len(rooms) * max(map(len, counted)))
-    trees = max(FEWEST_TREES, min(TREES_PER_DAY * len(counted), affordable, MOST_TREES))
+    trees = max(FEWEST_TREES, min(max(USUAL_TREES, TREES_PER_DAY * len(counted)), affordable, MOST_TREES))
     return Boosted(base, lightgbm.train(PARAMETERS, data, trees), rooms, many_days)
 
 

@@ -57,7 +57,7 @@ def import_log(page, address):
     expect(page.get_by_text("Imported into “Studio house”").first).to_be_visible(timeout=PATIENCE)
     page.locator(".side-nav [data-page=occupancy]").click()
     expect(page.locator("#occupancy-finding")).to_contain_text(
-        "kWh a year less than lights kept on", timeout=PATIENCE
+        "kWh a year on lights kept on", timeout=PATIENCE
     )
 
 

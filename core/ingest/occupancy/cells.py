@@ -27,6 +27,14 @@ def state_of(text: str) -> float:
     return np.nan if is_number(text) and text not in ("0", "1") else _STATES.get(plain(text), np.nan)
 
 
+def could_be_sensor(column: Column) -> bool:
+    """Whether a column holds any number, state or robot's report, as remarks do not."""
+    return any(
+        is_number(text) or np.isfinite(state_of(text)) or _ROBOT.fullmatch(text[:200])
+        for text in column.sample
+    )
+
+
 class Cells:
     """A table's columns as numbers, each read once however many files share the table."""
 

@@ -11,7 +11,7 @@ from core.floor.parse import suggestion
 from core.floor.storage import silent_day
 from core.ingest.clock import is_newest_first
 from core.ingest.numbers import read_numbers
-from core.ingest.occupancy.cells import Cells
+from core.ingest.occupancy.cells import Cells, could_be_sensor
 from core.ingest.options import WrongTable
 from core.ingest.stamps import Stamps
 from core.ingest.table import Column, Part, Rows, Table
@@ -93,7 +93,7 @@ def _check_unknown(table: Table, floor: Floor, part: Part, known: set[Column]) -
         )
         if column in known or column.heading in table.layout.roles:
             continue
-        if aside or floor.ignore_other_columns:
+        if aside or floor.ignore_other_columns or not could_be_sensor(column):
             table.account(column, "Not used", "The floor does not name it.")
         else:
             ids = [*floor.index, *(sensor.id for sensor in floor.sensors)]

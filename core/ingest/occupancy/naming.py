@@ -13,7 +13,7 @@ _LISTS = {name: {plain(word) for word in listed} for name, listed in words("occu
 _TYPE_OF = {word: kind for kind in TYPE_LISTS for word in _LISTS[kind]}
 _OF_PEOPLE = _LISTS["people_in"] | _LISTS["people_out"]
 _VACANT = ("unoccupied", "vacant")
-_ENTITY = re.compile(r"([a-z_]+)\.([a-z0-9_]+)")
+_ENTITY = re.compile(r"([a-z_]+)\.(\w+)")
 """Home Assistant's `domain.name`."""
 _OTHER_DOMAINS = (
     "light",

@@ -14,6 +14,7 @@ from core.occupancy import MODELS, Outcome, Year
 from core.occupancy.analysis import Advice
 from core.occupancy.checks import SensorCheck
 from core.occupancy.use import HARDLY, Use
+from core.occupancy.yearly import DAYS_A_YEAR
 from core.times import DAY
 from dashboard import theme
 from dashboard.components.elements import badge
@@ -106,13 +107,14 @@ def _finding(compared: Comparison) -> str:
         amount = f"about {kwh(year.kwh)} a year" if year else f"{kwh(chosen.bill.kwh.sum())} on this day"
         return f"{rival.capitalize()} use {amount}."
     first = f"On this day, {policy} {costs} {_against(*compared.against_always_on)} {rival}"
-    if year:
-        less = "less" if year.saved_kwh >= 0 else "more"
-        first = f"{policy} would use about {kwh(abs(year.saved_kwh))} a year {less} than {rival}"
+    if year and year.saved_kwh >= 0:
+        first = f"{policy} would save about {kwh(year.saved_kwh)} a year on {rival}"
+    elif year:
+        first = f"{policy} would use about {kwh(-year.saved_kwh)} a year more than {rival}"
     if chosen.model == "timeout" or not compared.timed.any():
         return f"{first}."
-    where = "" if compared.timed.all() else f" in {timed_rooms(compared.timed)}"
-    return f"{first}. This day {costs} {_against(*compared.against_timeout)} with a 5-minute timeout{where}."
+    timeout = "a 5-minute timeout" if compared.timed.all() else "a timeout in rooms with a motion sensor"
+    return f"{first}, and {costs} {_against(*compared.against_timeout)} {timeout}."
 
 
 def _against(cost: float, other: float) -> str:
@@ -200,5 +202,6 @@ def advice(floor: Floor, found: Advice) -> str:
     basis = f"an expected value, from {days} drawn from the model" if found.imagined else f"replaying {days}"
     if found.savings[best] < 0.5:
         return f"No further motion sensor would save anything ({basis})."
-    saved = price(found.savings[best], floor)
-    return f"A sensor in {floor.labels[best]} would save most: {saved} a day, discomfort included ({basis})."
+    daily, yearly = (price(found.savings[best] * days, floor) for days in (1, DAYS_A_YEAR[False]))
+    saved = f"{daily} a weekday or {yearly} a year"
+    return f"A sensor in {floor.labels[best]} would save most: {saved}, discomfort included ({basis})."

@@ -181,6 +181,11 @@ def test_rows_that_drift_by_half_a_step_each_get_a_step(take):
     assert np.isfinite(readings()).sum() == 18
 
 
+def test_remarks_beside_the_steps_are_no_sensor(take):
+    text = "time,binary_sensor.study_motion,Remarks\n2024-06-14 08:00,1,new battery\n2024-06-14 08:01,0,"
+    assert take(text, floor=FLOOR).json["steps"] == 2
+
+
 def test_a_simulated_floor_takes_further_days(take):
     take(log(*HOME_ASSISTANT), floor=FLOOR | {"simulated": True})
     assert take(log(*HOME_ASSISTANT).replace("06-14", "06-17")).code == 0
