@@ -1,10 +1,11 @@
 """A tree's geometry. Nodes are numbered as in SciPy: the series first, then the merges."""
 
 from collections.abc import Container
+from itertools import pairwise
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.gcc.trees import Tree
 
 
@@ -19,12 +20,13 @@ class Branches:
         self.x: list[float] = np.argsort(tree.order).tolist()
         for left, right in self.children:
             self.x.append((self.x[left] + self.x[right]) / 2)
+        runs = [(leaf, leaf + 1) for leaf in np.argsort(tree.order).tolist()]
+        runs += [(first, end) for first, _, end in tree.spans.tolist()]
+        self._node_over = {run: node for node, run in enumerate(runs)}
 
-    def roots(self, clusters: int) -> list[int]:
-        """Return the top node of each cluster, from left to right."""
-        undone = self.children[len(self.children) - clusters + 1 :]
-        nodes = [node for pair in undone for node in pair if node <= self.top - clusters + 1]
-        return sorted(nodes, key=self.x.__getitem__)
+    def roots(self, bounds: Ints) -> list[int]:
+        """Return the top node of each run of leaves between `bounds`, from left to right."""
+        return [self._node_over[run] for run in pairwise(bounds.tolist())]
 
     def outline(self, root: int, stop_at: Container[int] = ()) -> Floats:
         """Return (x, height) of one unbroken line along every branch under `root`.

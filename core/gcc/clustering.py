@@ -11,13 +11,16 @@ from core.arrays import Floats, Ints
 from core.errors import InputError
 from core.gcc import results
 from core.gcc.describe import Patterns, cluster_names, patterns
-from core.gcc.panel import Panel, Selection
+from core.gcc.grouping import Grouping
+from core.gcc.panel import Panel
 from core.gcc.results import EUCLIDEAN, Hierarchy, Lag
+from core.gcc.selection import Selection
 from core.gcc.trees import LINKAGES, square
 from core.gcc.validation import adjusted_rand, renumbered_like
 from core.store import Dataset
 
 DEFAULT_CLUSTERS = 5
+ALONE = "Moving alone"
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,26 @@ class Clustering:
     lag: Lag
     linkage: str
     hierarchy: Hierarchy
-    labels: Ints
-    """Each series' cluster, from 0."""
+    partition: Ints
+    """Each series' cluster, from 0. A series that moves alone is a cluster of its own."""
+    grouping: Grouping | None = None
+    """Set where the clusters are the groups that are closer than chance, rather than a cut."""
+
+    @property
+    def alone(self) -> int | None:
+        """The one label that all series in no group share; None for a cut."""
+        return len(self.grouping.branches) if self.grouping else None
+
+    @cached_property
+    def labels(self) -> Ints:
+        """The partition, with all series that move alone under the last label."""
+        return self.partition if self.alone is None else np.minimum(self.partition, self.alone)
+
+    @property
+    def groups(self) -> list[list[str]]:
+        """The series of each group that is closer than chance, the closest first; own movement only."""
+        found = self.hierarchy.grouping.groups if self.hierarchy.grouping else ()
+        return [self.panel.members.names[group.columns].tolist() for group in found]
 
     @property
     def count(self) -> int:
@@ -41,15 +62,23 @@ class Clustering:
 
     @property
     def silhouette(self) -> float:
+        if self.grouping:
+            return float(self.grouping.silhouettes.mean())
         return float(self.hierarchy.silhouettes[self.count - 2])
 
     @property
     def noun(self) -> str:
         return "building" if self.dataset.kind == "meters" else "region"
 
+    @property
+    def unit(self) -> str:
+        """What one series is called."""
+        return "time slot" if self.panel.members.has_times else self.noun
+
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return cluster_names(self.panel.members, self.labels, self.noun)
+        names = cluster_names(self.panel.members, self.labels, self.noun)
+        return tuple(ALONE if label == self.alone else name for label, name in enumerate(names))
 
     @property
     def distances(self) -> Floats:
@@ -58,12 +87,14 @@ class Clustering:
 
     @property
     def series_silhouettes(self) -> Floats:
+        if self.grouping:
+            return self.grouping.silhouettes
         widths: Floats = self.hierarchy.series_silhouettes[self.count - 2].astype(float)
         return widths
 
     def assignments(self) -> pd.DataFrame:
         """Return each series' cluster, from 1."""
-        return pd.DataFrame({"series": self.panel.members.names, "cluster": self.labels + 1})
+        return pd.DataFrame({"series": self.panel.members.names, "cluster": self.partition + 1})
 
     def distance_table(self) -> pd.DataFrame:
         """Return the square matrix, after a first column of names."""
@@ -78,16 +109,19 @@ class Clustering:
 
     @cached_property
     def stability(self) -> Floats:
-        """The adjusted Rand index between this cut and the same cut at each lag from 0."""
+        """The adjusted Rand index between these clusters and those found in the same way at each lag."""
         forest = results.forest(self.dataset, self.selection, self.linkage)
-        return np.array([adjusted_rand(self.labels, tree.cut(self.count)) for tree in forest])
-
-    def anchored(self) -> "Clustering":
-        """Number the clusters like the default tree's, so that colours outlast a change of lag or linkage."""
-        return self.numbered_like(cluster(self.dataset, self.selection, clusters=self.count))
+        partitions = (
+            grouping.partition if grouping and self.grouping else tree.cut(self.count)
+            for tree, grouping in forest
+        )
+        return np.array([adjusted_rand(self.partition, partition) for partition in partitions])
 
     def numbered_like(self, other: "Clustering") -> "Clustering":
-        return replace(self, labels=renumbered_like(self.labels, other.labels))
+        """Return this cut with the numbers of the clusters in `other` that it overlaps most."""
+        if self.grouping:
+            return self
+        return replace(self, partition=renumbered_like(self.partition, other.partition))
 
 
 def cluster(
@@ -97,22 +131,29 @@ def cluster(
     clusters: int | None = None,
     linkage: str | None = None,
 ) -> Clustering:
-    """Cluster a regions or meters dataset. The lag "auto" is BIC's, and EUCLIDEAN swaps the distance.
+    """Cluster a regions or meters dataset. See docs/methods/gcc.md.
 
-    The linkage is by default the thesis's: average for GCC, and Ward for the Euclidean distance.
+    lag: the days of delay to allow; "auto" takes the suggested one, and EUCLIDEAN swaps the distance.
+    clusters: how many to cut the tree into. By default the thesis's procedure takes five, and own movement
+    the groups that are closer than chance.
+    linkage: one of LINKAGES; by default the thesis's, average for GCC and Ward for the Euclidean distance.
     """
     linkage = linkage or ("ward" if lag is EUCLIDEAN else "average")
     if linkage not in LINKAGES:
         raise InputError(f"There is no linkage called {linkage!r}.", f"Choose from {', '.join(LINKAGES)}.")
-    selection = selection or Selection()
+    selection = (selection or Selection()).for_dataset(dataset)
     panel = results.panel(dataset, selection)
-    clusters = min(DEFAULT_CLUSTERS, panel.max_clusters) if clusters is None else clusters
-    if not 2 <= clusters <= panel.max_clusters:
+    if clusters is not None and not 2 <= clusters <= panel.max_clusters:
         raise InputError(
             f"{len(panel.members):,} series cannot be cut into {clusters} clusters here.",
             f"Choose from 2 to {panel.max_clusters}.",
         )
     chosen = panel.suggested_lag if lag == "auto" else lag
     hierarchy = results.hierarchy(dataset, selection, chosen, linkage)
-    labels = hierarchy.tree.cut(clusters)
-    return Clustering(dataset, selection, panel, chosen, linkage, hierarchy, labels)
+    if clusters is None and (grouping := hierarchy.grouping):
+        return Clustering(dataset, selection, panel, chosen, linkage, hierarchy, grouping.partition, grouping)
+    clusters = clusters or min(DEFAULT_CLUSTERS, panel.max_clusters)
+    # Numbered like the default tree's clusters, so that colours outlast a change of lag or linkage.
+    default = results.hierarchy(dataset, selection, panel.suggested_lag, "average").tree
+    partition = renumbered_like(hierarchy.tree.cut(clusters), default.cut(clusters))
+    return Clustering(dataset, selection, panel, chosen, linkage, hierarchy, partition)

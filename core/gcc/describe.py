@@ -11,7 +11,8 @@ from core.gcc.panel import Panel
 from core.gcc.validation import overlap
 from core.meters import UNKNOWN
 
-YEAR, QUARTER = 365, 90
+YEAR = 365
+QUARTER = 90
 MOST_NAMED = 3
 
 
@@ -44,6 +45,15 @@ def patterns(panel: Panel, labels: Ints) -> Patterns:
     )
 
 
+def curves(panel: Panel, columns: Ints) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return some series of a panel of own movement, by date: as shares of their means, and as z-scores."""
+    dates = pd.DatetimeIndex(panel.dates)
+    titles = panel.members.titles[columns]
+    levels = panel.levels[:, columns]
+    shares = levels / np.abs(levels).mean(axis=0)
+    return pd.DataFrame(shares, dates, titles), pd.DataFrame(panel.scores[:, columns], dates, titles)
+
+
 def make_up(values: np.ndarray, labels: Ints) -> pd.DataFrame:
     """Count the series of each cluster (columns) that have each of `values` (rows)."""
     distinct, first, codes = np.unique(values, return_index=True, return_inverse=True)
@@ -58,7 +68,7 @@ def cluster_names(members: Members, labels: Ints, noun: str) -> tuple[str, ...]:
 
 
 def _name(members: Members, times: Ints, noun: str) -> str:
-    places = list(dict.fromkeys(members.places.tolist()))
+    places = list(dict.fromkeys((members.places if len(times) > 1 else members.titles).tolist()))
     name = " + ".join(places) if len(places) <= MOST_NAMED else f"{len(places)} {noun}s"
     if len(times) > 1:
         counts = np.bincount(np.searchsorted(times, members.minutes), minlength=len(times))

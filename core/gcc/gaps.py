@@ -34,10 +34,12 @@ def fill_days(series: Floats) -> Floats:
 
 def _interpolate(values: Floats, longest: int) -> Floats:
     missing = np.isnan(values)
-    known, gaps = np.flatnonzero(~missing), np.flatnonzero(missing)
+    known = np.flatnonzero(~missing)
+    gaps = np.flatnonzero(missing)
     after = np.searchsorted(known, gaps)
     inside = (after > 0) & (after < len(known))
-    gaps, after = gaps[inside], after[inside]
+    gaps = gaps[inside]
+    after = after[inside]
     gaps = gaps[known[after] - known[after - 1] - 1 <= longest]
     if not gaps.size:
         return values
@@ -55,11 +57,16 @@ def longest_shared_span(known: Mask) -> slice:
 
 def fullest_window(known: Mask, min_days: int, min_series: int) -> slice:
     """Return the run of days that holds the most series × days; it may be empty."""
-    lengths = -np.sort(-_days_ahead(known), axis=1)
+    lengths = longest_windows(known)
     counts = np.arange(1, known.shape[1] + 1)
     lengths[(lengths < min_days) | (counts < min_series)] = 0
     first, rank = np.unravel_index((lengths * counts).argmax(), lengths.shape)
     return slice(int(first), int(first + lengths[first, rank]))
+
+
+def longest_windows(known: Mask) -> Ints:
+    """Return, from each day, the days in a row that any one series covers, any two, any three..."""
+    return -np.sort(-_days_ahead(known), axis=1)
 
 
 def _days_ahead(known: Mask) -> Ints:

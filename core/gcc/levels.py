@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from core import meters
@@ -12,6 +14,8 @@ from core.arrays import Floats, Ints, Mask
 from core.errors import InputError
 from core.gcc.gaps import fill_hours
 from core.gcc.limits import check_series_count
+from core.gcc.own_movement import Drivers
+from core.meters.weather import daily_celsius, stations
 from core.regions import READINGS, match_key, ranked_tables, region_names
 from core.store import Dataset, Series
 from core.times import DAY
@@ -27,6 +31,8 @@ class Members:
     """What each series is. A place is a region or a building's id; a group, a region or a use."""
 
     names: Texts
+    titles: Texts
+    """What a reader calls it: a building's name rather than its id."""
     places: Texts
     groups: Texts
     minutes: Ints
@@ -36,7 +42,7 @@ class Members:
         return len(self.names)
 
     def __getitem__(self, which: Mask | Ints) -> "Members":
-        return Members(self.names[which], self.places[which], self.groups[which], self.minutes[which])
+        return Members(*(values[which] for values in vars(self).values()))
 
     @property
     def has_times(self) -> bool:
@@ -52,6 +58,9 @@ class Levels:
     values: Floats
     measured: Mask
     members: Members
+    drivers: Sequence[Drivers]
+    unusable: Mapping[str, str]
+    """Why a place has no daily values at all."""
 
 
 def clock(minutes: int) -> str:
@@ -62,14 +71,27 @@ def clock(minutes: int) -> str:
 def places(dataset: Dataset) -> dict[str, str]:
     """Return the name of each region or building that can be chosen, by id."""
     if dataset.kind == "meters":
-        return {str(key): name for key, name in meters.buildings(dataset)["name"].items()}
+        names = meters.buildings(dataset)["name"]
+        names = names.mask(names.duplicated(keep=False), names + " (" + names.index + ")")
+        return {str(key): name for key, name in names.items()}
     return {name: name for name in region_names(dataset)}
+
+
+def sites(dataset: Dataset) -> pd.DataFrame:
+    """Return the `longitude` and `latitude`, in degrees, of the buildings that have both, by id."""
+    columns = ["longitude", "latitude"]
+    return (
+        meters.buildings(dataset)[columns].dropna()
+        if dataset.kind == "meters"
+        else pd.DataFrame(columns=columns)
+    )
 
 
 def read_levels(dataset: Dataset, only: Sequence[str]) -> Levels:
     """Read the places in `only`, or all of them if it is empty."""
-    chosen = _choose(places(dataset), only)
-    return _buildings(dataset, chosen) if dataset.kind == "meters" else _regions(dataset, chosen)
+    available = places(dataset)
+    chosen = {place: available[place] for place in _choose(available, only)}
+    return _buildings(dataset, chosen) if dataset.kind == "meters" else _regions(dataset, list(chosen))
 
 
 def _choose(available: Mapping[str, str], only: Sequence[str]) -> list[str]:
@@ -86,19 +108,44 @@ def _choose(available: Mapping[str, str], only: Sequence[str]) -> list[str]:
     return [place for place in available if place in chosen or not only]
 
 
-def _buildings(dataset: Dataset, ids: list[str]) -> Levels:
-    totals = {
-        days.building: (days.dates.astype(np.int64), days.total) for days in meters.iter_days(dataset, ids)
-    }
+def _buildings(dataset: Dataset, names: Mapping[str, str]) -> Levels:
+    totals = {}
+    unusable = {}
+    for days in meters.iter_days(dataset, names):
+        if np.isfinite(days.total).any():
+            totals[days.building] = days.dates.astype(np.int64), days.total
+        elif len(days.periods):
+            unusable[days.building] = "has only bills, or readings longer than a day"
+    if unusable and not totals:
+        raise InputError(
+            f"These buildings have only bills for {meters.fuel_of(dataset)}, and no daily totals to compare.",
+            "Import daily or finer readings.",
+        )
     dates = _calendar(days for days, _ in totals.values())
-    values = np.full((len(dates), len(ids)), np.nan)
-    for column, building in enumerate(ids):
+    values = np.full((len(dates), len(names)), np.nan)
+    for column, building in enumerate(names):
         if building in totals:
-            days, total = totals[building]
-            values[days - dates[0].astype(np.int64), column] = total
-    uses = meters.group_rare(meters.buildings(dataset).loc[ids, "use"]).to_numpy(dtype=str)
-    members = Members(np.array(ids), np.array(ids), uses, np.zeros(len(ids), dtype=np.int64))
-    return Levels(dates, values, ~np.isnan(values), members)
+            numbers, total = totals[building]
+            values[numbers - dates[0].astype(np.int64), column] = total
+    ids = np.array(list(names))
+    table = meters.buildings(dataset).loc[ids]
+    uses = meters.group_rare(table["use"]).to_numpy(dtype=str)
+    members = Members(ids, np.array(list(names.values())), ids, uses, np.zeros(len(ids), dtype=np.int64))
+    drivers = _drivers(dataset, table["country"].to_dict(), dates)
+    return Levels(dates, values, ~np.isnan(values), members, drivers, unusable)
+
+
+def _drivers(dataset: Dataset, countries: Mapping[Any, str], dates: NDArray[np.datetime64]) -> list[Drivers]:
+    """Buildings with one station and one calendar share one object."""
+    station_of = stations(dataset)
+    alike = {(station_of[building], country): building for building, country in countries.items()}
+    drivers = {
+        (station, country): Drivers(
+            daily_celsius(dataset, building, dates), meters.day_types(dates, country) == meters.HOLIDAY
+        )
+        for (station, country), building in alike.items()
+    }
+    return [drivers[station_of[building], country] for building, country in countries.items()]
 
 
 def _regions(dataset: Dataset, names: list[str]) -> Levels:
@@ -116,7 +163,7 @@ def _regions(dataset: Dataset, names: list[str]) -> Levels:
     dates = _calendar(series.start // DAY for series in parts)
     grids = [_day_by_slot(ranks, dates, step * 60) for ranks in readings.values()]
     values = np.hstack([fill_hours(grid) for grid in grids])
-    return Levels(dates, values, ~np.isnan(np.hstack(grids)), members)
+    return Levels(dates, values, ~np.isnan(np.hstack(grids)), members, [Drivers()] * len(members), {})
 
 
 def _region_members(names: list[str], step: int) -> Members:
@@ -124,7 +171,7 @@ def _region_members(names: list[str], step: int) -> Members:
     times = [f" {clock(minute)}" for minute in minutes.tolist()] if len(minutes) > 1 else [""]
     regions = np.repeat(names, len(minutes))
     labels = np.array([name + time for name in names for time in times])
-    return Members(labels, regions, regions, np.tile(minutes, len(names)))
+    return Members(labels, labels, regions, regions, np.tile(minutes, len(names)))
 
 
 def _day_by_slot(ranks: Iterable[Series], dates: NDArray[np.datetime64], step: int) -> Floats:

@@ -6,6 +6,7 @@ MAX_LAG = 40
 MAX_SERIES = 2400
 MAX_CLUSTERS = 100
 MIN_DAYS = 28
+MIN_SERIES = 3
 
 
 def longest_lag(days: int) -> int:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,27 +11,21 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Ints, Mask
 from core.errors import InputError
 from core.gcc.autoregression import bic_orders, repeats_exactly
+from core.gcc.copies import find_copies
 from core.gcc.gaps import fill_days, fullest_window, longest_shared_span
 from core.gcc.levels import Levels, Members
-from core.gcc.limits import MAX_CLUSTERS, MAX_LAG, MIN_DAYS, check_series_count, longest_lag
+from core.gcc.limits import MAX_CLUSTERS, MAX_LAG, MIN_DAYS, MIN_SERIES, check_series_count, longest_lag
+from core.gcc.own_movement import own_movement
+from core.gcc.selection import Selection
+from core.gcc.shortfall import Shortfall, shortfall
 from core.gcc.transform import difference, is_constant, zscores
 
-MIN_SERIES = 3
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Which days and which regions or buildings to compare, and the differences to take, in days."""
-
-    first: date | None = None
-    last: date | None = None
-    only: tuple[str, ...] = ()
-    differences: tuple[int, ...] = (1, 7)
+SHORT_LAG = 2  # days; a building answers its neighbour within that, and each further day only adds chance
 
 
 @dataclass(frozen=True)
 class Panel:
-    """`levels` are the values as imported; `scores` are their differences, z-scored."""
+    """`levels` are the values as imported; `scores` are their differences or own movement, z-scored."""
 
     dates: NDArray[np.datetime64]
     levels: Floats
@@ -41,15 +36,17 @@ class Panel:
     orders: Ints
     """Each series' autoregressive order by BIC."""
     max_lag: int
+    suggested_lag: int
+    """Short for own movement; by the thesis's rule, the longest memory of any series."""
     filled: dict[str, int]
     """The number of values filled in, by region or building."""
     left_out: dict[str, str]
     """The reason for each series, or whole region, that is not in the panel."""
-
-    @property
-    def suggested_lag(self) -> int:
-        """The longest memory of any series, which is the thesis's rule."""
-        return int(self.orders.max())
+    shortfall: Shortfall
+    copies: tuple[tuple[str, ...], ...]
+    """Sets of regions or buildings that copy each other, also among those left out."""
+    with_weather: int
+    """How many of the series have an outdoor temperature on most of these days."""
 
     @property
     def max_clusters(self) -> int:
@@ -58,37 +55,91 @@ class Panel:
 
 
 def build_panel(levels: Levels, selection: Selection, *, keep_all: bool) -> Panel:
-    """Take the longest span that all series cover or, without `keep_all`, the fullest window."""
+    """Take the longest span that all series cover or, without `keep_all`, the fullest window.
+
+    selection: with its method settled. See "The panel" in docs/methods/gcc.md.
+    """
     values = fill_days(levels.values)
-    known = ~np.isnan(values) & _within(levels.dates, selection)[:, None]
-    reasons = np.where(known.any(axis=0), "", "has no data in these dates").astype(object)
+    within = _within(levels.dates, selection)
+    known = ~np.isnan(values) & within[:, None]
     days = _shared_days(known, levels) if keep_all else _fullest_days(known)
-    first, last = levels.dates[days][[0, -1]]
-    reasons[(reasons == "") & ~known[days].all(axis=0)] = f"does not cover {first} to {last}"
+    reasons = _absences(levels, known, days)
     check_series_count(reasons.tolist().count(""))
 
     values = values[days]
-    changes = difference(values, selection.differences)
-    max_lag = min(MAX_LAG, longest_lag(len(changes)))
     reasons[(reasons == "") & is_constant(values)] = "is constant"
-    reasons[(reasons == "") & is_constant(changes, values)] = "is constant once differenced"
+    scores, reasons[reasons == ""] = _scores(levels, selection, days, values, reasons == "")
+    kept = reasons == ""
+    left_out = _left_out(levels.members, reasons.tolist())
+    _check_enough_series(int(kept.sum()), left_out)
+
+    members = levels.members[kept]
+    values = values[:, kept]
+    max_lag = _max_lag(scores)
+    orders = bic_orders(scores, max_lag)
+    weather = (drivers.celsius for drivers in compress(levels.drivers, kept))
+    return Panel(
+        dates=levels.dates[days],
+        levels=values,
+        level_means=values.mean(axis=0),
+        level_spreads=values.std(axis=0),
+        scores=scores,
+        members=members,
+        orders=orders,
+        max_lag=max_lag,
+        suggested_lag=SHORT_LAG if selection.method == "own" else int(orders.max()),
+        filled=dict(Counter(np.repeat(members.places, (~levels.measured[days, kept]).sum(axis=0)).tolist())),
+        left_out=left_out,
+        shortfall=shortfall(known, days, levels.members.places if keep_all else None),
+        copies=_copies(levels, within),
+        with_weather=sum(each is not None and bool(np.isfinite(each[days]).mean() > 0.5) for each in weather),
+    )
+
+
+def _absences(levels: Levels, known: Mask, days: slice) -> np.ndarray:
+    """For each series, why it cannot be compared over `days`, or ""."""
+    first, last = levels.dates[days][[0, -1]]
+    empty = [levels.unusable.get(place, "has no data in these dates") for place in levels.members.places]
+    reasons = np.where(known.any(axis=0), f"does not cover {first} to {last}", empty).astype(object)
+    reasons[known[days].all(axis=0)] = ""
+    return reasons
+
+
+def _scores(
+    levels: Levels, selection: Selection, days: slice, values: Floats, usable: Mask
+) -> tuple[Floats, np.ndarray]:
+    """The z-scores of the usable series that vary enough, and for each usable one why it does not, or ""."""
+    if selection.method == "own":
+        measured = np.where(levels.measured, levels.values, np.nan)[:, usable]
+        changes = own_movement(measured, list(compress(levels.drivers, usable)), days)
+        reasons = np.where(is_constant(changes), "hardly ever departs from its weekly routine", "")
+    else:
+        changes = difference(values[:, usable], selection.differences)
+        reasons = np.where(is_constant(changes, values[:, usable]), "is constant once differenced", "")
+    reasons = reasons.astype(object)
     varying = np.flatnonzero(reasons == "")
     scores = zscores(changes[:, varying])
-    repeats = repeats_exactly(scores, max_lag)
+    repeats = repeats_exactly(scores, _max_lag(scores))
     reasons[varying[repeats]] = "is constant for nearly all days, or repeats itself exactly"
+    return np.ascontiguousarray(scores[:, ~repeats]), reasons
 
-    kept, left_out = reasons == "", _left_out(levels.members, reasons.tolist())
-    _check_enough_series(int(kept.sum()), left_out)
-    scores, members = np.ascontiguousarray(scores[:, ~repeats]), levels.members[kept]
-    filled = Counter(np.repeat(members.places, (~levels.measured[days, kept]).sum(axis=0)).tolist())
-    orders = bic_orders(scores, max_lag)
-    values = values[:, kept]
-    described = values, values.mean(axis=0), values.std(axis=0)
-    return Panel(levels.dates[days], *described, scores, members, orders, max_lag, dict(filled), left_out)
+
+def _max_lag(scores: Floats) -> int:
+    return min(MAX_LAG, longest_lag(len(scores)))
+
+
+def _copies(levels: Levels, within: Mask) -> tuple[tuple[str, ...], ...]:
+    """A region is judged by the sum of its series."""
+    places = levels.members.places
+    firsts = np.flatnonzero(np.append(True, places[1:] != places[:-1]))
+    values = levels.values[within]
+    totals = np.add.reduceat(np.where(np.isnan(values).all(axis=0), 0, values), firsts, axis=1)
+    return tuple(tuple(places[firsts[columns]].tolist()) for columns in find_copies(totals))
 
 
 def _within(dates: NDArray[np.datetime64], selection: Selection) -> Mask:
-    first, last = selection.first or date.min, selection.last or date.max
+    first = selection.first or date.min
+    last = selection.last or date.max
     if first > last:
         raise InputError(f"The first day, {first}, comes after the last, {last}.", "Swap them.")
     within = (dates >= np.datetime64(first)) & (dates <= np.datetime64(last))
@@ -127,7 +178,8 @@ def _fullest_days(known: Mask) -> slice:
 def _left_out(members: Members, reasons: list[str]) -> dict[str, str]:
     """Name a region once where all of its series are out for the same reason."""
     places = members.places.tolist()
-    size, alike = Counter(places), Counter(zip(places, reasons, strict=True))
+    size = Counter(places)
+    alike = Counter(zip(places, reasons, strict=True))
     return {
         place if alike[place, reason] == size[place] else name: reason
         for name, place, reason in zip(members.names.tolist(), places, reasons, strict=True)

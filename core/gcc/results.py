@@ -1,6 +1,7 @@
 """The cached results that pages, the command line and notebooks share.
 
-Wherever a lag is asked for, EUCLIDEAN in its place selects the Euclidean distance.
+Wherever a lag is asked for, EUCLIDEAN in its place selects the Euclidean distance. A lag is in days, and a
+selection has its method settled, as `Selection.for_dataset` returns it.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,8 +13,12 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.gcc import trees
+from core.gcc.chance import Chance, chance_levels
+from core.gcc.grouping import Grouping, grouping
+from core.gcc.groups import find_groups
 from core.gcc.levels import READS, read_levels
-from core.gcc.panel import Panel, Selection, build_panel
+from core.gcc.panel import Panel, build_panel
+from core.gcc.selection import Selection
 from core.gcc.stationarity import Correlogram, correlogram, dickey_fuller
 from core.gcc.validation import silhouettes
 from core.runtime.cache import cached
@@ -37,6 +42,8 @@ class Hierarchy:
     """At most `MOST_SAMPLED` series, evenly spaced along the leaves."""
     sample_distances: NDArray[np.float32]
     """The square matrix of those, so that a picture need not read the whole."""
+    grouping: Grouping | None
+    """The branches that are closer than chance; for own movement only."""
 
     @property
     def best_clusters(self) -> int:
@@ -62,7 +69,8 @@ class Stationarity:
 def panel(dataset: Dataset, selection: Selection) -> Panel:
     """Return the days × series table: all chosen regions, or as many buildings as pay their way."""
     progress("Lining up the series", 0.0)
-    return build_panel(read_levels(dataset, selection.only), selection, keep_all=dataset.kind == "regions")
+    levels = read_levels(dataset, selection.only)
+    return build_panel(levels, selection.for_dataset(dataset), keep_all=dataset.kind == "regions")
 
 
 @cached(reads=READS, slow=True)
@@ -86,29 +94,55 @@ def _distances_at_every_lag(dataset: Dataset, selection: Selection) -> Sweep:
 
 
 @cached(reads=READS, slow=True)
+def chance(dataset: Dataset, selection: Selection, lag: int) -> Chance:
+    """Return how close unrelated series come at a lag in days."""
+    return chance_levels(panel(dataset, selection).scores, [lag])[0]
+
+
+@chance.sweep
+def _chance_at_every_lag(dataset: Dataset, selection: Selection) -> Sweep:
+    table = panel(dataset, selection)
+    for lag, levels in enumerate(chance_levels(table.scores, range(table.max_lag + 1))):
+        yield {"lag": lag}, levels
+
+
+@cached(reads=READS, slow=True)
 def hierarchy(dataset: Dataset, selection: Selection, lag: Lag, linkage: str) -> Hierarchy:
     """Return the tree, and the silhouette of each way to cut it."""
     between = distances(dataset, selection, lag)
     tree = trees.grow_tree(between, linkage)
-    cuts = range(2, panel(dataset, selection).max_clusters + 1)
+    cuts = map(tree.bounds, range(2, panel(dataset, selection).max_clusters + 1))
     widths = silhouettes(between, tree, cuts)
     sample = tree.order[:: -(-len(tree.order) // MOST_SAMPLED)]
     sampled = trees.square(between)[np.ix_(sample, sample)].astype(np.float32)
-    return Hierarchy(tree, widths.mean(axis=1), widths.astype(np.float32), sample, sampled)
+    grouped = _grouping(dataset, selection, lag, tree) if selection.method == "own" else None
+    return Hierarchy(tree, widths.mean(axis=1), widths.astype(np.float32), sample, sampled, grouped)
+
+
+def _grouping(dataset: Dataset, selection: Selection, lag: Lag, tree: trees.Tree) -> Grouping:
+    """The Euclidean distance compares the same days, so its branches are judged at lag 0."""
+    table = panel(dataset, selection)
+    days = lag or 0
+    levels = chance(dataset, selection, days)
+    found = find_groups(table.scores, distances(dataset, selection, days), tree, levels, days)
+    return grouping(found, table, tree, distances(dataset, selection, lag))
 
 
 @hierarchy.sweep
 def _hierarchy_at_every_lag(dataset: Dataset, selection: Selection, linkage: str) -> Sweep:
     distances.sweep_for(dataset, selection, 0)  # all lags at once cost little more than one
+    if selection.method == "own":
+        chance.sweep_for(dataset, selection, 0)
     yield from _every_lag("Growing a tree for every lag", hierarchy, dataset, selection, linkage)
     forest(dataset, selection, linkage)
 
 
 @cached(reads=READS)
-def forest(dataset: Dataset, selection: Selection, linkage: str) -> list[trees.Tree]:
-    """Return the tree at each lag from 0."""
+def forest(dataset: Dataset, selection: Selection, linkage: str) -> list[tuple[trees.Tree, Grouping | None]]:
+    """Return the tree and its groups at each lag from 0."""
     lags = range(panel(dataset, selection).max_lag + 1)
-    return [hierarchy(dataset, selection, lag, linkage).tree for lag in lags]
+    grown = (hierarchy(dataset, selection, lag, linkage) for lag in lags)
+    return [(each.tree, each.grouping) for each in grown]
 
 
 @cached(reads=READS, slow=True)

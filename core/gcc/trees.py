@@ -27,6 +27,10 @@ class Tree:
         """Return the leaf positions at which the clusters start, and the end of the last."""
         return np.sort(np.append(self._undone(clusters)[:, 1], [0, len(self.order)]))
 
+    def runs(self, partition: Ints) -> Ints:
+        """Return the `bounds` of any clusters that are runs of leaves, given each series' cluster."""
+        return np.flatnonzero(np.diff(partition[self.order], prepend=-1, append=-1))
+
     def cut(self, clusters: int) -> Ints:
         """Number each series' cluster from 0. At a split, the larger part keeps its number."""
         by_leaf = np.zeros(len(self.order), dtype=np.int64)
@@ -58,7 +62,8 @@ def grow_tree(distances: Floats, linkage: str) -> Tree:
 def _lay_out(merges: list[list[int]]) -> tuple[Ints, Ints, Ints]:
     """Put the branch with the earlier series on the left, so that similar trees look alike."""
     leaves = len(merges) + 1
-    size, total = [1] * leaves, list(range(leaves))
+    size = [1] * leaves
+    total = list(range(leaves))
     for pair in merges:
         pair.sort(key=lambda node: total[node] / size[node])
         size.append(size[pair[0]] + size[pair[1]])
@@ -66,7 +71,8 @@ def _lay_out(merges: list[list[int]]) -> tuple[Ints, Ints, Ints]:
     first = [0] * len(size)
     for node in range(len(size) - 1, leaves - 1, -1):
         left, right = merges[node - leaves]
-        first[left], first[right] = first[node], first[node] + size[left]
+        first[left] = first[node]
+        first[right] = first[node] + size[left]
     spans = [(first[a], first[b], first[b] + size[b]) for a, b in merges]
     return np.array(merges), np.array(spans), np.argsort(first[:leaves])
 
@@ -100,7 +106,8 @@ def principal_coordinates(distances: Floats) -> tuple[Floats, Floats]:
     inner -= inner.mean(axis=0)
     inner -= inner.mean(axis=1, keepdims=True)
     values, vectors = eigh(inner, subset_by_index=[len(inner) - 2, len(inner) - 1])
-    values, vectors = np.maximum(values[::-1], 0), vectors[:, ::-1]
+    values = np.maximum(values[::-1], 0)
+    vectors = vectors[:, ::-1]
     # An axis's sign is arbitrary: fix it, or the picture flips from one lag to the next.
     signs = np.where(np.arange(len(inner)) @ vectors < 0, -1, 1)
     return vectors * signs * np.sqrt(values), values / (np.trace(inner) or 1.0)

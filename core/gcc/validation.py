@@ -8,16 +8,17 @@ from core.arrays import Floats, Ints
 from core.gcc.trees import Tree, square
 
 
-def silhouettes(distances: Floats, tree: Tree, cuts: Iterable[int]) -> Floats:
-    """Return Rousseeuw's silhouette (cuts, series) for each number of clusters in `cuts`.
+def silhouettes(distances: Floats, tree: Tree, cuts: Iterable[Ints]) -> Floats:
+    """Return Rousseeuw's silhouette (cuts, series) for each of `cuts`.
 
+    distances: condensed. cuts: the leaf positions at which clusters start, as `Tree.bounds` gives them.
     Clusters are runs of leaves, so one running sum of the ordered matrix serves every cut.
     """
     count = len(tree.order)
     running = np.zeros((count + 1, count))
     np.cumsum(square(distances)[tree.order], axis=0, out=running[1:])
     leaf = np.argsort(tree.order)
-    return np.array([_silhouette(running, tree.bounds(clusters), leaf) for clusters in cuts])
+    return np.array([_silhouette(running, bounds, leaf) for bounds in cuts])
 
 
 def _silhouette(running: Floats, bounds: Ints, leaf: Ints) -> Floats:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from core import store
 from core.regions import table_of
 from core.store import Series
-from tests.browser.driver import card_errors, nudge, open_tab, settle, traces, visit
+from tests.browser.driver import card_errors, choose, nudge, open_tab, settle, traces, visit
 
 # Three regions and a few months keep the jobs short.
 FEW = "gcc?dataset=demo-regions&only=Bretagne&only=Normandie&only=PACA&last=2022-09-30&clusters=3"
@@ -69,6 +69,55 @@ def test_every_tab_draws_and_its_numbers_download(page, demo_server):
             assert response.status == 200, slot
 
 
+def test_buildings_open_on_their_groups_and_the_thesis_is_a_switch(page, demo_server):
+    visit(page, f"{demo_server}gcc?dataset=demo&fuel=gas&last=2025-03-31")
+    expect(page.locator("#gcc-finding")).to_contain_text("(gas) move together")
+    expect(page.locator("#gcc-tiles")).to_contain_text("2 days")
+    expect(page.locator("#gcc-clusters-control")).to_be_hidden()
+    second = page.locator("#gcc-groups li").nth(1)
+    names = second.locator("p a[href^=building]").all_inner_texts()
+    second.locator(".gcc-group-name").click()
+    open_tab(page, "data")
+    assert [trace["name"] for trace in traces(page, "gcc-curves")[::2]] == names[:8]
+    expect(page.locator("#gcc-members .ag-cell a")).to_have_text(names, use_inner_text=True)
+    assert "fuel=gas" in second.locator("p a").first.get_attribute("href")
+
+    page.get_by_text("Whole load (thesis)").click()
+    settle(page)
+    expect(page.locator("#gcc-finding")).to_contain_text("form 5")
+    expect(page.locator("#gcc-groups")).to_be_hidden()
+    nudge(page, "gcc-clusters")
+    page.locator("#gcc-method").get_by_text("Own movement").click()
+    settle(page)
+    expect(page.locator("#gcc-groups")).to_be_visible()
+    expect(page.locator("#gcc-lag [role=slider]")).to_have_attribute("aria-valuenow", "2")
+    choose(page, "gcc-group", "Stockholm")
+    expect(page.locator("#gcc-finding")).to_contain_text("(gas in Stockholm)")
+
+
+@pytest.mark.parametrize(("fuel", "copies"), [("Electricity", "b70 and b71"), ("Gas", "b113, b114 and b119")])
+def test_both_pages_run_on_each_fuel_of_cambridge(page, estate_server, fuel, copies):
+    for name in ("benchmark", "gcc"):
+        visit(page, f"{estate_server}{name}?dataset=estate")
+        page.locator(f"#{name}-fuel").get_by_text(fuel).click()
+        settle(page)
+        expect(page.locator(f"#{name}-finding")).to_contain_text(fuel.lower())
+        assert not card_errors(page)
+    expect(page.locator("#gcc-remarks")).to_contain_text(copies)
+
+
+def test_the_joining_rules_show_their_figures_at_1280_pixels(page, demo_server):
+    page.set_viewport_size({"width": 1280, "height": 900})
+    visit(page, f"{demo_server}{FEW}&tab=quality")
+    cells = page.locator("#gcc-linkages .ag-cell[col-id=cophenetic]")
+    expect(cells).to_have_count(7)
+    card = page.locator("#gcc-linkages").bounding_box()
+    for cell in cells.all():
+        box = cell.bounding_box()
+        assert box["x"] + box["width"] <= card["x"] + card["width"]
+        assert cell.evaluate("(cell) => cell.scrollWidth <= cell.clientWidth")
+
+
 @pytest.mark.parametrize("kind", ["meters", "regions"])
 def test_daily_series_without_a_map_keep_their_names_as_text(page, serve, home, kind):
     start = pd.date_range("2024-01-01", periods=60, unit="s").to_numpy().astype(np.int64)
@@ -79,7 +128,7 @@ def test_daily_series_without_a_map_keep_their_names_as_text(page, serve, home, 
             name: Series(start, np.full(60, 86_400), kwh) for name, kwh in zip(names, values, strict=True)
         }
         draft.add_series("readings" if kind == "meters" else table_of("definitive"), readings)
-    visit(page, serve(home) + "gcc?dataset=few&lag=30&tab=data")
+    visit(page, serve(home) + "gcc?dataset=few&method=thesis&lag=30&tab=data")
     expect(page.locator("#gcc-map")).to_be_hidden()
     assert page.locator("#gcc-tree").bounding_box()["width"] > 1200
     expect(page.locator("#gcc-tree")).to_contain_text("A<b>B & C")

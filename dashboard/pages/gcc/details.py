@@ -4,13 +4,38 @@ from dash import html
 from dash.development.base_component import Component
 
 from dashboard.components import controls
-from dashboard.components.cards import chart_card, table_card
+from dashboard.components.cards import card, chart_card, table_card
 
+HEIGHT = 410
 GRID = (
     "Each cell is one region at one time of day, coloured by its cluster. Click a cell to select the cluster."
 )
 SPANS = {"quarter": "Three months", "year": "A year"}
 LEVELS = "Each series is scaled to its own mean and spread, and each line averages one cluster's series."
+
+
+def groups(noun: str) -> list[Component]:
+    return [
+        card(
+            "Groups closer than chance",
+            f"Each {noun}'s weekly routine, the weather and what all of them share are taken out. Those "
+            "whose remaining ups and downs match far better than when they are shifted in time form a group. "
+            "Its r is their mean correlation: 0 for unrelated, 1 for identical. Look for shared plant, "
+            "occupants, timetables or metering.",
+            html.Ul(id="gcc-groups", className="gcc-groups", style={"height": HEIGHT}, tabIndex=0),
+            span=4,
+        ),
+        chart_card(
+            "gcc-curves",
+            "The group's days, overlaid",
+            "Above, each member's daily use against its own mean. Below, what is left once routine, weather "
+            "and what all share are taken out: this is what is compared. Up to eight members are drawn, and "
+            "the download has them all. Double-click for all days.",
+            span=8,
+            height=HEIGHT,
+            controls=[html.Strong(id="gcc-curves-name")],
+        ),
+    ]
 
 
 def members(group: str) -> list[Component]:
@@ -86,7 +111,7 @@ def quality() -> list[Component]:
             "Separation by number of clusters",
             "The silhouette is near 1 when series are much closer to their own cluster than to the next, "
             "and near 0 when clusters overlap. Peaks are good places to cut: click one.",
-            span=5,
+            span=4,
             height=320,
         ),
         chart_card(
@@ -100,9 +125,9 @@ def quality() -> list[Component]:
         table_card(
             "gcc-linkages",
             "Joining rules",
-            "The cophenetic correlation is 1 when the heights in the tree reproduce the distances exactly. "
+            "The fit (cophenetic correlation) is 1 when the tree's heights reproduce the distances exactly. "
             "Click a rule to use it. Automatic is average for GCC, and Ward for the Euclidean distance.",
-            span=3,
+            span=4,
             height=320,
             searchable=False,
         ),
@@ -138,30 +163,30 @@ def euclidean() -> list[Component]:
 def stationarity(series: str) -> list[Component]:
     chance = "The grey band is what chance alone would give."
     return [
+        html.Div(id="gcc-stationarity-finding"),
         chart_card(
             "gcc-acf",
-            "Memory (ACF)",
+            "Does a day resemble earlier days? (ACF)",
             "How much a day resembles the days before it. Seasons and weeks show as slow waves and spikes, "
-            f"and would make any two series look related; differencing should remove them. {chance}",
+            f"and would make any two series look related; as compared, they should be gone. {chance}",
             span=7,
             height=280,
-            controls=[controls.select("gcc-series", "Series", series, [series] if series else [], width=280)],
+            controls=[controls.select("gcc-series", "Series", series, [series] if series else [], width=220)],
         ),
         chart_card(
             "gcc-pacf",
-            "Direct memory (PACF)",
-            "The same series, with the days in between accounted for. The last spike after differencing "
+            "Which earlier days matter? (PACF)",
+            "The same series, with the days in between accounted for. The last spike, as compared, "
             f"hints at the lag that is needed. {chance}",
             span=5,
             height=280,
         ),
         chart_card(
             "gcc-dickey-fuller",
-            "Is every series steady? (Dickey-Fuller test)",
-            "A series left of the dashed line, at p = 0.05, is stationary: it keeps returning to its mean, "
-            "which the distance assumes.",
+            "Does any series drift? (Dickey-Fuller test)",
+            "A series left of the dashed line, at p = 0.05, is steady (stationary): it keeps returning to "
+            "its mean, which the distance assumes.",
             height=240,
-            footer=html.Div(id="gcc-stationarity-finding"),
         ),
     ]
 
@@ -171,13 +196,14 @@ def data() -> list[Component]:
         table_card(
             "gcc-members",
             "Every series",
-            "Memory is how many past days help to predict the series, by BIC. The longest is the suggested "
-            "lag.",
+            "Select a cluster to list it alone. Memory is how many past days help to predict the series, by "
+            "BIC; the thesis takes the longest as its lag.",
             span=8,
+            controls=[html.Span(id="gcc-filter")],
         ),
         table_card(
             "gcc-adjustments",
-            "Left out or filled",
+            "Left out, copied or filled",
             "Gaps of up to 3 hours or 3 days are filled. Regions then keep the longest span that all of them "
             "cover, and buildings the window with the most series × days.",
             span=4,

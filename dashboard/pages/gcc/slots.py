@@ -2,27 +2,33 @@
 
 from typing import Any
 
+from dash import html
 from dash.development.base_component import Component
 
-from core.gcc import results
+from core.gcc import DEFAULT_CLUSTERS, results
+from core.gcc.levels import sites
 from core.regions import region_map
+from dashboard.components import controls
 from dashboard.components.chart import Chart
 from dashboard.components.headline import Headline
 from dashboard.components.page import Slots
 from dashboard.components.states import notice
 from dashboard.components.table import Table
-from dashboard.pages.gcc import findings
+from dashboard.components.view import address
+from dashboard.pages.gcc import findings, remarks
 from dashboard.pages.gcc.figures import (
     clusters,
     dendrogram,
     distances,
     geography,
+    groups,
     members,
     patterns,
     quality,
     stationarity,
     tables,
 )
+from dashboard.pages.gcc.figures.sites import site_map
 from dashboard.pages.gcc.layout import SLIDER_CLUSTERS, body_class
 from dashboard.pages.gcc.view import GccView
 
@@ -32,24 +38,64 @@ Properties = dict[str, Any]
 
 @slots.fills("headline")
 def headline(view: GccView) -> Headline:
-    return findings.headline(view.clustering, view.lag)
+    return findings.headline(view)
 
 
 @slots.fills("body")
 def body(view: GccView) -> Properties:
-    return {"className": body_class(view.panel.members.has_times)}
+    return {"className": body_class(view.panel.members.has_times, view.shows_groups)}
+
+
+@slots.fills("remarks")
+def page_remarks(view: GccView) -> list[Component]:
+    return remarks.remarks(view)
+
+
+@slots.fills("groups")
+def group_list(view: GccView) -> list[Component]:
+    return groups.listing(view.clustering, view.selected, view.scope)
+
+
+@slots.fills("curves")
+def curves(view: GccView) -> Chart:
+    return groups.overlay(view.clustering, view.selected)
+
+
+@slots.fills("curves-name")
+def curves_name(view: GccView) -> str:
+    result = view.clustering
+    return clusters.title(result, groups.shown_label(result, view.selected)) if result.alone else ""
 
 
 @slots.fills("lag")
 def lag_slider(view: GccView) -> Properties:
-    # Only BIC's choice is sent: echoing the view's own lag would pull back a slider that is being dragged.
+    # Only the suggested lag is sent: echoing the view's own would pull back a slider that is being dragged.
     suggested = {"value": view.shown_lag} if view.lag is None else {}
     return {"disabled": view.distance == "euclidean", **suggested}
 
 
 @slots.fills("clusters")
 def clusters_slider(view: GccView) -> Properties:
-    return {"max": max(min(SLIDER_CLUSTERS, view.panel.max_clusters), view.clusters)}
+    count = view.clusters or DEFAULT_CLUSTERS
+    usual = {"value": count} if view.clusters is None and not view.shows_groups else {}
+    return {"max": max(min(SLIDER_CLUSTERS, view.panel.max_clusters), count), **usual}
+
+
+@slots.fills("clusters-control")
+def clusters_control(view: GccView) -> Properties:
+    return {"hidden": view.shows_groups}
+
+
+@slots.fills("daily")
+@slots.fills("weekly")
+def difference_switch(view: GccView) -> Properties:
+    return {"disabled": view.selection.method == "own"}
+
+
+@slots.fills("only")
+def place_choice(view: GccView) -> Properties:
+    """Another fuel or group has other buildings."""
+    return {"options": controls.choices(view.places)}
 
 
 @slots.fills("time")
@@ -69,6 +115,8 @@ def leaf_key(view: GccView) -> list[Component]:
 
 @slots.fills("map")
 def geographic_map(view: GccView) -> Chart:
+    if view.data.kind == "meters":
+        return site_map(view.clustering, sites(view.data), view.selected, view.scope)
     outlines = region_map(view.data)
     return (
         geography.region_map(view.clustering, outlines, view.time, view.selected)
@@ -89,7 +137,7 @@ def make_up(view: GccView) -> Chart:
 
 @slots.fills("own-tree", tab="inside")
 def own_tree(view: GccView) -> Chart:
-    return dendrogram.own_tree(view.clustering, view.selected or 0)
+    return dendrogram.own_tree(view.clustering, view.selected or 0, view.scope)
 
 
 @slots.fills("own-name", tab="inside")
@@ -186,8 +234,9 @@ def comparison(view: GccView) -> Component:
 @slots.fills("series")
 def series_choice(view: GccView) -> Properties:
     """Filled with the page, since Dash takes as long over a long list as Plotly over a chart."""
-    names = view.panel.members.names.tolist()
-    return {"options": names, "placeholder": names[0], "searchable": True}
+    found = view.panel.members
+    options = controls.choices(dict(zip(found.names.tolist(), found.titles.tolist(), strict=True)))
+    return {"options": options, "placeholder": found.titles[0], "searchable": True}
 
 
 @slots.fills("acf", tab="stationarity")
@@ -214,9 +263,19 @@ def stationarity_finding(view: GccView) -> Component:
 
 @slots.fills("members", tab="data")
 def series_table(view: GccView) -> Table:
-    return tables.series_table(view.clustering)
+    return tables.series_table(view.clustering, view.selected, view.scope)
+
+
+@slots.fills("filter", tab="data")
+def table_filter(view: GccView) -> list[Component | str]:
+    if view.selected is None:
+        return []
+    return [
+        f"Only {clusters.title(view.clustering, view.selected)}. ",
+        html.A("Show all", href=address(focus=0)),
+    ]
 
 
 @slots.fills("adjustments", tab="data")
 def adjustments(view: GccView) -> Table:
-    return tables.adjustments(view.panel, view.dataset, view.clustering.noun)
+    return tables.adjustments(view.clustering, view.places, view.scope)

@@ -2,7 +2,7 @@
 
 from datetime import date
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -11,15 +11,17 @@ from core import gcc
 from core.gcc import results
 from core.gcc.levels import places
 from core.gcc.limits import MAX_CLUSTERS
-from dashboard.components.view import View
+from dashboard.components.estate import EstateView
+from dashboard.components.view import address
 
 Linkage = Literal["auto", "average", "weighted", "complete", "single", "centroid", "median", "ward"]
 Leaves = Literal["cluster", "group", "time"]
 
 
-class GccView(View):
-    lag: Annotated[int, Field(ge=0)] | None = None  # None takes BIC's
-    clusters: Annotated[int, Field(ge=2, le=MAX_CLUSTERS)] = gcc.DEFAULT_CLUSTERS
+class GccView(EstateView):
+    method: Literal["own", "thesis"] | None = None  # None takes the dataset's usual one
+    lag: Annotated[int, Field(ge=0)] | None = None  # None takes the suggested one
+    clusters: Annotated[int, Field(ge=2, le=MAX_CLUSTERS)] | None = None  # None takes the method's own
     linkage: Linkage = "auto"
     distance: Literal["gcc", "euclidean"] = "gcc"
     first: date | None = None
@@ -34,9 +36,23 @@ class GccView(View):
     span: Literal["quarter", "year"] = "quarter"  # of the trend's moving mean
 
     @cached_property
+    def places(self) -> dict[str, str]:
+        return places(self.data)
+
+    @cached_property
     def selection(self) -> gcc.Selection:
-        only = sorted(places(self.data).keys() & set(self.only)) if self.only else ()
-        return gcc.Selection(self.first, self.last, tuple(only), (1,) * self.daily + (7,) * self.weekly)
+        only = tuple(sorted(self.places.keys() & set(self.only))) if self.only else ()
+        differences = (1,) * self.daily + (7,) * self.weekly
+        return gcc.Selection(self.first, self.last, only, differences, self.method).for_dataset(self.data)
+
+    @property
+    def shows_groups(self) -> bool:
+        return self.selection.method == "own" and self.clusters is None
+
+    def address_with(self, **changes: Any) -> str:
+        """A link that opens this view anew, with some settings changed, or removed by None."""
+        values = self.model_dump(mode="json", exclude_defaults=True) | changes
+        return address("gcc", **{name: value for name, value in values.items() if value is not None})
 
     @cached_property
     def panel(self) -> gcc.Panel:
@@ -52,16 +68,15 @@ class GccView(View):
         # A command may have left one lag in the cache. Asking for lag 0 starts the jobs for all of them.
         gcc.cluster(self.data, self.selection, 0, linkage=linkage)
         lag = gcc.EUCLIDEAN if self.distance == "euclidean" else self.shown_lag
-        clusters = min(self.clusters, self.panel.max_clusters)
-        return gcc.cluster(self.data, self.selection, lag, clusters, linkage).anchored()
+        clusters = self.clusters and min(self.clusters, self.panel.max_clusters)
+        return gcc.cluster(self.data, self.selection, lag, clusters, linkage)
 
     @cached_property
     def both(self) -> tuple[gcc.Clustering, gcc.Clustering]:
         """The clusters by GCC and by Euclidean distance; the one not chosen has its usual linkage."""
         shown, by_gcc = self.clustering, self.distance == "gcc"
-        other = gcc.cluster(
-            self.data, self.selection, gcc.EUCLIDEAN if by_gcc else self.shown_lag, shown.count
-        )
+        lag = gcc.EUCLIDEAN if by_gcc else self.shown_lag
+        other = gcc.cluster(self.data, self.selection, lag, None if shown.grouping else shown.count)
         return (shown, other.numbered_like(shown)) if by_gcc else (other.numbered_like(shown), shown)
 
     @property

@@ -53,7 +53,9 @@ def test_correlogram_of_a_first_order_process():
 def test_trees_agree_with_scipy_and_silhouettes_with_scikit_learn(linkage):
     tree, merges = grow_tree(DISTANCES, linkage), hierarchy.linkage(DISTANCES, linkage)
     assert tree.cophenetic == pytest.approx(hierarchy.cophenet(merges, DISTANCES)[0])
-    for clusters, widths in zip((2, 7, 59), silhouettes(DISTANCES, tree, (2, 7, 59)), strict=True):
+    for clusters, widths in zip(
+        (2, 7, 59), silhouettes(DISTANCES, tree, map(tree.bounds, (2, 7, 59))), strict=True
+    ):
         labels = tree.cut(clusters)
         assert set(labels) == set(range(clusters))
         np.testing.assert_allclose(widths, silhouette_samples(POINTS, labels), atol=1e-9)
@@ -80,7 +82,7 @@ def test_identical_series_give_no_nan():
     distances = squareform(np.zeros((4, 4)))
     tree = grow_tree(distances, "average")
     assert tree.cophenetic == 1
-    assert not silhouettes(distances, tree, [2]).any()
+    assert not silhouettes(distances, tree, [tree.bounds(2)]).any()
 
 
 def test_adjusted_rand_equals_scikit_learn():
@@ -97,7 +99,7 @@ def test_renumbering_keeps_the_groups():
 def test_branches_reach_each_cluster_s_own_leaves(clusters):
     tree = grow_tree(DISTANCES, "average")
     branches, bounds = Branches(tree), tree.bounds(clusters)
-    for root, first, end in zip(branches.roots(clusters), bounds[:-1], bounds[1:], strict=True):
+    for root, first, end in zip(branches.roots(bounds), bounds[:-1], bounds[1:], strict=True):
         points = branches.outline(root)
         assert points[points[:, 1] == 0, 0].tolist() == list(range(first, end))
 

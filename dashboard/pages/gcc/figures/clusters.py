@@ -1,5 +1,7 @@
 """How a cluster is named, coloured and selected, the same in every chart."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from dash import html
@@ -7,9 +9,10 @@ from dash.development.base_component import Component
 
 from core.gcc import Clustering
 from dashboard import theme
+from dashboard.components.buildings import building_links
 from dashboard.components.chart import Chart, Trace, leads_to, plain
 from dashboard.components.elements import attributes, swatch
-from dashboard.components.view import address
+from dashboard.components.view import address, addresses
 
 SELECT = address(tab="inside", focus="")
 DIMMED = 0.2
@@ -18,7 +21,7 @@ NOTHING = Chart([], {}, pd.DataFrame())
 
 
 def title(result: Clustering, label: int) -> str:
-    return f"#{label + 1} · {result.names[label]}"
+    return result.names[label] if label == result.alone else f"#{label + 1} · {result.names[label]}"
 
 
 def titles(result: Clustering) -> list[str]:
@@ -26,13 +29,13 @@ def titles(result: Clustering) -> list[str]:
     return [plain(title(result, label)) for label in range(result.count)]
 
 
-def colour(label: int, selected: int | None = None) -> str:
-    own = theme.category(label)
+def colour(result: Clustering, label: int, selected: int | None = None) -> str:
+    own = theme.MUTED if label == result.alone else theme.category(label)
     return own if selected in (None, label) else theme.faded(own, DIMMED)
 
 
 def colours(result: Clustering, selected: int | None = None) -> list[str]:
-    return [colour(label, selected) for label in range(result.count)]
+    return [colour(result, label, selected) for label in range(result.count)]
 
 
 def selects(label: int) -> Trace:
@@ -45,12 +48,19 @@ def selects_each(labels: np.ndarray) -> Trace:
     return leads_to(SELECT, labels + 1)
 
 
+def series_links(result: Clustering, names: np.ndarray, scope: Mapping[str, str]) -> list[str]:
+    """A building's own page, or a region's autocorrelations."""
+    if result.noun == "building":
+        return building_links(buildings=names.tolist(), **scope)
+    return addresses("", "series", names.tolist(), tab="stationarity")
+
+
 def chips(result: Clustering, selected: int | None) -> list[Component]:
     """The key to the colours, which also selects a cluster or lets go of it."""
     return [
         html.A(
-            [swatch(colour(label)), title(result, label)],
-            href=address(focus=0) if label == selected else f"{SELECT}{label + 1}",
+            [swatch(colour(result, label)), title(result, label)],
+            href=address(focus=0 if label == selected else label + 1),
             **attributes(aria_current=str(label == selected).lower()),
         )
         for label in range(result.count)

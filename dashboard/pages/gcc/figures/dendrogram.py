@@ -1,5 +1,6 @@
 """The whole tree with its cut, and one cluster's own branch."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
+from core.errors import InputError
 from core.gcc import EUCLIDEAN, Clustering
 from core.gcc.branches import Branches
 from core.gcc.levels import Members
@@ -25,32 +27,42 @@ STRIP = 0.055
 
 def whole_tree(result: Clustering, leaves: Leaves, selected: int | None = None) -> Chart:
     tree = result.hierarchy.tree
-    branches, bounds = Branches(tree), tree.bounds(result.count)
-    roots, labels = branches.roots(result.count), result.labels[tree.order]
-    titles, cut = clusters.titles(result), tree.cut_height(result.count)
-    traces = [_branch(branches.outline(branches.top, set(roots)), theme.MUTED, hoverinfo="skip")]
-    for root, label in zip(roots, labels[bounds[:-1]], strict=True):
+    branches = Branches(tree)
+    bounds = tree.runs(result.partition)
+    labels = result.labels[tree.order]
+    runs = zip(branches.roots(bounds), labels[bounds[:-1]].tolist(), strict=True)
+    roots = {root: label for root, label in runs if label != result.alone}
+    titles = clusters.titles(result)
+    trunk = clusters.colour(result, result.alone, selected) if result.alone is not None else theme.MUTED
+    traces = [_branch(branches.outline(branches.top, roots), trunk, hoverinfo="skip")]
+    for root, label in roots.items():
         described = hover(f"{titles[label]}<br>joins at a distance of %{{y:.2f}}") | clusters.selects(label)
-        traces.append(_branch(branches.outline(root), clusters.colour(label, selected), **described))
+        traces.append(_branch(branches.outline(root), clusters.colour(result, label, selected), **described))
     members = result.panel.members[tree.order]
     strip = _strip(result, tree.order, leaves, selected) | clusters.selects_each(labels[None])
-    wide = np.diff(bounds) > len(labels) / 25
+    wide = np.diff(bounds) > max(len(labels) / 25, 1)
     numbers = ((bounds[:-1] + bounds[1:] - 1) / 2)[wide], labels[bounds[:-1]][wide] + 1
     layout = _layout(result, members, 0, numbers, [(0, STRIP)])
-    cut_line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut}
-    layout["shapes"] = [cut_line | {"line": {"color": theme.MUTED, "width": 1.5, "dash": "dash"}}]
+    if not result.grouping:
+        cut = tree.cut_height(result.count)
+        cut_line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut}
+        layout["shapes"] = [cut_line | {"line": {"color": theme.MUTED, "width": 1.5, "dash": "dash"}}]
     return Chart([*traces, strip], layout, lambda: _merges(result))
 
 
-def own_tree(result: Clustering, label: int) -> Chart:
+def own_tree(result: Clustering, label: int, scope: Mapping[str, str]) -> Chart:
     """One cluster's branch, over a strip for its members' places and one for their times."""
+    if label == result.alone:
+        raise InputError(
+            "Those that move alone have no branch of their own", "Select a group, if there is one"
+        )
     tree = result.hierarchy.tree
     branches, positions = Branches(tree), np.flatnonzero(result.labels[tree.order] == label)
-    root = branches.roots(result.count)[tree.bounds(result.count).tolist().index(positions[0])]
+    (root,) = branches.roots(np.array([positions[0], positions[-1] + 1]))
     columns, first = tree.order[positions], int(positions[0])
     members = result.panel.members[columns]
-    outline = _branch(branches.outline(root), clusters.colour(label), **hover("Joins at %{y:.2f}"))
-    link = _opens(result, members)
+    outline = _branch(branches.outline(root), clusters.colour(result, label), **hover("Joins at %{y:.2f}"))
+    link = _opens(result, members, scope)
     kinds: list[Leaves] = ["time", "group"] if result.panel.members.has_times else ["group"]
     strips = [
         _strip(result, columns, kind) | link | {"x0": first, "yaxis": f"y{row + 2}"}
@@ -91,14 +103,14 @@ def _strip(result: Clustering, columns: np.ndarray, leaves: Leaves, selected: in
         scale = steps([theme.category(index) for index in range(len(groups))])
     else:
         values, scale = result.labels, steps(clusters.colours(result, selected))
-    names = [plain_all(members.names[columns])]
+    names = [plain_all(members.titles[columns])]
     heatmap = {"type": "heatmap", "z": values[None, columns], "text": names, "yaxis": "y2"}
     return heatmap | scale | hover("%{text}")
 
 
-def _opens(result: Clustering, members: Members) -> Trace:
+def _opens(result: Clustering, members: Members, scope: Mapping[str, str]) -> Trace:
     if result.noun == "building":
-        return opens_buildings(result.dataset.name, members.places[None])
+        return opens_buildings(buildings=members.places[None], **scope)
     return leads_to(address(tab="stationarity", series=""), members.names[None])
 
 
@@ -111,7 +123,8 @@ def _layout(
 ) -> dict[str, Any]:
     """Few leaves are named; many show `ticks` instead."""
     named = len(members) <= MOST_NAMED_LEAVES
-    at, texts = (first + np.arange(len(members)), members.names) if named else ticks
+    names = np.array([theme.shortened(title) for title in members.titles.tolist()] if named else [])
+    at, texts = (first + np.arange(len(members)), names) if named else ticks
     leaves: dict[str, Any] = {"tickvals": at.tolist(), "ticktext": plain_all(texts), "anchor": "y2"}
     leaves["tickangle"] = "auto" if named else 0
     span = [first - 0.5, first + len(members) - 0.5]
@@ -129,5 +142,5 @@ def _layout(
 def _merges(result: Clustering) -> pd.DataFrame:
     tree = result.hierarchy.tree
     merges = [f"merge {number + 1}" for number in range(len(tree.heights))]
-    left, right = np.array([*result.panel.members.names, *merges])[tree.children.T]
+    left, right = np.array([*result.panel.members.titles, *merges])[tree.children.T]
     return pd.DataFrame({"node": merges, "left": left, "right": right, "distance": tree.heights})

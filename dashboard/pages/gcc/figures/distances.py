@@ -15,7 +15,7 @@ def heatmap(result: Clustering) -> Chart:
     order, between = result.hierarchy.sample, result.hierarchy.sample_distances
     scale, whole = (between.max() or 1, "the largest drawn") if result.lag is EUCLIDEAN else (1, "unrelated")
     percent = np.rint(between * (100 / scale)).astype(np.uint8)
-    names = plain_all(result.panel.members.names[order])
+    names = plain_all(result.panel.members.titles[order])
     matrix = {
         "type": "heatmap",
         "x": names,
@@ -47,7 +47,7 @@ def plane(result: Clustering, coordinates: Coordinates, selected: int | None) ->
         if (own := drawn & (result.labels == label)).any()
     ]
     # Plotly draws each dot apart, but a line at once: an unseen one gives every series its hover.
-    names = plain_all(result.panel.members.names)
+    names = plain_all(result.panel.members.titles)
     sentences = [f"{name} is in {titles[label]}" for name, label in zip(names, result.labels, strict=True)]
     unseen = line(x, y, theme.CLEAR, 0, text=sentences) | hover("%{text}")
     traces.append(unseen | clusters.selects_each(result.labels))

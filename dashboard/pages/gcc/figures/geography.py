@@ -44,10 +44,10 @@ def region_map(result: Clustering, outlines: RegionMap, hour: float, selected: i
     titles = clusters.titles(result)
     traces = [_area(without_data, theme.faded(theme.MUTED, 0.15), hoverinfo="skip")] if without_data else []
     for (now, other), members in sorted(alike.items(), key=lambda item: item[0][0]):
-        colour = clusters.colour(now, selected)
+        colour = clusters.colour(result, now, selected)
         settings = {"hoveron": "fills", "hoverinfo": "text", "text": titles[now], **clusters.selects(now)}
         if other is not None:
-            settings["fillpattern"] = _stripes(colour, clusters.colour(other, selected))
+            settings["fillpattern"] = _stripes(colour, clusters.colour(result, other, selected))
         traces.append(_area(members, colour, **settings))
     traces.append(_labels(drawn, standings, titles))
     numbers = [(name, theme.clock(hour), standing.now + 1) for name, standing in standings.items()]

@@ -19,7 +19,9 @@ def overview(result: Clustering, selected: int | None) -> Chart:
     Stacked bars are drawn as heatmaps of sorted labels, so that 60 clusters cost no more than 2.
     """
     scale, members = steps(clusters.colours(result, selected)), result.panel.members
-    numbers = result.assignments().assign(group=members.groups, hour=members.minutes / 60)
+    numbers = result.assignments().assign(
+        name=members.titles, group=members.groups, hour=members.minutes / 60
+    )
     if not members.has_times:
         layout = {"xaxis": axis(f"Number of {result.noun}s"), "yaxis": _names_axis()}
         return Chart([_by_group(result) | scale], layout, numbers)
@@ -75,7 +77,8 @@ def _by_group(result: Clustering) -> Trace:
     stacks = np.full((len(sizes), sizes.max()), np.nan)
     for row, (group, size) in enumerate(sizes.items()):
         stacks[row, :size] = np.sort(result.labels[groups == group])
-    return _bars(plain_all(sizes.index), stacks) | {"ygap": 8}
+    titles = np.array(clusters.titles(result))[np.nan_to_num(stacks).astype(int)]
+    return _bars(plain_all(sizes.index), stacks) | {"ygap": 8, "text": titles} | hover("%{y}: %{text}")
 
 
 def _bars(names: list[str], stacks: np.ndarray) -> Trace:

@@ -54,7 +54,7 @@ def _lines(
     result: Clustering, table: pd.DataFrame, selected: int | None, sentence: str, **settings: Any
 ) -> list[dict[str, Any]]:
     return [
-        line(None, table[label], clusters.colour(label, selected))
+        line(None, table[label], clusters.colour(result, label, selected))
         | settings
         | hover(f"{title}<br>{sentence}")
         for label, title in enumerate(clusters.titles(result))

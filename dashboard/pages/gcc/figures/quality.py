@@ -17,7 +17,7 @@ def silhouette_curve(result: Clustering) -> Chart:
     curve = line(counts, means, theme.ACCENT, showlegend=False) | leads_to(address(clusters=""), counts)
     traces = [
         curve | hover("%{x} clusters have a mean silhouette of %{y:.3f}"),
-        _here(result.count, result.silhouette),
+        *([] if result.grouping else [_here(result.count, result.silhouette)]),
     ]
     layout = {
         "showlegend": True,
@@ -28,13 +28,13 @@ def silhouette_curve(result: Clustering) -> Chart:
 
 
 def series_silhouettes(result: Clustering, selected: int | None) -> Chart:
-    widths, names = result.series_silhouettes, result.panel.members.names
+    widths, names = result.series_silhouettes, result.panel.members.titles
     order = np.lexsort((-widths, result.labels))
     traces = []
     for label, ranks in enumerate(np.split(np.arange(len(order)), result.sizes.cumsum()[:-1])):
         # Two corners a series, so that even a cluster of one has a width.
         x, own = (ranks[:, None] + [0, 1]).ravel(), order[ranks].repeat(2)
-        colour = clusters.colour(label, selected)
+        colour = clusters.colour(result, label, selected)
         area = line(x, widths[own], colour, width=0, fill="tozeroy", fillcolor=colour)
         described = hover("%{text} has a silhouette of %{y:.2f}") | {"text": plain_all(names[own])}
         traces.append(area | described | clusters.selects(label))
@@ -53,8 +53,8 @@ def linkages(result: Clustering, cophenetic: dict[str, float]) -> Table:
         for name in ranked
     ]
     columns = [
-        Column("linkage", "Rule (linkage)", link="link", width=140),
-        Column("cophenetic", "Tree's fit (cophenetic)", ".4f", width=100),
+        Column("linkage", "Rule", link="link", width=130),
+        Column("cophenetic", "Fit", ".4f", width=76),
     ]
     return Table(pd.DataFrame(rows, columns=["linkage", "link", "cophenetic"]), columns)
 
