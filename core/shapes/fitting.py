@@ -10,18 +10,21 @@ from core import meters
 from core.arrays import Floats
 from core.errors import InputError
 from core.runtime.progress import progress
-from core.shapes import alignment, validation
+from core.shapes import alignment, naming, validation
 from core.shapes.algorithms import ALGORITHMS, Model, bisecting, label_all, most_clusters
 from core.shapes.alignment import Identities, Identity
 from core.shapes.arrays import Counts, Labels, Points, crosstab, distances
+from core.shapes.habits import NEARLY_FLAT
 from core.shapes.metadata import Categories
 from core.shapes.profiles import Profiles
 from core.shapes.results import NOISE_NAME, NONE, Cluster, Clustering, Clusterings
+from core.shapes.standouts import Standout, standouts
 from core.shapes.validation import Spread
 
 WEEKS = 52
 QUARTILE_DAYS = 30_000
 SILHOUETTE_DAYS = 2_500
+ALL_BUT_A_FEW = 0.8
 
 
 class Study:
@@ -59,7 +62,7 @@ class Study:
                 previous = {one.colour: one for one in identities.values() if one.colour != NONE}
                 found.append(self._summarise(name, model, solution, labels[solution], spread, identities))
         suggested, reason = _best_radius(found) if algorithm.leaves_noise else _best_k(found)
-        return Clusterings({one.setting: one for one in found}, suggested, reason)
+        return Clusterings({one.setting: one for one in found}, suggested, reason, self._standouts)
 
     def _identify(self, spread: Spread, noisy: bool, previous: Identities) -> dict[int, Identity]:
         """By the model's label, in order of colour. Empty clusters are left out."""
@@ -85,7 +88,7 @@ class Study:
         positions = np.full(size, len(order), np.uint8)
         positions[order] = np.arange(len(order))
         sampled = positions[labels[profiles.sample_rows]]
-        clusters = _clusters(list(identities.values()), spread.days[order], profiles.sample, sampled)
+        clusters = _clusters(list(identities.values()), spread.days[order], profiles, sampled)
         k = sum(cluster.colour != NONE for cluster in clusters)
         metrics = validation.measures(spread[order[:k]])
         metrics["silhouette"] = validation.silhouette(self._distances, sampled[:SILHOUETTE_DAYS], k)
@@ -107,6 +110,10 @@ class Study:
             solution=solution,
             positions=positions,
         )
+
+    @cached_property
+    def _standouts(self) -> tuple[Standout, ...]:
+        return standouts(self.profiles.buildings, self.profiles.habits)
 
     @cached_property
     def _reference(self) -> dict[int, Identities]:
@@ -131,15 +138,26 @@ def line_widths(days: Counts) -> Floats:
 
 
 def _clusters(
-    identities: list[Identity], days: Counts, sample: Points, labels: Labels
+    identities: list[Identity], days: Counts, profiles: Profiles, labels: Labels
 ) -> tuple[Cluster, ...]:
-    clusters = []
+    clusters: list[Cluster] = []
     for place, (one, count, width) in enumerate(zip(identities, days, line_widths(days), strict=True)):
-        members = sample[np.flatnonzero(labels == place)[: QUARTILE_DAYS // len(days)]]
-        quartiles = _quartiles(members) if len(members) else np.tile(one.shape, (3, 1))
+        rows = np.flatnonzero(labels == place)[: QUARTILE_DAYS // len(days)]
+        quartiles = _quartiles(profiles.sample[rows]) if len(rows) else np.tile(one.shape, (3, 1))
+        swings = np.ptp(one.shape) * profiles.spread[profiles.sample_rows[rows]].astype(float)
+        name = _name(one, swings, [cluster.name for cluster in clusters])
         share = float(count / days.sum())
-        clusters.append(Cluster(one.name, one.colour, int(count), share, one.shape, quartiles, float(width)))
+        clusters.append(Cluster(name, one.colour, int(count), share, one.shape, quartiles, float(width)))
     return tuple(clusters)
+
+
+def _name(identity: Identity, swings: Floats, taken: list[str]) -> str:
+    """Z-scores stretch the faintest ripple into a peak, so the days' real swings decide whether it is one."""
+    flat = int(np.count_nonzero(swings < NEARLY_FLAT))
+    if identity.colour == NONE or flat <= len(swings) / 2:
+        return identity.name
+    names = naming.flat_variants(identity.shape, mixed=flat < ALL_BUT_A_FEW * len(swings))
+    return next(name for name in names if name not in taken)
 
 
 def _quartiles(members: Points) -> Floats:

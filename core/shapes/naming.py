@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.shapes.arrays import HOURS
+from core.shapes.habits import NEARLY_FLAT, swing
 
 # Each part of the day, by the clock time at which it ends.
 PARTS_OF_DAY = {
@@ -20,6 +21,7 @@ PARTS_OF_DAY = {
 }
 FAINT = 0.2  # a centroid's standard deviation; each of its days has 1
 LONG_HOURS = 14
+FLAT_NAME = "Nearly flat"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Rise:
 
 
 def describe(shape: Floats) -> str:
+    """Name a centroid of 24 z-scores by when it lies in the upper half of its range."""
     if shape.std() < FAINT:
         return "No clear peak"
     main, *others = _rises(shape)
@@ -69,6 +72,27 @@ def variants(shape: Floats, namesake: Floats) -> Iterator[str]:
             yield f"{name}, {words}"
     yield f"{name}, top at {int(shape.argmax()):02}:00"
     yield from (f"{name} {number}" for number in count(2))
+
+
+def flat_variants(shape: Floats, mixed: bool) -> Iterator[str]:
+    """Ever more names for a shape whose days mostly hardly rise. If it is `mixed`, many of them do."""
+    part = _rises(shape)[0].part_of_day
+    name = f"{FLAT_NAME}, or {part}-heavy" if mixed else FLAT_NAME
+    yield name
+    yield f"{FLAT_NAME}, slight {part} rise"
+    yield from (f"{name} {number}" for number in count(2))
+
+
+def in_words(day: Floats) -> str:
+    """Such as "high at 08:00–17:00, with a swing of 80%", for 24 loads as shares of their mean."""
+    if swing(day) < NEARLY_FLAT:
+        return "nearly flat"
+    rises = sorted(_rises(day)[:2], key=lambda rise: rise.start % HOURS)
+    spans = (
+        f"{round(rise.start) % HOURS:02}:00–{max(round(rise.end), round(rise.start) + 1) % HOURS:02}:00"
+        for rise in rises
+    )
+    return f"high at {' and '.join(spans)}, with a swing of {swing(day):.0%}"
 
 
 def _rises(shape: Floats) -> list[Rise]:

@@ -11,7 +11,9 @@ from core.arrays import Floats
 from core.shapes.algorithms import Model, label_all
 from core.shapes.arrays import Counts, Labels, Points
 from core.shapes.metadata import Categories
+from core.shapes.naming import FLAT_NAME
 from core.shapes.profiles import Census
+from core.shapes.standouts import Standout
 
 NONE = -1  # no cluster, and the colour of DBSCAN's noise
 NOISE_NAME = "No common shape"
@@ -30,6 +32,10 @@ class Cluster:
     centroid: Floats
     quartiles: Floats  # 3 x 24: lower quartile, median, upper quartile
     line_width: float  # for the Tufte grid
+
+    @property
+    def nearly_flat(self) -> bool:
+        return self.name.startswith(FLAT_NAME)
 
     @property
     def peak_hour(self) -> int:
@@ -66,7 +72,8 @@ class Clustering:
 
     @cached_property
     def buildings(self) -> pd.DataFrame:
-        """`core.meters.buildings`, with `days`, `annual_kwh`, `eui`, `extrapolated`, `entropy` in bits,
+        """`core.meters.buildings`, with `days`, `annual_kwh`, `eui`, `extrapolated`, `swing` (its usual
+        day's rise from lowest to highest hour, as a share of the mean), `entropy` in bits,
         `dominant` and `runner_up` (places in `clusters`, or NONE), and `shape`, the dominant's name.
         """
         shaped = self.by_building * [cluster.colour != NONE for cluster in self.clusters]
@@ -97,6 +104,7 @@ class Clusterings:
     by_setting: dict[float, Clustering]
     suggested: float
     reason: str
+    standouts: tuple[Standout, ...]  # the same for every algorithm
 
 
 def dominant(days: Counts, totals: Counts) -> Counts:

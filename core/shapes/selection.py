@@ -46,9 +46,15 @@ class Choices:
 
 @cached(reads=meters.READS)
 def choices(dataset: Dataset) -> Choices:
-    table = meters.buildings(dataset)
+    """Return what the filters offer, whichever fuel the dataset is set to."""
+    table = meters.all_buildings(dataset)
     values = {name: tuple(table[column].value_counts().index) for name, column in FIELDS.items()}
     return Choices(GROUPS if table["residential"].nunique() > 1 else ("all",), **values)
+
+
+def names_a_sector(dataset: Dataset, group: str | None) -> bool:
+    """Whether a group's name means the homes, the rest or both, and not one of the estate's own groups."""
+    return group in GROUPS and group not in map(str.casefold, meters.groups(dataset))
 
 
 def selected_buildings(dataset: Dataset, selection: Selection) -> pd.DataFrame:

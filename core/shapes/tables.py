@@ -63,7 +63,7 @@ def heatmap_order(clustering: Clustering, by_runner_up: bool = False) -> Counts:
 
 
 def building_table(clustering: Clustering) -> pd.DataFrame:
-    """A row per building, to download: its metadata, dominant shape, entropy and share of each cluster."""
+    """A row per building, to download: its metadata, dominant shape, entropy, shares and swing."""
     columns = [
         "name",
         "industry",
@@ -81,7 +81,7 @@ def building_table(clustering: Clustering) -> pd.DataFrame:
     )
     table = table.rename(columns={"shape": "dominant", "entropy": "entropy_bits"})
     shares = pd.DataFrame(clustering.shares, table.index, [f"share: {name}" for name in clustering.names])
-    return table.join(shares).rename_axis("id").reset_index()
+    return table.join([shares, clustering.buildings["swing"]]).rename_axis("id").reset_index()
 
 
 def _groups(clustering: Clustering, field: str, scale: float = 1.0) -> tuple[Counts, list[str]]:

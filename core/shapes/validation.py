@@ -16,19 +16,43 @@ from core.shapes.arrays import HOURS, Counts, Labels, Points, blocks, closeness,
 @dataclass(frozen=True)
 class Measure:
     title: str
+    plain: str
     meaning: str
     higher_is_better: bool
 
 
 MEASURES = {
-    "r_squared": Measure("R-squared", "The share of the variation between days that is explained", True),
-    "silhouette": Measure("Silhouette", "How much nearer a day is to its own group than to the next", True),
-    "cohesion": Measure("Cohesion", "The sum of squared distances from each day to its shape", False),
-    "separation": Measure("Separation", "The sum of squares between the shapes", True),
-    "calinski_harabasz": Measure("Calinski-Harabasz", "Separation over cohesion, allowing for k", True),
-    "davies_bouldin": Measure("Davies-Bouldin", "How much each group overlaps its nearest rival", False),
-    "rmsstd": Measure("RMSSTD", "The typical gap between a day and its shape, in one hour", False),
-    "xie_beni": Measure("Xie-Beni", "Spread in the groups over the gap between the closest two", False),
+    "r_squared": Measure(
+        "R-squared", "Variation explained", "The share of the variation between days that is explained", True
+    ),
+    "silhouette": Measure(
+        "Silhouette",
+        "Days in the right group",
+        "How much nearer a day is to its own group than to the next",
+        True,
+    ),
+    "cohesion": Measure(
+        "Cohesion", "Total misfit", "The sum of squared distances from each day to its shape", False
+    ),
+    "separation": Measure("Separation", "Gaps between shapes", "The sum of squares between the shapes", True),
+    "calinski_harabasz": Measure(
+        "Calinski-Harabasz", "Gaps against misfit", "Separation over cohesion, allowing for k", True
+    ),
+    "davies_bouldin": Measure(
+        "Davies-Bouldin", "Overlap of groups", "How much each group overlaps its nearest rival", False
+    ),
+    "rmsstd": Measure(
+        "RMSSTD",
+        "Misfit in a typical hour",
+        "The typical gap between a day and its shape, in one hour",
+        False,
+    ),
+    "xie_beni": Measure(
+        "Xie-Beni",
+        "Blur of the closest two",
+        "Spread in the groups over the gap between the closest two",
+        False,
+    ),
 }
 
 

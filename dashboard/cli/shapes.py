@@ -4,15 +4,28 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 import typer
 
 from core.errors import InputError
-from dashboard.cli.shared import AsJson, DatasetName, app, emit, open_dataset, progress_bar, write_csv
+from dashboard.cli.shared import (
+    AsJson,
+    DatasetName,
+    Fuel,
+    Group,
+    app,
+    emit,
+    open_dataset,
+    progress_bar,
+    write_csv,
+)
 
 if TYPE_CHECKING:
     from core.shapes import Clustering, Clusterings
+    from core.shapes.selection import Group as Sector
+
+LISTED = 10
 
 
 @app.command()
@@ -23,8 +36,11 @@ def shapes(
     ] = "kmeans",
     k: Annotated[int | None, typer.Option(help="The number of shapes, 2 to 10; by default 3.")] = None,
     radius: Annotated[float | None, typer.Option(help="DBSCAN's radius; by default the suggested.")] = None,
-    group: Annotated[
-        Literal["all", "residential", "non-residential"], typer.Option(help="Which buildings.")
+    fuel: Fuel = None,
+    group: Group = None,
+    sector: Annotated[
+        Literal["all", "residential", "non-residential"],
+        typer.Option(help="Homes, the rest or both; --group takes these words too."),
     ] = "all",
     use: Annotated[list[str] | None, typer.Option(help="Only this use type; may be repeated.")] = None,
     industry: Annotated[list[str] | None, typer.Option(help="Only this industry; may be repeated.")] = None,
@@ -36,21 +52,30 @@ def shapes(
     as_json: AsJson = False,
 ) -> None:
     """Find the typical daily load shapes, and which buildings follow them."""
-    from core import shapes
+    from core import meters, shapes
 
     if radius is not None and algorithm != "dbscan":
         raise InputError("Only DBSCAN has a radius", "Add --algorithm dbscan, or leave out --radius")
-    dataset = open_dataset(name, "meters")
+    of_sector = shapes.names_a_sector(open_dataset(name, "meters"), group)
+    dataset = open_dataset(name, "meters", fuel=fuel, group=None if of_sector else group)
     day_types = tuple(kind.capitalize() for kind in day_type or ())
     selection = shapes.Selection(
-        group, tuple(use or ()), tuple(industry or ()), tuple(climate or ()), day_types
+        cast("Sector", group) if of_sector else sector,
+        tuple(use or ()),
+        tuple(industry or ()),
+        tuple(climate or ()),
+        day_types,
     )
     with progress_bar():
         result = shapes.clustering(dataset, selection, algorithm, k, radius)
         whole_range = shapes.clusterings(dataset, selection, algorithm)
     if out:
         write_csv(out, shapes.building_table(result))
-    emit(as_json, _figures(result, whole_range), _text(result, whole_range))
+    emit(
+        as_json,
+        {"fuel": meters.fuel_of(dataset), **_figures(result, whole_range)},
+        _text(result, whole_range),
+    )
 
 
 def _figures(result: Clustering, whole_range: Clusterings) -> dict[str, Any]:
@@ -73,6 +98,9 @@ def _figures(result: Clustering, whole_range: Clusterings) -> dict[str, Any]:
             }
             for cluster in result.clusters
         ],
+        "standouts": [
+            {"id": one.building, "kind": one.kind, "sentence": one.sentence} for one in whole_range.standouts
+        ],
     }
 
 
@@ -93,5 +121,13 @@ def _text(result: Clustering, whole_range: Clusterings) -> str:
             *rows,
             "",
             f"Suggested: {whole_range.reason}",
+            *_standouts(result, whole_range),
         ]
     )
+
+
+def _standouts(result: Clustering, whole_range: Clusterings) -> list[str]:
+    lines = [f"{result.metadata['name'][one.building]}: {one.sentence}" for one in whole_range.standouts]
+    if len(lines) > LISTED:
+        lines[LISTED:] = [f"...and {len(lines) - LISTED:,} more, which --json lists"]
+    return ["", "Unlike their peers, or changed:", *lines] if lines else []

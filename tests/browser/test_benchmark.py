@@ -130,7 +130,7 @@ def test_the_table_is_searchable_and_downloads_in_the_chosen_units(benchmark):
     benchmark.click("[data-action=toggleUnits]")
     settle(benchmark)
     open_tab(benchmark, "buildings")
-    benchmark.fill(".table-search input", "Abbey")
+    benchmark.fill("[data-slot=benchmark-buildings] .table-search input", "Abbey")
     benchmark.wait_for_function("() => document.querySelectorAll('#benchmark-buildings a').length === 1")
     with benchmark.expect_download() as download:
         benchmark.click("[data-slot=benchmark-buildings] [data-action=downloadNumbers]")

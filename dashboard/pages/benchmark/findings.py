@@ -3,20 +3,27 @@
 from core import shapes
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.view import address
+from dashboard.pages.benchmark.view import BenchmarkView
 from dashboard.theme import clock, count, number, percent
 
 
-def headline(clustering: shapes.Clustering, along_slider: shapes.Clusterings) -> Headline:
-    census, suggested = clustering.census, along_slider.suggested
-    setting = "k" if clustering.algorithm in shapes.K_ALGORITHMS else "radius"
+def headline(view: BenchmarkView) -> Headline:
+    clustering = view.clustering
+    census = clustering.census
+    suggested = view.clusterings.suggested
+    setting = view.setting
     followers = int((clustering.buildings["dominant"] != shapes.NONE).sum())
-    left_out = f"{census.buildings_left_out:,} more had no usable day" if census.buildings_left_out else ""
-    set_aside = f"Set aside: {census.incomplete:,} incomplete, {census.flat:,} flat"
+    left_out = (
+        f"{census.buildings_left_out:,} more have no full day of hourly readings"
+        if census.buildings_left_out
+        else ""
+    )
+    set_aside = f"Set aside: {census.incomplete:,} partial, {census.flat:,} flat"
     tiles = [
         Tile("Buildings", number(census.buildings), left_out or "Each with at least one usable day"),
         Tile("Days compared", number(census.profiles), set_aside),
         Tile("With a dominant shape", percent(clustering.share_with_dominant), count(followers, "building")),
-        Tile("Variation explained", percent(clustering.metrics["r_squared"]), "Of all days' shapes (R²)"),
+        _standouts_tile(view.clusterings.standouts),
         Tile(
             "Suggested shapes (k)" if setting == "k" else "Suggested radius",
             f"{suggested:g}",
@@ -24,25 +31,31 @@ def headline(clustering: shapes.Clustering, along_slider: shapes.Clusterings) ->
             address(**{setting: f"{suggested:g}"}, tab="validation"),
         ),
     ]
-    return Headline(_finding(clustering), tiles)
+    return Headline(_finding(clustering, view.scope_text), tiles)
 
 
-def _finding(clustering: shapes.Clustering) -> str:
+def _standouts_tile(found: tuple[shapes.Standout, ...]) -> Tile:
+    unlike = sum(standout.kind == "unlike" for standout in found)
+    buildings = len({standout.building for standout in found})
+    note = f"{unlike:,} unlike their peers, {len(found) - unlike:,} changed"
+    return Tile("Buildings that stand out", number(buildings), note, address(tab="standouts"))
+
+
+def _finding(clustering: shapes.Clustering, scope: str) -> str:
     found = [cluster for cluster in clustering.clusters if cluster.colour != shapes.NONE]
     if not found:
         return "No group of days is alike enough at this radius. Try a larger one."
     commonest = max(found, key=lambda cluster: cluster.share)
-    share, peak = percent(commonest.share), clock(commonest.peak_hour)
-    lead = f"“{commonest.name}” is the commonest, with {share} of days and its peak at {peak}"
+    peak = "" if commonest.nearly_flat else f" and its peak at {clock(commonest.peak_hour)}"
+    lead = f"“{commonest.name}” is the commonest, with {percent(commonest.share)} of days{peak}"
     kinds, buildings = count(len(found), "typical day"), clustering.census.buildings
     if buildings == 1:
-        return f"This building has {kinds}; {lead}."
+        return f"This building has {kinds} for {scope}; {lead}."
     if not clustering.share_with_dominant:
-        return f"These {buildings:,} buildings share {kinds}; {lead}."
+        return f"These {buildings:,} buildings share {kinds} for {scope}; {lead}."
     which = f"one of {kinds}" if len(found) > 1 else "one typical day"
-    return (
-        f"{percent(clustering.share_with_dominant)} of {buildings:,} buildings mostly follow {which}; {lead}."
-    )
+    followers = f"{percent(clustering.share_with_dominant)} of {buildings:,} buildings"
+    return f"{followers} mostly follow {which} for {scope}; {lead}."
 
 
 def agreement(comparison: shapes.Comparison) -> str:

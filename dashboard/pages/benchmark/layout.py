@@ -6,6 +6,7 @@ from dash.development.base_component import Component
 from core import shapes
 from dashboard.components import controls, headline
 from dashboard.components.cards import chart_card, row, table_card, tabs
+from dashboard.components.estate import scope_controls
 from dashboard.pages.benchmark.fields import FIELDS
 from dashboard.pages.benchmark.view import BenchmarkView
 
@@ -14,11 +15,12 @@ STOPS = {"kmeans": "K-means", "bisecting": "Bisecting", "gmm": "Mixture", "ward"
 
 def layout(view: BenchmarkView) -> list[Component]:
     return [
-        *headline.top("benchmark", "Load shapes", _controls(view)),
+        *headline.top("benchmark", "Shapes", _controls(view)),
         row(_shapes(), _heatmap(view)),
         tabs(
             "benchmark",
             view.tab,
+            standouts=("Who stands out", _standouts()),
             mix=("Who and when", _mix(view)),
             grid=("Every algorithm", _grid()),
             validation=("How many shapes?", _validation()),
@@ -30,7 +32,8 @@ def layout(view: BenchmarkView) -> list[Component]:
 
 
 def _controls(view: BenchmarkView) -> list[Component]:
-    offered, ks = shapes.choices(view.data), shapes.K_RANGE
+    offered = shapes.choices(view.estate)
+    ks = shapes.K_RANGE
     by_k = view.algorithm in shapes.K_ALGORITHMS
     radii = {0: "auto"} | {radius: f"{radius:g}" if n % 2 else "" for n, radius in enumerate(shapes.RADII)}
     k = controls.slider(
@@ -39,8 +42,9 @@ def _controls(view: BenchmarkView) -> list[Component]:
     radius = controls.stops(
         "benchmark-radius", "Likeness of days (radius)", view.radius, radii, width=290, hidden=by_k
     )
-    groups = {group: group.capitalize() for group in offered.groups}
+    sectors = {sector: sector.capitalize() for sector in offered.groups}
     filters = [
+        controls.select("benchmark-sector", "Homes or not", view.sector, sectors),
         controls.multi_select("benchmark-use", "Use", view.use, offered.uses),
         controls.multi_select("benchmark-industry", "Industry", view.industry, offered.industries),
         controls.multi_select("benchmark-climate", "Climate", view.climate, offered.climates),
@@ -52,7 +56,7 @@ def _controls(view: BenchmarkView) -> list[Component]:
         controls.stops(
             "benchmark-algorithm", "Grouping method (algorithm)", view.algorithm, STOPS, width=340
         ),
-        controls.select("benchmark-group", "Buildings", view.group, groups, width=150),
+        *scope_controls("benchmark", view),
         controls.more("Filters", filters, "funnel"),
     ]
 
@@ -84,6 +88,29 @@ def _heatmap(view: BenchmarkView) -> Component:
             controls.more("Key", [html.Div(id="benchmark-key")], "palette"),
         ],
     )
+
+
+def _standouts() -> list[Component]:
+    return [
+        table_card(
+            "benchmark-standouts",
+            "Unlike their peers, or changed between years",
+            "A building's usual weekday is held against the median of its use, where the use has five "
+            "buildings, and each month against the same month of another year. The swing is the rise from "
+            "the lowest hour to the highest, as a share of the mean. Look for a wrong use or clock, plant "
+            "that runs all night, or new hours. The number of shapes and the method do not change this list.",
+            span=8,
+            height=400,
+        ),
+        chart_card(
+            "benchmark-standout-days",
+            "The two days",
+            "The building's day, and the dashed one that it is held against. Click a reason in the "
+            "table to draw it.",
+            span=4,
+            height=400,
+        ),
+    ]
 
 
 def _mix(view: BenchmarkView) -> list[Component]:
@@ -130,12 +157,19 @@ def _grid() -> list[Component]:
 def _validation() -> list[Component]:
     return [
         chart_card(
+            "benchmark-gains",
+            "What each further shape adds",
+            "Days differ in their shape. Each bar is how much of that difference so many typical days "
+            "capture. Where the bars level off, further shapes only split hairs. Click a bar to use it.",
+            height=240,
+            footer=html.Div(id="benchmark-reason"),
+        ),
+        chart_card(
             "benchmark-validation",
-            "How well each number of shapes (k) fits",
+            "Other measures of fit, for every method",
             " ".join(f"{measure.title}: {measure.meaning.lower()}." for measure in shapes.MEASURES.values()),
             height=480,
-            footer=html.Div(id="benchmark-reason"),
-        )
+        ),
     ]
 
 
@@ -207,7 +241,9 @@ def _buildings() -> list[Component]:
             "Buildings",
             "The bar splits a building's days by shape: point at it for the shares, or download them. "
             "Variety is their entropy: 0 bits if every day follows one shape, and 1 bit if the days are "
-            "split evenly between two. An EUI from less than a year of readings is extrapolated.",
+            "split evenly between two. The swing is a usual weekday's rise from lowest to highest hour: "
+            "under 15%, the building is nearly flat, whatever its shape. An EUI from less than a year of "
+            "readings is extrapolated.",
             height=520,
         )
     ]

@@ -11,7 +11,7 @@ from dashboard.components.page import Slots
 from dashboard.components.states import notice
 from dashboard.components.table import Table
 from dashboard.pages.benchmark import findings
-from dashboard.pages.benchmark.figures import buildings, comparison, days, mix, peers, validation
+from dashboard.pages.benchmark.figures import buildings, comparison, days, mix, peers, standouts, validation
 from dashboard.pages.benchmark.view import BenchmarkView
 
 slots = Slots()
@@ -19,7 +19,7 @@ slots = Slots()
 
 @slots.fills("headline")
 def headline(view: BenchmarkView) -> Headline:
-    return findings.headline(view.clustering, view.clusterings)
+    return findings.headline(view)
 
 
 @slots.fills("k-control")
@@ -39,12 +39,22 @@ def typical_days(view: BenchmarkView) -> Chart:
 
 @slots.fills("heatmap")
 def heatmap(view: BenchmarkView) -> Chart:
-    return buildings.heatmap(view.clustering, view.runner_up, view.dataset, view.units, view.zoom)
+    return buildings.heatmap(view.clustering, view.runner_up, view.scope, view.units, view.zoom)
 
 
 @slots.fills("key")
 def key(view: BenchmarkView) -> list[Component]:
     return buildings.key(view.clustering, view.units)
+
+
+@slots.fills("standouts", tab="standouts")
+def standout_table(view: BenchmarkView) -> Table:
+    return standouts.table(view.clusterings.standouts, view.clustering.metadata["name"], view.scope)
+
+
+@slots.fills("standout-days", tab="standouts")
+def standout_days(view: BenchmarkView) -> Chart:
+    return standouts.two_days(view.clusterings.standouts, view.standout, view.clustering.metadata["name"])
 
 
 @slots.fills("composition", tab="mix")
@@ -72,6 +82,11 @@ def grid_marker(view: BenchmarkView) -> dict[str, Any]:
     return {"style": days.cell_frame(view.algorithm, view.k)}
 
 
+@slots.fills("gains", tab="validation")
+def gains(view: BenchmarkView) -> Chart:
+    return validation.gains(view.clusterings, view.setting)
+
+
 @slots.fills("validation", tab="validation")
 def validation_curves(view: BenchmarkView) -> Chart:
     return validation.curves(shapes.overview(view.data, view.selection).curves)
@@ -80,7 +95,7 @@ def validation_curves(view: BenchmarkView) -> Chart:
 @slots.fills("reason", tab="validation")
 def reason(view: BenchmarkView) -> Component:
     title = shapes.ALGORITHMS[view.algorithm].title
-    return notice(f"The suggestion for {title}: {view.clusterings.reason}", "neutral")
+    return notice(f"{view.clusterings.reason} (By {title}.)", "neutral")
 
 
 @slots.fills("flows", tab="compare")
@@ -121,4 +136,4 @@ def verdict(view: BenchmarkView) -> Component:
 
 @slots.fills("buildings", tab="buildings")
 def building_table(view: BenchmarkView) -> Table:
-    return buildings.table(view.clustering, view.dataset, view.units)
+    return buildings.table(view.clustering, view.scope, view.units)

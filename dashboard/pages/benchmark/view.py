@@ -1,23 +1,26 @@
 """The page's settings, and the results that they point to."""
 
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
 from core import shapes
-from dashboard.components.view import View
+from core.store import Dataset
+from dashboard.components.estate import EstateView
+from dashboard.theme import METRIC, Units
 
 Algorithm = Literal["kmeans", "bisecting", "gmm", "ward", "dbscan"]
 K = Annotated[int, Field(ge=shapes.K_RANGE[0], le=shapes.K_RANGE[-1])]
 MetadataField = Literal["use", "industry", "climate", "timezone", "area_m2", "eui"]
 
 
-class BenchmarkView(View):
+class BenchmarkView(EstateView):
     algorithm: Algorithm = "kmeans"
     k: K = shapes.DEFAULT_K
     radius: float = 0  # DBSCAN's; 0 takes the suggested one
-    group: Literal["all", "residential", "non-residential"] = "all"
+    sector: Literal["all", "residential", "non-residential"] = "all"
     use: tuple[str, ...] = ()
     industry: tuple[str, ...] = ()
     climate: tuple[str, ...] = ()
@@ -27,13 +30,21 @@ class BenchmarkView(View):
     field: MetadataField = "use"
     other: Algorithm = "gmm"
     other_k: K = shapes.DEFAULT_K
+    standout: str = ""  # the one that is drawn
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any], data: Dataset | None = None, units: Units = METRIC) -> Self:
+        """As on the command line, a group may name a sector."""
+        if data and shapes.names_a_sector(data, values.get("group")):
+            values = {**values, "sector": values["group"]}
+        return super().of(values, data, units)
 
     @cached_property
     def selection(self) -> shapes.Selection:
         """The filters, without any value that this dataset does not have."""
-        offered = shapes.choices(self.data)
+        offered = shapes.choices(self.estate)
         return shapes.Selection(
-            self.group if self.group in offered.groups else "all",
+            self.sector if self.sector in offered.groups else "all",
             tuple(set(self.use) & set(offered.uses)),
             tuple(set(self.industry) & set(offered.industries)),
             tuple(set(self.climate) & set(offered.climates)),
@@ -48,6 +59,11 @@ class BenchmarkView(View):
     @cached_property
     def other_clustering(self) -> shapes.Clustering:
         return shapes.clustering(self.data, self.selection, self.other, self.other_k)
+
+    @property
+    def setting(self) -> str:
+        """The field that this algorithm's slider sets."""
+        return "k" if self.algorithm in shapes.K_ALGORITHMS else "radius"
 
     @property
     def clusterings(self) -> shapes.Clusterings:

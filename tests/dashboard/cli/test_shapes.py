@@ -16,7 +16,7 @@ def test_json_and_csv_tell_the_same_story(wattloom, tmp_path):
         "shapes", "site", "--algorithm", "ward", "--k", 4, "--out", tmp_path / "out.csv", "--json"
     ).json
     table = pd.read_csv(tmp_path / "out.csv")
-    assert (result["buildings"], result["profiles"]) == (12, table["days"].sum())
+    assert (result["buildings"], result["profiles"]) == (11, table["days"].sum())  # one has only bills
     assert result["share_with_dominant"] == (table["dominant"] != "No dominant shape").mean()
     assert len(result["clusters"]) == 4
     for cluster in result["clusters"]:

@@ -1,6 +1,6 @@
 """A row per building: the heatmap with its strips, and the table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,11 @@ MOST_NAMED = 24  # buildings; beyond it the rows are labelled by group
 
 
 def heatmap(
-    clustering: shapes.Clustering, by_runner_up: bool, dataset: str, units: Units, zoom: Sequence[int] = ()
+    clustering: shapes.Clustering,
+    by_runner_up: bool,
+    scope: Mapping[str, str],
+    units: Units,
+    zoom: Sequence[int] = (),
 ) -> Chart:
     everyone = shapes.heatmap_order(clustering, by_runner_up)
     shown = _shown(len(everyone), zoom)
@@ -45,7 +49,7 @@ def heatmap(
     sentences = _sentences(rows, clustering.shares[order].max(axis=1), units)
     unseen = {"type": "heatmap", "z": np.zeros((len(rows), 1), np.uint8), "x": [0, right], "opacity": 0}
     about = {"showscale": False, "text": [[sentence] for sentence in sentences], **hover("%{text}")}
-    link = opens_buildings(dataset, rows.index)
+    link = opens_buildings(buildings=rows.index, **scope)
     groups = clustering.buildings[["name", "shape"]].iloc[everyone]
     labels = [
         {"text": fields.FIELDS[field], "x": x, "y": 0, "yref": "paper", "yanchor": "top", "textangle": -90}
@@ -75,7 +79,7 @@ def heatmap(
     return Chart(
         [trace | placed for trace in traces],
         layout | (thinned_along("yaxis") if len(everyone) > MOST_ROWS else {}),
-        lambda: table(clustering, dataset, units, everyone).table(),
+        lambda: table(clustering, scope, units, everyone).table(),
     )
 
 
@@ -113,9 +117,13 @@ def _strip_trace(strips: dict[str, pd.Series], order: np.ndarray) -> Trace:
 
 
 def _sentences(rows: pd.DataFrame, largest: np.ndarray, units: Units) -> list[str]:
-    def sentence(name: str, shape: str, share: float, area: float, eui: float, *kinds: str) -> str:
+    def sentence(
+        name: str, shape: str, share: float, swing: float, area: float, eui: float, *kinds: str
+    ) -> str:
         follows = (
-            "has no dominant shape"
+            "is nearly flat"
+            if swing < shapes.NEARLY_FLAT
+            else "has no dominant shape"
             if shape == shapes.NO_DOMINANT_NAME
             else f"is “{shape}” on {share:.0%} of days"
         )
@@ -124,7 +132,7 @@ def _sentences(rows: pd.DataFrame, largest: np.ndarray, units: Units) -> list[st
         return f"<b>{plain(name)}</b> {follows}<br>{plain(known)}"
 
     name, shape, *facts = (
-        rows[column].tolist() for column in ("name", "shape", "area_m2", "eui", *STRIPS[:3])
+        rows[column].tolist() for column in ("name", "shape", "swing", "area_m2", "eui", *STRIPS[:3])
     )
     return list(map(sentence, name, shape, largest.tolist(), *facts))
 
@@ -159,13 +167,13 @@ def key(clustering: shapes.Clustering, units: Units) -> list[Component]:
 
 
 def table(
-    clustering: shapes.Clustering, dataset: str, units: Units, order: np.ndarray | None = None
+    clustering: shapes.Clustering, scope: Mapping[str, str], units: Units, order: np.ndarray | None = None
 ) -> Table:
     """Without an `order`, the most intensive building comes first."""
     found = clustering.buildings
     colours = np.array([*(theme.category(cluster.colour) for cluster in clustering.clusters), theme.MUTED])
     rows = found.assign(
-        link=building_links(dataset, found.index),
+        link=building_links(buildings=found.index, **scope),
         colour=colours[found["dominant"]],
         area=units.area(found["area_m2"]),
         eui=units.eui(found["eui"]),
@@ -184,6 +192,7 @@ def table(
         Column("basis", "EUI from", minor=True),
         Column("days", "Days", ",", width=70, minor=True),
         Column("shape", "Dominant shape", swatch="colour", width=160),
+        Column("swing", "Daily swing", ".0%", width=80, minor=True),
         Column("entropy", "Variety (bits)", ".2f", width=80, minor=True),
         Column("largest", "Its days, by shape", width=190, parts=parts),
     ]

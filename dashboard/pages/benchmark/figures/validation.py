@@ -39,6 +39,30 @@ class Panel:
         return self.row + BOTTOM - HEIGHT * (score - self.levels[0]) / np.ptp(self.levels)
 
 
+def gains(along_slider: shapes.Clusterings, setting: str) -> Chart:
+    """The variation explained at each `setting`, "k" or "radius", of one algorithm."""
+    stops = [f"{stop:g}" for stop in along_slider.by_setting]
+    explained = [one.metrics["r_squared"] or 0.0 for one in along_slider.by_setting.values()]
+    suggested = [stop == along_slider.suggested for stop in along_slider.by_setting]
+    bars = {
+        "type": "bar",
+        "x": stops,
+        "y": explained,
+        "text": [theme.percent(share) for share in explained],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "marker": {"color": [theme.ACCENT if best else theme.UNKNOWN for best in suggested]},
+    }
+    title = "Number of shapes (k)" if setting == "k" else "Likeness of days (radius)"
+    layout = {
+        "xaxis": axis(f"{title}; the suggested one is coloured", type="category", fixedrange=True),
+        "yaxis": axis("Variation explained", tickformat=".0%", fixedrange=True),
+        "margin": {"t": 20},
+    }
+    linked = hover("%{y:.0%} of the differences between days") | leads_to(address(**{setting: ""}), stops)
+    return Chart([bars | linked], layout, pd.DataFrame({setting: stops, "r_squared": explained}))
+
+
 def curves(scores: pd.DataFrame) -> Chart:
     panels = [
         Panel(name, *divmod(place, COLUMNS), _round_levels(scores[name].to_numpy(float)))
@@ -94,7 +118,7 @@ def _scales(panels: list[Panel]) -> list[Trace]:
 def _titles(panels: list[Panel]) -> Trace:
     measures = [shapes.MEASURES[panel.measure] for panel in panels]
     titles = [
-        f"<b>{each.title}</b><br>{'higher' if each.higher_is_better else 'lower'} is better"
+        f"<b>{each.plain}</b><br>{each.title}: {'higher' if each.higher_is_better else 'lower'} is better"
         for each in measures
     ]
     x, y = np.transpose([(panel.column + LEFT, panel.row + 0.12) for panel in panels])
