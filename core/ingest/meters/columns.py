@@ -125,7 +125,14 @@ def _is_of_calendar(table: Table, column: Column, stamps: Stamps) -> bool:
         pd.to_numeric(column.at(rows), errors="coerce"),
         pd.to_datetime(stamps.wall[rows], unit="s"),
     )
-    varying = [times.day, times.hour, times.hour + 1, times.weekday, times.weekday + 1, times.dayofyear]
+    varying = [
+        times.day,
+        times.hour,
+        times.hour + 1,
+        times.day_of_week,
+        times.day_of_week + 1,
+        times.day_of_year,
+    ]
     parts = [
         times.year,
         *[times.month] * (times.month.nunique() > 1 or _has_year(table, times.year[0])),

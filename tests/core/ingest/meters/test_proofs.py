@@ -45,7 +45,7 @@ def csv(columns, times=TIMES):
     ids=lambda columns: next(iter(columns)),
 )
 def test_the_numbers_leave_only_what_was_drawn(load, columns):
-    assert load(csv(columns), unit=None if "kWh" in "".join(columns) else "kWh").total == TOTAL
+    assert load(csv(columns), unit=None if "kW" in "".join(columns) else "kWh").total == TOTAL
 
 
 @pytest.mark.parametrize(
