@@ -25,6 +25,8 @@
     }
   }
 
+  wattloom.download = download;
+
   wattloom.actions.downloadNumbers = (button) => {
     const { page } = wattloom.current;
     const { slot } = button.closest("[data-slot]").dataset;

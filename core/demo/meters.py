@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from core.arrays import Floats
+from core.demo import tariffs
 from core.demo.estate import Meter, further_meters, placed
 from core.demo.portfolio import Portfolio, faults, simulate_portfolio
 from core.demo.portfolio.cities import CITIES
@@ -37,6 +38,7 @@ def simulate(draft: Draft, size: int = SIZE) -> None:
     write(draft, portfolio, further, billed)
     done = ["done", str(portfolio.dates[RETROFIT_DAY].date())]
     draft.put_document("savings/statuses", dict.fromkeys(fixed, done))
+    tariffs.simulate(draft, PRICES)
 
 
 def write(

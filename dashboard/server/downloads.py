@@ -17,7 +17,8 @@ from dashboard.components.chart import Chart
 from dashboard.components.page import Page
 from dashboard.components.table import Table
 from dashboard.pages import all_pages
-from dashboard.report import render
+from dashboard.pages.usage.view import UsageView
+from dashboard.report import render, render_month
 from dashboard.server.routing import units_named
 
 routes = flask.Blueprint("downloads", __name__)
@@ -44,11 +45,31 @@ def numbers(page_name: str, slot: str) -> flask.Response:
 @routes.get("/report/<page_name>")
 def report(page_name: str) -> flask.Response:
     _, values, dataset = _asked_for(page_name)
-    if dataset is None:
+    if dataset is None and page_name != "overview":
         flask.abort(404)
     with deferring():
         document = render(dataset, units_named(values.get("units")), page_name, values)
-    return attachment(document.encode(), f"{values.get('id', dataset.name)}-report.html")
+    subject = values.get("id", dataset.name if dataset else page_name)
+    return attachment(document.encode(), f"{subject}-report.html")
+
+
+@routes.get("/monthly-report")
+def monthly_report() -> flask.Response:
+    _, values, dataset = _asked_for("usage")
+    assert dataset
+    with deferring():
+        document = render_month(dataset, units_named(values.get("units")), values)
+    return attachment(document.encode(), f"{dataset.name}-monthly-report.html")
+
+
+@routes.get("/workbook")
+def finance_workbook() -> flask.Response:
+    from dashboard.report.workbook import workbook  # openpyxl is slow to import
+
+    _, values, dataset = _asked_for("usage")
+    view = UsageView.of(values, dataset)
+    with deferring():
+        return attachment(workbook(view.statement, view.by), f"{view.dataset}-finance.xlsx")
 
 
 def _positions(rows: int) -> list[int]:

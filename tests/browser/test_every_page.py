@@ -168,14 +168,14 @@ def test_a_dropdown_works_from_the_keyboard(page, demo_server):
 def test_the_overview_answers_each_question_and_leads_on(page, demo_server):
     visit(page, demo_server)
     assert not card_errors(page)
-    assert page.locator(".answer .tag", has_text="Simulated").count() == 5
+    assert page.locator(".answer .tag", has_text="Simulated").count() == page.locator(".answer").count() >= 6
     saving = page.inner_text("#overview-savings-answer p")
     page.get_by_role("link", name="Open the Savings page").click()
     settle(page)
     assert page.inner_text("#savings-finding") == saving
 
 
-@pytest.mark.parametrize("name", ["savings", "building", "gcc", "occupancy", "air"])
+@pytest.mark.parametrize("name", ["usage", "savings", "building", "gcc", "occupancy", "air"])
 def test_the_report_opens_offline_and_fits_a4(page, demo_server, name, tmp_path):
     visit(page, demo_server + name)
     finding = page.inner_text(".finding")
