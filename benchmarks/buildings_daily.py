@@ -47,7 +47,7 @@ def score(predict, pairs):
     rows = []
     for old, new in pairs.values():
         start = time.process_time()
-        predicted = predict(old, old.on_weekend | old.holiday, new, new.on_weekend | new.holiday)
+        predicted = predict(old, old.day_off, new, new.day_off)
         rows.append(_errors(new.daily, predicted, time.process_time() - start))
     return pd.DataFrame(rows)
 

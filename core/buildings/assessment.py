@@ -88,7 +88,10 @@ def appraise(history: History, known: Circumstances, last: date) -> tuple[Apprai
     if hourly and not known.dwelling and not known.may_rest:
         doubts.append(flags.clock_flag(days, week, known.works_by_day))
     years = earlier_years(history, last, days, known, hourly)
-    found = examine_heating(days, known, years) if known.heats else examine_power(days, week, known, years)
+    if known.heats:
+        found = examine_heating(days, known, years)
+    else:
+        found = examine_power(days, week, known, years, hourly=hourly)
     trifle = TRIFLE * abs(days.kwh.sum())
     found = replace(found, wastes=tuple(waste for waste in found.wastes if waste.kwh.sum() > trifle))
     # Doubtful days count as wasting nothing, and one season's heating says nothing of another's.

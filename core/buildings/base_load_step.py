@@ -23,6 +23,7 @@ ROUNDS = 4
 SIGMAS, SIGMAS_IF_LASTING = 4.0, 2.5
 MIN_RISE = 0.08  # of the mean load
 LONGEST_SPELL_OF_WEATHER = 60  # days
+EMPTY_BELOW = 0.35  # of the later rise on working days
 MOST = 0.5  # of a rise, which must be new or sudden
 
 
@@ -98,8 +99,8 @@ def _beyond_reopening(days: History, rise: Rise, years: Sequence[EarlierYear]) -
     before = activity[: during.argmax()][-LONGEST_SPELL_OF_WEATHER:]
     if not len(before) or as_busy(median(before), median(activity[during]), median(days.quiet_kw)):
         return rise
-    if not years or not (then := years[0].as_busy & days.within((rise.first, rise.last))).any():
-        return None
+    if not years or not (then := years[0].covered & days.within((rise.first, rise.last))).any():
+        return rise if median(before) > EMPTY_BELOW * median(activity[during]) else None
     kw = min(float(median((days.quiet_kw - years[0].quiet_kw)[then])), rise.kw)
     return replace(rise, kw=kw, from_kw=rise.from_kw + rise.kw - kw) if kw > _least(days) else None
 
@@ -126,12 +127,12 @@ def _refined(days: History, residual: Floats, raised: Mask) -> Rise | None:
             return None
         kw = median(residual[raised]) - median(residual[~raised])
         residual = quiet - fit_signature(days.temperature, quiet - kw * raised).predict(days.temperature)
-        before = raised
-        raised = plateau(residual, float(median(residual[raised]) + median(residual[~raised])) / 2)
-        if (raised == before).all() and abs(
-            median(residual[raised]) - median(residual[~raised]) - kw
-        ) < 0.02 * kw:
+        high = median(residual[raised])
+        low = median(residual[~raised])
+        refined = plateau(residual, float(high + low) / 2)
+        if (refined == raised).all() and abs(high - low - kw) < 0.02 * kw:
             break
+        raised = refined
     if not _is_spell(raised):
         return None
     usual = max(median(residual[~raised]), median(residual[: raised.argmax()]))

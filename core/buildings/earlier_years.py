@@ -109,6 +109,6 @@ def as_busy(rise_then: Floats, rise_now: Floats, quiet_kw: Floats) -> Mask:
 
 def working_rise(days: History) -> tuple[History, Floats]:
     """The working days, and each one's mean load above its load at rest."""
-    resting = days.on_weekend | days.holiday
+    resting = days.day_off
     working = days if resting.all() else days[~resting]
     return working, working.daily / 24 - working.quiet_kw

@@ -65,6 +65,11 @@ class History:
         return self.weekend_days[self.weekday]
 
     @property
+    def day_off(self) -> Mask:
+        """Weekends and holidays."""
+        return self.on_weekend | self.holiday
+
+    @property
     def weekend_days(self) -> Mask:
         """Which of the seven weekdays make the weekend."""
         return _days_off(self.weekend)

@@ -124,7 +124,7 @@ def _records(
                 yield site.id, _record(days, history, known[site.id], last)
 
     keys = {building: (readings[building], each, until) for building, each in known.items()}
-    shelf = __name__, dataset.name, meters.fuel_of(dataset), "period" if exactly else until
+    shelf = __name__, dataset.id, meters.fuel_of(dataset), "period" if exactly else until
     return cached_each(shelf, keys, compute)
 
 

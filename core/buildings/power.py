@@ -1,30 +1,31 @@
 """Waste in a building's electricity: a base load that rose, running when shut, and unusual days."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Mask
 from core.buildings import base_load, base_load_step, out_of_hours, unusual
 from core.buildings.circumstances import Circumstances
 from core.buildings.earlier_years import EarlierYear, crept_up
 from core.buildings.examination import Examination
 from core.buildings.findings import OUT_OF_HOURS, UNUSUAL_DAYS, Waste, by_week_hour, shaped_like
 from core.buildings.history import History
-from core.buildings.schedule import Schedule, day_types, has_rhythm, infer_week, shut_in_all
+from core.buildings.schedule import DayTypes, Schedule, day_types, has_rhythm, infer_week, shut_in_all
 from core.buildings.wording import days_text
 
 MOST_DAYS = 4  # of a week
 
 
 def examine_power(
-    days: History, week: Floats, known: Circumstances, years: Sequence[EarlierYear]
+    days: History, week: Floats, known: Circumstances, years: Sequence[EarlierYear], *, hourly: bool
 ) -> Examination:
-    """Examine a year's usable days, whose typical week is `week`."""
+    """Examine a year's usable days, whose typical week is `week`.
+
+    A dwelling's base load rises when people move in, and daily readings do not show a load at rest.
+    """
     schedule = known.schedule or _inferred_schedule(days, week, known, years)
-    lived_in = known.dwelling  # where a rise is people moving in
-    rise = None if lived_in else base_load_step.find_rise(days, years)
+    rise = None if known.dwelling else base_load_step.find_rise(days, years)
     steady = base_load_step.without_rise(days, rise)
     base_kw = base_load.base_load(steady)
     types = day_types(days, schedule, known.closures)
@@ -39,22 +40,27 @@ def examine_power(
     running = weekends = np.zeros_like(excess)
     if schedule.week:
         above = out_of_hours.clearly_running(steady, week, base_kw)
-        if (
-            not known.schedule
-        ):  # an hour that most days keep is not shut on the odd weekday that seemed not to
-            above[np.outer(~types.shut & ~days.on_weekend, schedule.open_hours.sum(axis=0) >= MOST_DAYS)] = 0
+        if not known.schedule:
+            above[_kept_on_most_days(days, schedule, types)] = 0
         running = _beyond(out_of_hours.when_shut(steady, above, schedule, types.shut), excess)
         if not known.schedule and (weekdays_only := schedule.closed_on(days.weekend_days)) != schedule:
             also = out_of_hours.when_shut(steady, above, weekdays_only, types.shut | days.on_weekend)
             weekends = _beyond(also, running + excess) * days.on_weekend[:, None]
-    wastes = [
+    wastes = (
         base_load_step.as_waste(days, rise) if rise else None,
-        None if lived_in else crept_up(steady, years),
+        crept_up(steady, years) if hourly and not known.dwelling else None,
         _when_shut(days, running) if running.any() else None,
         Waste(UNUSUAL_DAYS, excess, unusual.evidence(wasteful)) if wasteful else None,
-    ]
-    found = Examination(days, schedule, types, base_kw, tuple(filter(None, wastes)), weekends)
-    return replace(found, rise=rise, expected=departures.expected, unusual_days=unusual_days)
+    )
+    found = tuple(filter(None, wastes))
+    return Examination(
+        days, schedule, types, base_kw, found, weekends, rise, departures.expected, unusual_days
+    )
+
+
+def _kept_on_most_days(days: History, schedule: Schedule, types: DayTypes) -> Mask:
+    """An hour that most days keep is not shut on the odd weekday that was inferred not to."""
+    return np.outer(~types.shut & ~days.on_weekend, schedule.open_hours.sum(axis=0) >= MOST_DAYS)
 
 
 def _inferred_schedule(
@@ -70,10 +76,8 @@ def _inferred_schedule(
 
 
 def _when_shut(days: History, running: Floats) -> Waste:
-    count, when = (
-        days_text(int(running.any(axis=1).sum())),
-        out_of_hours.when_text(by_week_hour(days, running)),
-    )
+    count = days_text(int(running.any(axis=1).sum()))
+    when = out_of_hours.when_text(by_week_hour(days, running))
     return Waste(OUT_OF_HOURS, running, f"Ran on {count} at times when it is usually shut: {when}.")
 
 

@@ -92,7 +92,7 @@ def day_types(days: History, schedule: Schedule, closures: Sequence[Span] = ()) 
     """Sort complete days by the schedule and declared closures. Holidays are shut if it keeps them."""
     declared = days.within(*closures)
     if schedule.week is None:
-        return DayTypes(days.on_weekend | days.holiday | declared, np.zeros(len(days), dtype=bool), False)
+        return DayTypes(days.day_off | declared, np.zeros(len(days), dtype=bool), False)
     shut = ~schedule.open_days[days.weekday] | declared
     idle = ~shut & _stood_idle(days, schedule.open_hours)
     holidays = days.holiday & ~shut

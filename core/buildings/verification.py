@@ -145,7 +145,7 @@ def _with_weather(days: History, adjusted: bool) -> History:
 
 def _rest_days(days: History, known: Circumstances) -> Mask:
     """By the calendar and what users have declared, never by the readings."""
-    return days.on_weekend | days.holiday | days.within(*known.closures)
+    return days.day_off | days.within(*known.closures)
 
 
 def _check_baseline(old: History, new: History, adjusted: bool) -> None:

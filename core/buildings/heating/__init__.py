@@ -36,7 +36,7 @@ def examine_heating(days: History, known: Circumstances, years: Sequence[Earlier
     left = left_after(weather.worse_slope(left, years))
     if timer and not known.schedule:
         at_weekends = timetable.on_shut_days(left, timer, days.on_weekend & ~shut).kwh
-    types = DayTypes(shut if schedule.week else days.on_weekend | days.holiday, np.zeros(len(days), bool))
+    types = DayTypes(shut if schedule.week else days.day_off, np.zeros(len(days), bool))
     return Examination(days, schedule, types, base_kw, tuple(wastes), at_weekends)
 
 

@@ -42,7 +42,7 @@ class Timetable:
 
 def timetable_of(days: History) -> Timetable | None:
     """None for heating that is not set back at night, or not on by day."""
-    working = ~days.on_weekend & ~days.holiday
+    working = ~days.day_off
     heated = working & _heated(days)
     if heated.sum() < MIN_HEATING_DAYS:
         return None

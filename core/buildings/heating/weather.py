@@ -35,16 +35,15 @@ def summer_kwh(days: History) -> float:
 
 def in_warm_weather(days: History) -> Waste | None:
     """Warm days that used far more than the lowest quarter of like days, when the heating was off."""
-    warm, resting = _warm(days), days.on_weekend | days.holiday
+    warm, resting = _warm(days), days.day_off
     if warm.sum() < MIN_WARM_DAYS:
         return None
     excess = np.zeros(len(days))
     for like in (warm & resting, warm & ~resting):
         if like.sum() >= MIN_OF_A_TYPE:
             low = max(np.quantile(days.daily[like], 0.25), 0)
-            running = like & (
-                days.daily > RUNNING_OVER_LOW * low + RUNNING_SHARE_OF_WINTER * winter_kwh(days)
-            )
+            least = RUNNING_OVER_LOW * low + RUNNING_SHARE_OF_WINTER * winter_kwh(days)
+            running = like & (days.daily > least)
             excess[running] = days.daily[running] - median(days.daily[like & ~running]).clip(0)
     if (count := int((ran := excess > 0).sum())) < MIN_RUNNING_DAYS:
         return None
@@ -87,7 +86,7 @@ def _against(days: History, year: EarlierYear) -> Waste | None:
     then, expected = year.days, _in_like_cold(days, year.days)
     cold = (days.temperature < COLD) & year.covered & (expected > 0)
     usual = _in_like_cold(then, then)
-    working = ~then.on_weekend & ~then.holiday & (then.temperature < COLD) & (usual > 0)
+    working = ~then.day_off & (then.temperature < COLD) & (usual > 0)
     if min(cold.sum(), working.sum()) < MIN_COLD_DAYS // 2:
         return None
     then, of_usual = then[working], then.daily[working] / usual[working]
@@ -114,15 +113,12 @@ def _in_like_cold(days: History, then: History) -> Floats:
     """
     expected = np.zeros(len(days))
     for resting in (False, True):
-        like = then[
-            ((then.on_weekend | then.holiday) == resting) & (then.daily > 0) & (then.temperature < WARM)
-        ]
+        like = then[(then.day_off == resting) & (then.daily > 0) & (then.temperature < WARM)]
         if len(like) >= MIN_COLD_DAYS // 2:
             order = like.temperature.argsort()
-            degrees, kwh = (
-                running_median(values[order], NEIGHBOURS) for values in (like.temperature, like.daily)
-            )
-            chosen = (days.on_weekend | days.holiday) == resting
+            degrees = running_median(like.temperature[order], NEIGHBOURS)
+            kwh = running_median(like.daily[order], NEIGHBOURS)
+            chosen = days.day_off == resting
             expected[chosen] = np.interp(days.temperature[chosen], degrees, kwh, left=0)
     return expected
 

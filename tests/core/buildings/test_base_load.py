@@ -27,6 +27,12 @@ def test_a_spell_of_high_base_load_counts_once_whatever_its_length(office, appra
     assert shown_kwh(appraised(days)) == pytest.approx(length * 24 * 8, rel=0.1)
 
 
+def test_a_step_that_scales_the_whole_load_is_found_too(office, appraised):
+    days = office()
+    days.kwh[150:] *= 970 / 590
+    assert appraised(days).year.rise.first == date(2024, 5, 30)
+
+
 def test_a_step_is_found_among_stuck_days_and_spikes(office, appraised):
     days = office()
     days.kwh[200:] += 7
