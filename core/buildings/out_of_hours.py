@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Ints, Mask
 from core.buildings.history import FORTNIGHT, WEEKDAYS, History
 from core.buildings.robust import robust_spread, running_median
 from core.buildings.schedule import OPEN_ABOVE, Schedule, idle_and_busy
 from core.buildings.signature import fit_signature
 
-RUNNING_ABOVE = 0.4  # of the rise from idle to busy
+RUNNING_ABOVE = 0.3  # of the rise from idle to busy
 RUNNING_ABOVE_IDLE = 0.15  # of the idle load, whose own wobble is large in a building that never rests
 SIGMAS = 4.0
 MIN_HOURS = 3
@@ -32,7 +32,7 @@ def clearly_running(days: History, week: Floats, base_kw: float) -> Floats:
 
 
 def when_shut(days: History, running: Floats, schedule: Schedule, shut_days: Mask) -> Floats:
-    """The part of that running which fell outside the opening hours, on days with three hours of it.
+    """The part of that running which fell outside the opening hours, for three hours or more.
 
     The hour before opening and the hour after closing are left for starting and stopping,
     unless the running goes on beyond them.
@@ -40,7 +40,7 @@ def when_shut(days: History, running: Floats, schedule: Schedule, shut_days: Mas
     is_open = schedule.open_hours[days.weekday] & ~shut_days[:, None]
     busy = ~is_open & (running > 0)
     busy &= _or_next_to(busy & ~_or_next_to(is_open))
-    return np.where(busy & (busy.sum(axis=1) >= MIN_HOURS)[:, None], running, 0)
+    return np.where(busy & (_run_lengths(busy.ravel()).reshape(-1, 24) >= MIN_HOURS), running, 0)
 
 
 def when_text(grid: Floats) -> str:
@@ -70,6 +70,12 @@ def _stretch(marked: Mask, around: int) -> tuple[int, int]:
         return 0, 24
     onward = np.roll(marked, -around)
     return (around - int(onward[::-1].argmin())) % 24, (around + int(onward.argmin()) - 1) % 24 + 1
+
+
+def _run_lengths(marked: Mask) -> Ints:
+    """For each value, how many like it stand in a row there."""
+    run = np.cumsum(np.diff(marked, prepend=False))
+    return np.bincount(run)[run]
 
 
 def _or_next_to(hours: Mask) -> Mask:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats
 from core.buildings import base_load, base_load_step, out_of_hours, unusual
 from core.buildings.circumstances import Circumstances
 from core.buildings.earlier_years import EarlierYear, crept_up
@@ -32,35 +32,42 @@ def examine_power(
     departures = unusual.find_departures(days, types, rise)
     excess = unusual.excess_by_hour(days, types, departures)
     unusual_days = unusual.explain(days, schedule, types, departures, excess)
+    running, weekends = _when_shut_and_at_weekends(steady, week, base_kw, schedule, types, known)
     # Without weather, a cold snap cannot be told from waste.
     excess[unusual.merely_busy(days, schedule, types, excess) | (not days.has_weather)] = 0
+    running = _beyond(running, excess)
     counted = set(days.dates[excess.any(axis=1)].tolist())
     wasteful = [day for day in unusual_days if day.day in counted]
-
-    running = weekends = np.zeros_like(excess)
-    if schedule.week:
-        above = out_of_hours.clearly_running(steady, week, base_kw)
-        if not known.schedule:
-            above[_kept_on_most_days(days, schedule, types)] = 0
-        running = _beyond(out_of_hours.when_shut(steady, above, schedule, types.shut), excess)
-        if not known.schedule and (weekdays_only := schedule.closed_on(days.weekend_days)) != schedule:
-            also = out_of_hours.when_shut(steady, above, weekdays_only, types.shut | days.on_weekend)
-            weekends = _beyond(also, running + excess) * days.on_weekend[:, None]
     wastes = (
         base_load_step.as_waste(days, rise) if rise else None,
         crept_up(steady, years) if hourly and not known.dwelling else None,
-        _when_shut(days, running) if running.any() else None,
+        _as_waste(days, running) if running.any() else None,
         Waste(UNUSUAL_DAYS, excess, unusual.evidence(wasteful)) if wasteful else None,
     )
     found = tuple(filter(None, wastes))
+    weekends = _beyond(weekends, running + excess)
     return Examination(
         days, schedule, types, base_kw, found, weekends, rise, departures.expected, unusual_days
     )
 
 
-def _kept_on_most_days(days: History, schedule: Schedule, types: DayTypes) -> Mask:
-    """An hour that most days keep is not shut on the odd weekday that was inferred not to."""
-    return np.outer(~types.shut & ~days.on_weekend, schedule.open_hours.sum(axis=0) >= MOST_DAYS)
+def _when_shut_and_at_weekends(
+    days: History, week: Floats, base_kw: float, schedule: Schedule, types: DayTypes, known: Circumstances
+) -> tuple[Floats, Floats]:
+    """Its running outside the schedule, and that on weekends, should they be meant to be shut."""
+    nothing = np.zeros_like(days.kwh)
+    if not schedule.week:
+        return nothing, nothing
+    above = out_of_hours.clearly_running(days, week, base_kw)
+    if known.schedule:
+        return out_of_hours.when_shut(days, above, schedule, types.shut), nothing
+    # An hour that most days keep is not shut on the odd weekday that was inferred not to.
+    above[np.outer(~types.shut & ~days.on_weekend, schedule.open_hours.sum(axis=0) >= MOST_DAYS)] = 0
+    running = out_of_hours.when_shut(days, above, schedule, types.shut)
+    if not (schedule.open_days & days.weekend_days).any():
+        return running, nothing
+    at_weekends = out_of_hours.when_shut(days, above, schedule, types.shut | days.on_weekend)
+    return running, at_weekends * days.on_weekend[:, None]
 
 
 def _inferred_schedule(
@@ -75,7 +82,7 @@ def _inferred_schedule(
     return schedule
 
 
-def _when_shut(days: History, running: Floats) -> Waste:
+def _as_waste(days: History, running: Floats) -> Waste:
     count = days_text(int(running.any(axis=1).sum()))
     when = out_of_hours.when_text(by_week_hour(days, running))
     return Waste(OUT_OF_HOURS, running, f"Ran on {count} at times when it is usually shut: {when}.")
