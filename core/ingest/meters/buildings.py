@@ -8,11 +8,12 @@ import numpy as np
 
 from core.errors import InputError
 from core.ingest import clock
-from core.ingest.dates import is_stamp
 from core.ingest.meters.claims import claim_of_label
+from core.ingest.meters.labels import with_one_spelling
 from core.ingest.numbers import cell_units, has_cell_units, is_numeric, read_numbers
 from core.ingest.options import Question, WrongTable
 from core.ingest.table import MISSING, Column, Table
+from core.ingest.time_columns import DATED, kind_of
 from core.ingest.vocabulary import plain, vocabulary, words
 from core.ingest.wording import listed
 from core.meters.calendar import country_code
@@ -90,7 +91,7 @@ def read_buildings(table: Table, area_unit: str | None) -> Listing:
         stated |= {role: float(own[row]) for role, own in numbers.items() if np.isfinite(own[row])}
         if plain(building) in _TOTALS or building == key.heading or not table.usable[row]:
             continue
-        if not building:
+        if not plain(building):
             table.set_aside(np.array([row] if stated else [], np.intp), "It names no building")
             continue
         name, said = meters[row]
@@ -126,7 +127,7 @@ def _meters(table: Table) -> list[tuple[str, Row]]:
 
 
 def _has_times(table: Table) -> bool:
-    return any(column.sample and is_stamp(column.sample[0]) for column in table.columns)
+    return any(kind_of(table, column) in DATED for column in table.columns)
 
 
 def _key_column(table: Table) -> Column | None:
@@ -139,6 +140,7 @@ def _texts(table: Table, role: str, key: Column | None = None) -> list[str]:
     if (column := next(columns, None)) is None:
         return [""] * len(table)
     table.layout.roles.setdefault(column.heading, role)
+    column = column if role in ("name", "meters") else with_one_spelling(column)
     # NA is also Namibia, but far more often a gap.
     return ["" if text.lower() in MISSING or text == column.heading else text for text in column.text()]
 

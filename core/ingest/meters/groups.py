@@ -18,12 +18,12 @@ from core.ingest.meters.claims import (
     without_service,
     without_tariff,
 )
-from core.ingest.meters.labels import Labels, names_fuels
+from core.ingest.meters.labels import Labels, names_fuels, with_one_spelling
 from core.ingest.meters.options import WORDS, MeterOptions
 from core.ingest.numbers import is_numeric
 from core.ingest.stamps import Stamps
 from core.ingest.table import MISSING, Column, Part, Rows, Table
-from core.meters.fuels import DRAWN, ELECTRICITY, GAS
+from core.meters.fuels import ELECTRICITY, GAS
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,10 @@ def groups_of(table: Table, stamps: Stamps, labels: Labels) -> list[Group]:
         _filled_down(table, column) if roles[column] != "channel" and column is not labels.parent else column
         for column in roles
     ]
-    found = [(part, dict(zip(roles, texts, strict=True)), rows) for part, texts, rows in table.groups(*by)]
+    found = [
+        (part, dict(zip(roles, texts, strict=True)), rows)
+        for part, texts, rows in table.groups(*map(with_one_spelling, by))
+    ]
     names = _meter_names(labels, [texts for _, texts, _ in found])
     of_fuels = [column for column in labels.channels if names_fuels(table, column)]
     ends = _marks_end(table, stamps)
@@ -102,7 +105,7 @@ def groups_of(table: Table, stamps: Stamps, labels: Labels) -> list[Group]:
         if labels.meter and not name:
             table.lose(rows, "It names no meter")
             continue
-        origin, titled = _of_file(part, stamps, rows, is_named=bool(name))
+        origin, titled = _of_file(part, stamps, rows)
         titled |= of_gas
         if name:
             parent = texts[labels.parent] if labels.parent else ""
@@ -204,20 +207,12 @@ def _of_name(name: str, among_others: bool) -> Claim:
     )
 
 
-def _of_file(part: Part, stamps: Stamps, rows: Rows, *, is_named: bool) -> tuple[Origin, Claim]:
+def _of_file(part: Part, stamps: Stamps, rows: Rows) -> tuple[Origin, Claim]:
     ends = stamps.wall[rows[[0, -1]]].astype("datetime64[s]").astype("datetime64[Y]").astype(int) + 1970
     name, fuel, folder = titles.from_path(part, range(ends.min(), ends.max() + 1))
     claim = Claim(fuel=titles.titled_fuel(part) or fuel, unit=titles.titled_unit(part))
     if stated := titles.titled(part, "meter"):
         return Origin(part.name, stated, service=titles.titled_service(part)), claim
     stem = part.stem.rpartition("/")[2]
-    said = claim_of(name)
-    if not is_named and said.direction not in (None, DRAWN) and _is_plainly_one_way(name):
-        claim = replace(claim, direction=said.direction)
-    building = without_service(name) if fuel or claim.direction else ""
+    building = without_service(name) if fuel else ""
     return Origin(part.name, name, building=building, folder=folder, other_name=stem), claim
-
-
-def _is_plainly_one_way(name: str) -> bool:
-    """`Roof solar` is; `Usage export` is a download."""
-    return "export" not in name.lower() and claim_of(name).direction != "net"

@@ -1,9 +1,11 @@
 """The columns of a meter table that say whose reading a row is."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 import numpy as np
+import pyarrow as pa
 
 from core.ingest.meters.claims import claim_of, claim_of_label, fuel_in, unit_of
 from core.ingest.meters.options import WORDS
@@ -15,6 +17,7 @@ from core.ingest.vocabulary import plain, unbracketed
 
 _MOST_LABELS = 40
 _PLACE_ID = re.compile("building|property|site|portfolio")
+_SPREADSHEET_ID = re.compile(r"\d{4,}\.0")
 _NAMING = ("meter", "building", "parent", "unit")
 
 
@@ -94,6 +97,18 @@ def find_hidden_label(
     raise Question(cause, "column", choices=choices, file=table.name)
 
 
+def with_one_spelling(column: Column) -> Column:
+    """`Gas`, `GAS` and `gas.` all as the commonest of them."""
+    codes, texts = column.labels
+    keys = [" ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split()) for text in texts]
+    if len(set(keys)) == len(keys):
+        return column
+    commonest = {
+        keys[at]: texts[at] for at in np.argsort(np.bincount(codes, minlength=len(texts)), kind="stable")
+    }
+    return Column(column.heading, pa.chunked_array([pa.array([commonest[key] for key in keys]).take(codes)]))
+
+
 def is_names(column: Column) -> bool:
     """Text or whole numbers, as ids are."""
     return not is_numeric(column) or not any(mark in text for text in column.sample for mark in ".,")
@@ -103,7 +118,7 @@ def _is_label(table: Table, column: Column, role: str, row_is_day: bool) -> bool
     """Not a column of readings that is headed `Meter`, and not a row number headed `id`."""
     if role == "unit":
         return not is_numeric(column)
-    if not is_names(column):
+    if not is_names(column) and not all(map(_SPREADSHEET_ID.fullmatch, column.sample)):
         return False
     if len(column.labels[1]) * 2 <= max(len(table), 2) or role == "parent":
         return True

@@ -1,5 +1,6 @@
 """Which of a file's meters are feed-in or generation, and which building those and other fuels belong to."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from core.ingest.meters.channel import Piece
@@ -13,14 +14,22 @@ _FEW_METERS = 4
 _CHOICES = {DRAWN: "Consumption", FED_IN: "Feed-in", GENERATED: "Generation"}
 
 
-def confirm_directions(pieces: list[Piece], directory: Directory) -> None:
-    """A word for feed-in holds beside its meter's consumption, or if it follows the sun."""
+def confirm_directions(pieces: list[Piece], names: Container[str], directory: Directory) -> None:
+    """A word for feed-in holds beside its meter's consumption, or if it follows the sun.
+
+    `names` are those of all meters, in this import and stored.
+    """
     electric = [piece for piece in pieces if piece.fuel == ELECTRICITY]
     subjects = {piece.claim.subject for piece in electric if piece.direction == DRAWN}
     keys = {piece.origin.key for piece in electric if piece.direction == DRAWN}
     for piece in (piece for piece in electric if not piece.claim.is_given and piece.total):
         if piece.direction == DRAWN:
-            if _looks_like_solar(piece, electric, directory):
+            if way := _named_direction(piece, electric, names, directory):
+                if follows_the_sun(piece):
+                    piece.claim = replace(piece.claim, direction=way)
+                else:
+                    _ask(piece, "may be a building, or electricity that leaves one", way, pieces, directory)
+            elif _looks_like_solar(piece, electric, directory):
                 _ask(piece, "is zero at night and highest around noon", GENERATED, pieces, directory)
         elif not (piece.claim.subject in subjects or piece.origin.key in keys or subjects <= {""}):
             sunlit = follows_the_sun(piece)
@@ -28,6 +37,22 @@ def confirm_directions(pieces: list[Piece], directory: Directory) -> None:
             if not (sunlit or is_plain) and claim_of(piece.name).direction:
                 likely = DRAWN if sunlit is False else piece.direction
                 _ask(piece, "may be a building, or electricity that leaves one", likely, pieces, directory)
+
+
+def _named_direction(
+    piece: Piece, electric: list[Piece], names: Container[str], directory: Directory
+) -> str | None:
+    """The direction that the name of a file's only meter ends in. `Mill export` may be Mill's download."""
+    name = piece.origin.meter
+    host = without_service(name)
+    way = claim_of(name.removeprefix(host) or name).direction
+    is_open = len(electric) == 1 and name not in directory.held and not directory.is_listed(name)
+    is_download = (
+        WORDS.mentions(name, "either_way")
+        and (host == name or host not in names)
+        and not follows_the_sun(piece)
+    )
+    return way if is_open and way in (FED_IN, GENERATED) and not is_download else None
 
 
 def _looks_like_solar(piece: Piece, electric: list[Piece], directory: Directory) -> bool:
@@ -43,7 +68,8 @@ def _looks_like_solar(piece: Piece, electric: list[Piece], directory: Directory)
 
 
 def _ask(piece: Piece, doubt: str, likely: str, pieces: list[Piece], directory: Directory) -> None:
-    name, origin = piece.name, piece.origin
+    origin = piece.origin
+    name = piece.name if len(pieces) > 1 else origin.meter
     answer = directory.options.ask(
         f"direction of {name}", f"“{name}” {doubt}.", _CHOICES, likely=likely, file=origin.file
     )

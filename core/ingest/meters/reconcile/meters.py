@@ -24,9 +24,10 @@ def reconcile_meters(pieces: list[Piece], directory: Directory) -> list[Piece]:
     files = defaultdict(list)
     for piece in pieces:
         files[piece.origin.file].append(piece)
+    names = {piece.origin.meter for piece in pieces} | directory.held
     found = []
     for own in files.values():
-        confirm_directions(own, directory)
+        confirm_directions(own, names, directory)
         services = defaultdict(list)
         for piece in own:
             services[piece.service].append(piece)

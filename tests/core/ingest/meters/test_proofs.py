@@ -137,3 +137,30 @@ def test_not_even_one_bill_is_lost_without_a_question(load):
 def test_a_year_of_monthly_readings_that_never_fall_is_asked_about(load):
     with pytest.raises(Question, match="running total"):
         load(csv({"kWh": USE[:12].cumsum()}, pd.date_range("2023-01-01", periods=12, freq="MS", name="date")))
+
+
+def test_a_file_s_name_gives_a_direction_only_with_the_sun_or_an_answer(load, write):
+    assert load(write(csv({"kWh": USE}), "Mill export.csv"), name="download").totals == {"electricity": TOTAL}
+    load(write(csv({"kWh": USE}), "Mill.csv"))
+    got = load(write(csv({"kWh": SUN}), "Mill solar.csv"))
+    assert got.table.loc["Mill solar", ["building", "direction"]].tolist() == ["Mill", "generated"]
+    with pytest.raises(Question, match="Mill export"):
+        load(write(csv({"kWh": OTHER}), "Mill export.csv"))
+
+
+def test_the_case_of_a_label_does_not_count(load):
+    rows = [
+        f"{time},{'M1,Consumption' if kwh > 0.2 else 'm1,CONSUMPTION'},{kwh}"
+        for time, kwh in zip(TIMES, USE, strict=True)
+    ]
+    got = load(["time,meter,Type,kWh", *rows])
+    assert (got.meters, got.kwh()) == (["M1"], USE.tolist())
+
+
+def test_bills_with_serial_dates_are_no_list_of_buildings(load):
+    rows = [
+        "meter,building,start,end,usage,unit",
+        "M1,Mill,45304,45334,130,kWh",
+        "M1,Mill,45335,45365,121,kWh",
+    ]
+    assert load(rows).total == 251
