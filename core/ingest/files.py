@@ -89,13 +89,13 @@ def _under(path: Path) -> Iterator[File]:
     root = _folder(path)
     for inner in sorted(path.rglob("*")):
         name = inner.relative_to(path).as_posix()
-        if inner.is_file() and _is_data(name):
+        if inner.is_file() and is_data(name):
             yield from _opened(_file(name, inner.stat().st_size, inner.read_bytes, root))
 
 
 def _folder(path: Path) -> Folder:
-    """The folders around a file. Those in which an upload waits say nothing about it."""
-    if path.parent.parent == workspace.home() / "uploads":
+    """The folders around a file. Those in which an upload or a feed's file waits say nothing about it."""
+    if any(path.is_relative_to(workspace.home() / name) for name in ("uploads", "store")):
         return ()
     return Path(unicodedata.normalize("NFC", normpath(path.absolute()))).parts[1:]
 
@@ -106,7 +106,8 @@ def _file(name: str, size: int, load: Callable[[], bytes], root: Folder) -> File
     return File(name, path.stem, size, load, root[-1] if root else "", (*root, *path.parent.parts))
 
 
-def _is_data(name: str) -> bool:
+def is_data(name: str) -> bool:
+    """Whether a file of this name may hold readings: it is not hidden, and no document or picture."""
     path = PurePosixPath(name)
     is_clutter = any(part != ".." and part.startswith(_CLUTTER) for part in path.parts)
     return not is_clutter and path.suffix.lower() not in _DOCUMENTS
@@ -132,7 +133,7 @@ def _members(file: File) -> Iterator[File]:
     entries = archive.infolist()
     _check_totals(file.name, len(entries), sum(entry.file_size for entry in entries))
     for entry in sorted(entries, key=lambda entry: entry.filename):
-        if not entry.is_dir() and _is_data(entry.filename):
+        if not entry.is_dir() and is_data(entry.filename):
             yield _file(
                 entry.filename, entry.file_size, partial(_unzip, archive, entry), (*file.folder, file.stem)
             )

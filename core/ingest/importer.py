@@ -68,13 +68,16 @@ class Importer(Generic[OptionsT]):
             raise InputError(f"“{name}” is simulated, and takes no real readings.", "Choose another name.")
         return existing
 
-    def parse(self, paths: Sequence[Path], name: str, options: OptionsT, report: Report) -> Parsed:
-        """Read files for the dataset `name`, storing nothing."""
+    def check_roles(self, options: OptionsT) -> None:
         for role in options.roles.values():
             if role not in self.roles:
                 raise InputError(f"“{role}” is not a column's role.", f"Use one of: {', '.join(self.roles)}.")
+
+    def parse(self, paths: Sequence[Path], name: str, options: OptionsT, report: Report) -> Parsed:
+        """Read files for the dataset `name`, storing nothing."""
+        self.check_roles(options)
         existing = self.destination(name)
-        if not paths and not (self.kind == "meters" and _side_files(options)):
+        if not paths and not (self.kind in ("meters", "air") and _side_files(options)):
             raise InputError("No file was given.", "Name a file, a folder or a zip.")
         files = gather(paths)
         if export := find_export(files):

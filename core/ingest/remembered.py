@@ -19,7 +19,7 @@ from core.ingest.table import SKIP_ROWS
 from core.ingest.vocabulary import plain, vocabulary
 from core.runtime import workspace
 from core.runtime.files import write_atomically
-from core.store import Kind
+from core.store import Dataset, Kind
 
 _ONE_FILE_ONLY = ("meter", "location", "fuel", "parent", "building", "this_time")
 _POLLUTANTS = {"co2", "pm25", "pm10", "voc"}
@@ -50,6 +50,12 @@ def likely_kind(files: Sequence[File], layout: Layout) -> Kind:
     return "occupancy" if looks_like_occupancy(layout) else "meters"
 
 
+def recall_own(headings: Sequence[str], dataset: Dataset) -> dict[str, Any]:
+    """The options that the last import of this layout into this very dataset used."""
+    path = _path(headings, dataset.id)
+    return dict(orjson.loads(path.read_bytes())[1]) if path.exists() else {}
+
+
 def recall(headings: Sequence[str], dataset: str = "") -> tuple[Kind, dict[str, Any]] | None:
     """The kind and options that the last import of this layout used, into this dataset if there was one.
 
@@ -67,15 +73,21 @@ def recall(headings: Sequence[str], dataset: str = "") -> tuple[Kind, dict[str, 
     return None
 
 
-def remember(headings: Sequence[str], dataset: str, kind: Kind, options: Mapping[str, Any]) -> None:
-    """Keep what will hold for the next file too: not its meter's name, nor other files."""
-    lasting = {
+def remember(
+    headings: Sequence[str], dataset: str, kind: Kind, options: Mapping[str, Any], *, for_others: bool = True
+) -> None:
+    """Keep the options for this dataset's next file and, unless told not to, for other datasets' too."""
+    for own in {_dataset_id(dataset), *[""] * for_others} if headings else ():
+        write_atomically(_path(headings, own), orjson.dumps([kind, lasting(options)]))
+
+
+def lasting(options: Mapping[str, Any]) -> dict[str, Any]:
+    """What will hold for the next file too: not its meter's name, nor other files."""
+    return {
         name: value
         for name, value in options.items()
         if name not in _ONE_FILE_ONLY and not isinstance(value, Path)
     }
-    for own in ("", _dataset_id(dataset)) if headings else ():
-        write_atomically(_path(headings, own), orjson.dumps([kind, lasting]))
 
 
 def _is_local(name: str, value: Any) -> bool:

@@ -49,7 +49,7 @@ class Upload:
         shutil.rmtree(target, ignore_errors=True)
         try:
             for name, size in listing:
-                _copy(stream, size, target / _safe(name))
+                _copy(stream, size, target / safe_name(name))
         except (OSError, InputError) as error:
             shutil.rmtree(target, ignore_errors=True)
             cause = (
@@ -136,7 +136,7 @@ def check_size(files: int, size: int) -> None:
         raise InputError(cause, "Zip the files, or upload them in parts under the same name.")
 
 
-def _safe(name: str) -> Path:
+def safe_name(name: str) -> Path:
     """A name that stays inside its folder on any system, and keeps its letters: it may name a meter."""
     parts = [_UNSAFE.sub("_", part).rstrip(". ") for part in re.split(r"[/\\]", name)]
     return Path(*[part for part in parts if part][-6:] or ["file"])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from inspect import Parameter, Signature
+from collections.abc import Callable, Mapping
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -65,7 +66,7 @@ def _command(importer: Importer[Any]) -> Any:
         from core.ingest.report import Report
 
         paths = paths or []
-        given = {option: value for option, value in given.items() if value is not None and value is not False}
+        given = given_options(given)
         headings = layouts.first_layout(gather(paths)).headings if remembered else []
         if (recalled := layouts.recall(headings, name)) and recalled[0] == importer.kind:
             given = merged(recalled[1], given)
@@ -75,7 +76,9 @@ def _command(importer: Importer[Any]) -> Any:
                 parsed = importer.parse(paths, name, options, report := Report())
             else:
                 parsed, report = importer.run(paths, name, options)
-                layouts.remember(headings, name, importer.kind, given)
+                read = [layout.headings for layout in report.layouts]
+                first = headings or next(iter(read), [])
+                layouts.remember(first, name, importer.kind, given, for_others=remembered)
         if set_aside:
             write_csv(set_aside, report.frame())
         opening = "Read, and not stored" if dry_run else f"Imported into “{name}”"
@@ -90,7 +93,7 @@ def _command(importer: Importer[Any]) -> Any:
             None,
         ),
         _parameter("name", Annotated[str, typer.Option(help="The dataset to create or add to.")]),
-        *(_declared(name, option) for name, option in importer.options.declared().items()),
+        *declared_parameters(importer.options.declared()),
         _parameter("remembered", Annotated[bool, typer.Option("--remembered", help=REMEMBERED)], False),
         _parameter(
             "dry_run", Annotated[bool, typer.Option("--dry-run", help="Report, but store nothing.")], False
@@ -102,9 +105,28 @@ def _command(importer: Importer[Any]) -> Any:
         ),
         _parameter("as_json", AsJson, False),
     ]
-    run.__dict__["__signature__"] = Signature(parameters)
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+    return _signed(run, parameters)
+
+
+def with_parameters(function: Callable[..., None], more: list[Parameter]) -> Callable[..., None]:
+    """A command that takes more options than it spells out, through its `**given`."""
+    own = signature(function, eval_str=True).parameters.values()
+    spelled = [each for each in own if each.kind is not Parameter.VAR_KEYWORD]
+    return _signed(lambda **given: function(**given), [*spelled, *more])
+
+
+def declared_parameters(options: Mapping[str, Option]) -> list[Parameter]:
+    return [_declared(name, option) for name, option in options.items()]
+
+
+def given_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    return {option: value for option, value in given.items() if value is not None and value is not False}
+
+
+def _signed(function: Callable[..., None], parameters: list[Parameter]) -> Callable[..., None]:
+    function.__dict__["__signature__"] = Signature(parameters)
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return function
 
 
 def _parameter(name: str, annotation: Any, default: Any = Parameter.empty) -> Parameter:

@@ -10,7 +10,7 @@ from core import store
 from core.errors import InputError
 from core.ingest import uploads
 from core.runtime import jobs, locks, results, workers
-from dashboard.server import routing
+from dashboard.server import routing, scheduler
 
 FIRST_TIDY_SECONDS = 30  # after the first page
 TIDY_EVERY_SECONDS = 900
@@ -30,6 +30,7 @@ def start() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     workers.warm_up()
     threading.Thread(target=_keep_up, daemon=True).start()
+    scheduler.start()
     if store.is_fresh():
         Context().run(routing.start_demos)  # not as the first visitor, who may be a viewer
 

@@ -45,6 +45,8 @@ class AirOptions(ZonedOptions):
 
 def read(files: Sequence[File], options: AirOptions, report: Report, existing: Dataset | None) -> Parsed:
     zone = _given_zone(options, existing)
+    if not files:
+        return _weather_alone(options, report, zone if existing else None)
     written_in = clock.zone_named(options.clock) if options.clock else zone
     known = stored_rooms(existing)
     reader = Reader(written_in, options.location, options.pollutant, known)
@@ -74,6 +76,20 @@ def read(files: Sequence[File], options: AirOptions, report: Report, existing: D
         save=lambda draft: _save(draft, readings, weather, placed, site),
         chart=_chart(readings, site_zone),
     )
+
+
+def _weather_alone(options: AirOptions, report: Report, site_zone: str | None) -> Parsed:
+    if not (options.weather and site_zone):
+        raise InputError("No file of readings was given.", "Import the rooms' readings first.")
+    weather = _weather(options.weather, options, report, site_zone)
+    count = sum(len(series) for named in weather.values() for series in named.values())
+
+    def save(draft: Draft) -> None:
+        for key, named in weather.items():
+            draft.add_series(WEATHER + key, named)
+
+    summary = {"locations": 0, "readings": 0, "pollutants": []}
+    return Parsed(summary, f"{counted(count, 'readings')} of the weather", save)
 
 
 def _given_zone(options: AirOptions, existing: Dataset | None) -> str | None:

@@ -4,6 +4,7 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter
 
+from dashboard.server.api import posting
 from dashboard.server.api.commands import Command, Parameter, served
 
 RESPONSES = {
@@ -22,18 +23,23 @@ def openapi(prefix: str) -> dict[str, Any]:
         "servers": [{"url": f"{prefix}api"}],
         "components": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
         "security": [{"token": []}],
-        "paths": {f"/{path}": {"get": _operation(command)} for path, command in served().items()},
+        "paths": {f"/{path}": {"get": _operation(command)} for path, command in served().items()}
+        | {"/feeds/{id}": {"post": posting.operation() | {"responses": _responses(posting.RESPONSES)}}},
     }
 
 
 def _operation(command: Command) -> dict[str, Any]:
-    content = {"application/json": {"schema": {"type": "object"}}}
     return {
         "operationId": command.words.replace(" ", "_"),
         "summary": command.help,
         "parameters": [_parameter(name, each) for name, each in command.parameters.items()],
-        "responses": {code: {"description": text, "content": content} for code, text in RESPONSES.items()},
+        "responses": _responses(RESPONSES),
     }
+
+
+def _responses(texts: dict[str, str]) -> dict[str, Any]:
+    content = {"application/json": {"schema": {"type": "object"}}}
+    return {code: {"description": text, "content": content} for code, text in texts.items()}
 
 
 def _parameter(name: str, parameter: Parameter) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.runtime import jobs, workspace
 from core.runtime.cache import deferring
 from dashboard.components.access import is_stranger
+from dashboard.server.api import posting
 from dashboard.server.api.commands import Command, served
 from dashboard.server.api.description import openapi
 from dashboard.server.notices import Refusal
@@ -18,6 +19,7 @@ PATIENCE_SECONDS = 60
 POLL_SECONDS = 0.2
 
 routes = flask.Blueprint("api", __name__)
+routes.post("/feeds/<int:id>")(posting.receive)
 
 _may_wait = threading.Semaphore(3)  # so that the pages always have threads left
 

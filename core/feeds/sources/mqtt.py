@@ -1,0 +1,154 @@
+"""MQTT topics, in a lasting session: the broker keeps what is sent with QoS 1 while nobody listens."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Self
+
+from paho.mqtt import client as paho
+from paho.mqtt.enums import CallbackAPIVersion
+
+from core.errors import InputError
+from core.feeds import messages
+from core.feeds.feed import Feed, read_json
+from core.feeds.sources.source import TIMEOUT_SECONDS, Server
+
+LULL_SECONDS = 0.3  # the first one after connecting ends what the broker had kept
+QUIET_SECONDS = 1.5  # a single fetch ends with this long a lull
+BUSY_SECONDS = 10  # after this long, a busy broker is taken to have caught up
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mqtt(Server):
+    key = "mqtt"
+    usual_seconds = 10
+    example = "mqtts://USER@HOST:8883"
+    schemes = ("mqtts", "mqtt")
+
+    topics: Sequence[str]
+
+    def checked(self) -> Self:
+        if not self.topics:
+            raise InputError("The topic is missing", "Give one such as school/+")
+        for topic in self.topics:
+            levels = topic.split("/")
+            if not topic or "#" in levels[:-1] or any({*"+#"} & {*level} and level[1:] for level in levels):
+                raise InputError(f"“{topic}” is no topic", "+ stands for one whole level, and # for the rest")
+        return super().checked()
+
+    @property
+    def shown(self) -> str:
+        return f"{super().shown}, {', '.join(self.topics)}"
+
+    def fetch(self, feed: Feed) -> None:
+        """Take what the broker has kept, unless a server is listening all the time."""
+        with feed.lock("listening", patience=0) as alone:
+            if alone:
+                self._listen(
+                    feed, lambda session: session.has_caught_up and session.lull > QUIET_SECONDS, True
+                )
+
+    def stay_tuned(self, feed: Feed) -> None:
+        """Listen in the background until the connection fails or the feed changes. `fetch` says why."""
+        held = read_json(feed.secrets / "source.json")
+        checked = 0.0
+
+        def is_outdated(_: _Session) -> bool:
+            nonlocal checked
+            if time.monotonic() - checked < 1:
+                return False
+            checked = time.monotonic()
+            return bool(read_json(feed.secrets / "source.json") != held)
+
+        def listen() -> None:
+            with suppress(InputError), feed.lock("listening", patience=0) as alone:
+                if alone:
+                    self._listen(feed, is_outdated, False)
+
+        threading.Thread(target=listen, daemon=True).start()
+
+    def _listen(self, feed: Feed, is_over: Callable[["_Session"], bool], briefly: bool) -> None:
+        session = _Session(self, feed)
+        with self.naming_failures():
+            port = self.parts.port or (8883 if self.parts.scheme == "mqtts" else 1883)
+            session.client.connect(str(self.parts.hostname), port, keepalive=TIMEOUT_SECONDS)
+            try:
+                while not is_over(session) and not (briefly and session.age > 3 * BUSY_SECONDS):
+                    session.poll()
+            finally:
+                session.client.disconnect()
+
+
+class _Session:
+    """A message is confirmed to the broker only once it is in the journal."""
+
+    def __init__(self, source: Mqtt, feed: Feed) -> None:
+        self.source = source
+        self.feed = feed
+        self.opened = self.heard = time.monotonic()
+        self.is_subscribed = False
+        self.has_caught_up = False
+        name = f"wattloom-{feed.id}-{int(feed.added * 1000) % 16**8:x}"
+        self.client = paho.Client(CallbackAPIVersion.VERSION2, name, clean_session=False)
+        self.client.on_connect = self._connected
+        self.client.on_subscribe = self._subscribed
+        self.client.on_message = self._received
+        if source.user:
+            self.client.username_pw_set(source.user, source.secret)
+        if source.parts.scheme == "mqtts":
+            self.client.tls_set()
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.opened
+
+    @property
+    def lull(self) -> float:
+        return time.monotonic() - self.heard
+
+    def poll(self) -> None:
+        if failure := self.client.loop(0.1):
+            raise ConnectionError(paho.error_string(failure))
+        if self.is_subscribed:
+            self.has_caught_up |= self.lull > LULL_SECONDS or self.age > BUSY_SECONDS
+        elif self.lull > TIMEOUT_SECONDS / 2:
+            raise TimeoutError("The broker does not answer")
+
+    def _connected(self, client: paho.Client, _: Any, flags: Any, reason: Any, __: Any) -> None:
+        if reason.is_failure:
+            raise ConnectionError(str(reason))
+        self.has_caught_up = not flags.session_present
+        client.subscribe([(topic, 1) for topic in self.source.topics])
+
+    def _subscribed(self, client: paho.Client, _: Any, id: int, reasons: Any, __: Any) -> None:
+        if any(reason.is_failure for reason in reasons):
+            raise ConnectionError("The broker refuses the topic")
+        self.is_subscribed = True
+        self.heard = time.monotonic()
+
+    def _received(self, client: paho.Client, _: Any, message: paho.MQTTMessage) -> None:
+        if message.payload:  # an empty one clears a topic
+            arrived = datetime.now(UTC) if self.has_caught_up and not message.retain else None
+            payload = message.payload if len(message.payload) <= messages.LARGEST_BYTES else b""
+            has_heading = self.feed.holds != "occupancy" and not payload.lstrip().startswith((b"{", b"["))
+            envelope = _envelope(message.topic, self.source.topics, has_heading)._replace(arrived=arrived)
+            messages.note(self.feed, messages.rows_in(self.feed, payload, envelope))
+        self.heard = time.monotonic()
+
+
+def _envelope(topic: str, patterns: Sequence[str], has_heading: bool) -> messages.Envelope:
+    """The name is what the wildcards stand for, or among several patterns the whole topic.
+
+    has_heading: the last level says what is measured, unless it is all that could name the meter.
+    """
+    levels = topic.split("/")
+    pattern = patterns[0].split("/")
+    free = [at for at in range(len(levels)) if at >= len(pattern) or pattern[at] in ("+", "#")]
+    if len({each.rpartition("/")[0] if has_heading else each for each in patterns}) > 1:
+        free = list(range(len(levels)))
+    heading = levels.pop() if has_heading and free != [len(levels) - 1] else "value"
+    name = "/".join(level for at, level in enumerate(levels) if at in free)
+    return messages.Envelope(None, name, "/".join(levels), heading)
