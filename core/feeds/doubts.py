@@ -26,7 +26,7 @@ def check_form(options: MeterOptions, report: Report) -> None:
 def continued_meter(
     file: str, parsed: Parsed, report: Report, options: MeterOptions, dataset: Dataset
 ) -> str | None:
-    """The stored meter that `export 18.csv` goes on with, where it would make a new one beside `export 17`."""
+    """The stored meter that `export 18.csv` goes on with, if it would be new beside `export 17`."""
     ids = list(report.facts.get("Meters", {}))
     stored = dataset.series_names("readings")
     if options.meter or len(ids) != 1 or ids[0] in stored or not parsed.summary.get("first_start"):
