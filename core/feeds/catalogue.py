@@ -21,7 +21,7 @@ from core.runtime import author, workspace
 from core.runtime.files import write_atomically
 from core.runtime.locks import locked
 from core.store import Dataset, Kind
-from core.store.belongings import belongs_to
+from core.store.editing import check_name
 from core.store.writing import check_writable
 from core.times import DAY
 
@@ -70,6 +70,7 @@ def add(
     seconds: between two fetches; by default, what suits the source.
     """
     check_writable()
+    check_name(name)
     kind = kind_for(name, holds)
     dataset = importer(kind).destination(name)
     options = dict(options or {})
@@ -88,8 +89,8 @@ def add(
 def bind(feed: Feed, dataset: Dataset | None) -> Feed:
     """Store a feed. Once it has a dataset it follows that through any rename, and goes when it is purged."""
     if dataset:
-        belongs_to(feed.folder, dataset)
-        belongs_to(feed.secrets, dataset)
+        store.belongs_to(feed.folder, dataset)
+        store.belongs_to(feed.secrets, dataset)
         feed = replace(feed, dataset_id=dataset.id)
     feed.keep("feed", feed)
     return feed

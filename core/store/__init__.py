@@ -1,6 +1,7 @@
 """The workspace's datasets: immutable HDF5 parts, a manifest that is replaced atomically, and a history."""
 
 from core.store.backing_up import Backup, back_up
+from core.store.belongings import belongs_to
 from core.store.catalogue import binned, dataset, datasets
 from core.store.dataset import KINDS, Dataset, Kind, Scope
 from core.store.draft import Draft
@@ -27,6 +28,7 @@ __all__ = [
     "Series",
     "back_up",
     "before_imports",
+    "belongs_to",
     "binned",
     "changes",
     "check_whole",

@@ -26,7 +26,7 @@ def edit(
     With `by_building` the caller touches only buildings in the draft's scope, so a limited user may do it.
     Changes in a row with the same `joins` and the same user make one change for each day in UTC.
     """
-    _check_name(name)
+    check_name(name)
     with writing() as writer:
         entry = writer.visible.living.get(name)
         if not entry:
@@ -47,7 +47,7 @@ def edit(
 
 def rename(name: str, new_name: str) -> int:
     """Gives the change's id."""
-    _check_name(new_name)
+    check_name(new_name)
     with writing() as writer:
         renamed = replace(_whole(writer, name), name=new_name)
         visibility.check_may_name()
@@ -92,6 +92,6 @@ def _whole(writer: Writer, name: str) -> Dataset:
     return dataset
 
 
-def _check_name(name: str) -> None:
+def check_name(name: str) -> None:
     if not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
         raise InputError(f"{name!r} cannot name a dataset", f"Use 1 to {LONGEST_NAME} printable characters")

@@ -12,7 +12,7 @@ from core.errors import InputError
 from core.runtime import workspace
 from core.runtime.files import remove_older
 from core.runtime.locks import locked
-from core.store import catalogue, history, keepsakes, manifest, parts
+from core.store import belongings, catalogue, history, keepsakes, manifest, parts
 from core.store.dataset import Dataset
 from core.store.manifest import Manifest
 from core.times import HOUR
@@ -49,6 +49,7 @@ def sweep() -> None:
     remove_older(unused, -inf if marks else GRACE_SECONDS)
     _remove(parts.folder().glob("*.tmp"))
     _remove(path for path, id in keepsakes.by_dataset().items() if id not in current.entries)
+    belongings.remove_orphans(current.entries)
     _remove_leavings(current)
     if marks:
         with suppress(InputError):  # if the disk is still full, the marks stay in force
