@@ -13,17 +13,15 @@ from core import air, store
 from core.air import alarms, selection
 from core.air.grid import Grid
 from core.air.labels import points_between
-from core.air.models import Scorer
-from core.air.models.blend import EXTRAS, Blend, Recipe
+from core.air.models.blend import EXTRAS, Blend, Hazards, Recipe
+from core.air.models.fitting import Trees
 from core.air.sample import Sample, draw
 from core.air.source import grid_of
-from core.air.training import train
 
 FOLDER = SHARED_DATA / "air"
 SPLIT = date(2023, 5, 1)
 VALIDATION_EDGES = ("2023-01-30", "2023-03-01", "2023-03-22", "2023-05-01")
 QUESTION = air.Question("co2", 1000, 8)
-SEARCH_DRAWS = 20
 SMALL_SETS = {
     "qech_hospital.xlsx": ("Africa/Blantyre", "pm25", 35),
     "airthings_room.csv.gz": ("UTC", "co2", 1000),
@@ -38,7 +36,7 @@ def ideas(grid: Grid) -> None:
     sample, check = draw(replace(grid.before(edges[-1]), coordinates=doors), QUESTION, edges[0], EXTRAS)
     check = check[check.points.scored]
 
-    def show(idea: str, fit: Callable[[Sample], Scorer]) -> None:
+    def show(idea: str, fit: Callable[[Sample], Blend | Hazards | Trees]) -> None:
         score = np.zeros(len(check.points))
         for first, last in pairwise(edges):
             inside = (check.points.step >= first) & (check.points.step < last)
@@ -47,19 +45,17 @@ def ideas(grid: Grid) -> None:
         _idea(idea, check, score)
 
     print("| Idea | Average precision | Mean warning |")
-    show("The linear half alone", lambda early: Blend.fit(early, QUESTION, Recipe()).line)
+    show("The regressions alone", lambda early: Hazards.fit(early, QUESTION, Recipe()))
     show("The trees alone", lambda early: Blend.fit(early, QUESTION, Recipe()).trees)
     recipes = {
         "The default": Recipe(),
         "Yes-or-no targets": Recipe(softness=1e-6),
         "Early warnings only": Recipe(early_only=True),
+        "Without temperature and humidity": Recipe(()),
+        **{f"With {extra}": Recipe(("indoor", extra)) for extra in ("neighbours", "weather")},
     }
-    for idea, recipe in (recipes | {f"With {extra}": Recipe((extra,)) for extra in EXTRAS}).items():
+    for idea, recipe in recipes.items():
         show(idea, lambda early, recipe=recipe: Blend.fit(early, QUESTION, recipe))
-    inside = check[check.points.step >= edges[-2]]
-    for draws in (0, SEARCH_DRAWS):
-        score = train(grid.before(edges[-2]), QUESTION, search=draws).scorer.score(inside.features)
-        _idea(f"The last period, searching {draws} settings by lead time", inside, score)
 
 
 def _idea(idea: str, check: Sample, score: np.ndarray) -> None:
@@ -80,7 +76,7 @@ def later_period(dataset: store.Dataset) -> None:
     print(f"{majority.events} events; band {best.band_coverage:.0%}; {best.timing_error_hours:g} h off")
     _outcome("vote, by majority", majority)
     for budget, outcome in best.outcomes.items():
-        _outcome(f"blend, allowing {budget:g} in training", outcome)
+        _outcome(f"blend, allowing {budget:g}", outcome)
     track = air.replay(dataset, setup).tracks[0]
     points = points_between(grid_of(dataset, "co2"), QUESTION, track.first, track.last)
     points = points[points.scored]
@@ -93,7 +89,8 @@ def later_period(dataset: store.Dataset) -> None:
 
 def _outcome(what: str, outcome: air.Outcome) -> None:
     false = f"{outcome.false_per_week:.2f} false alarms, {outcome.false_hours_per_week:.1f} h a week"
-    print(f"| {what} | {false} | {outcome.warned_by(8):.0%} at 8 h, {outcome.warned_by(4):.0%} by 4 |")
+    warned = f"{outcome.warned_by(8):.0%} at 8 h, {outcome.warned_by(4):.0%} by 4"
+    print(f"| {what} | {false} | {outcome.came_true:.0%} came true | {warned} |")
 
 
 def small_sets() -> None:

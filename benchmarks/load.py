@@ -27,7 +27,7 @@ SLIDERS = [
     ("gcc", "demo-regions", "lag", range(21)),
     ("benchmark", "public", "algorithm", ("kmeans", "bisecting", "gmm", "ward")),
     ("gcc", "demo-regions", "clusters", range(2, 13)),
-    ("air", "demo-air", "now", range(-48, 1)),
+    ("air", "demo-air", "alarms", (0.5, 1, 2, 3, 4, 5, 6, 7, 8, 10)),
     ("occupancy", "demo-floor", "comfort", (0.5, 1.0, 2.0)),
 ]
 

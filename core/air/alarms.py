@@ -9,20 +9,33 @@ from core.air.labels import Points
 
 BUDGETS = (0.5, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 10.0)  # false alarms per location and week
 DEFAULT_BUDGET = 3.0
+LIKELY = 0.5
 CANDIDATE_SHARES = np.geomspace(0.0005, 0.7, 120)  # of the time spent under a warning
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What one cut-off would have done."""
+    """What the warnings did, over some period."""
 
-    cutoff: float
+    cutoff: float  # the median of those in force
     events: int
     warned: np.ndarray  # [i]: the share of events warned of with at least i + 1 steps left
-    alarms: int
-    false_alarms: int
+    raised: Points  # at which an alarm was raised
     weeks: float  # of scored time, summed over locations
     confusion: np.ndarray  # points: [[quiet and fine, warned and fine], [quiet and bad, warned and bad]]
+
+    @property
+    def alarms(self) -> int:
+        return len(self.raised)
+
+    @property
+    def false_alarms(self) -> int:
+        return int(np.count_nonzero(~self.raised.label))
+
+    @property
+    def came_true(self) -> float:
+        """The share of alarms that a crossing followed within the horizon."""
+        return 1 - self.false_alarms / self.alarms if self.alarms else np.nan
 
     @property
     def false_per_week(self) -> float:
@@ -46,6 +59,7 @@ class Outcome:
         return float(self.warned.sum()) / STEPS_PER_HOUR
 
     def warned_by(self, hours: float) -> float:
+        """The share of events that had a warning at least this many hours before them."""
         return float(self.warned[round(hours * STEPS_PER_HOUR) - 1])
 
 
@@ -68,18 +82,18 @@ def notice(points: Points, warning: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return events, steps
 
 
-def outcome(points: Points, probability: np.ndarray, cutoff: float, horizon_steps: int) -> Outcome:
-    """`points` are scored ones: within the limit, and with a known answer."""
+def outcome(
+    points: Points, probability: np.ndarray, cutoff: np.ndarray | float, horizon_steps: int
+) -> Outcome:
+    """`points` are scored ones: within the limit, and with a known answer. Each may have its own `cutoff`."""
     warning = probability >= cutoff
-    alarms = fired(points.key, warning, horizon_steps)
     _, steps = notice(points, warning)
     in_time = (steps[:, None] > np.arange(horizon_steps)).sum(axis=0)
     return Outcome(
-        cutoff=float(cutoff),
+        cutoff=float(np.median(cutoff)) if np.size(cutoff) else np.nan,
         events=len(steps),
         warned=in_time / len(steps) if len(steps) else np.full(horizon_steps, np.nan),
-        alarms=len(alarms),
-        false_alarms=int(np.count_nonzero(~points.label[alarms])),
+        raised=points[fired(points.key, warning, horizon_steps)],
         weeks=len(points) / STEPS_PER_WEEK,
         confusion=np.bincount(2 * points.label + warning, minlength=4).reshape(2, 2),
     )
@@ -88,7 +102,7 @@ def outcome(points: Points, probability: np.ndarray, cutoff: float, horizon_step
 def cutoffs(
     points: Points, probability: np.ndarray, horizon_steps: int, budgets: tuple[float, ...] = BUDGETS
 ) -> dict[float, float]:
-    """For each budget, the lowest cut-off that keeps within it, as do all stricter ones."""
+    """For each budget, the lowest fixed cut-off that keeps within it, as do all stricter ones."""
     if not points.label.any():
         return dict.fromkeys(budgets, 0.5)  # with nothing to catch, no false alarm is worth having
     candidates = np.quantile(probability, 1 - CANDIDATE_SHARES)

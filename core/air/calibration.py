@@ -23,6 +23,7 @@ class Calibration:
             np.concatenate([label, sigmoid(ANCHORS)]),
             np.concatenate([np.ones(len(score)), np.full(len(ANCHORS), ANCHOR_POINTS)]),
             penalty=1e-3,
+            rising=np.array([True]),
         )
         return Calibration(float(slopes[0]), intercept)
 

@@ -1,6 +1,7 @@
-"""The forecasts of the later period, to be read at any moment of it."""
+"""The forecasts of a period, to be read at any moment of it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,15 +13,17 @@ from core.air.track import Track
 
 @dataclass(frozen=True, eq=False)
 class Replay(Axis):
+    """Every location's readings and forecasts over a period. Positions are steps of the grid."""
+
     locations: tuple[str, ...]
     tracks: tuple[Track, ...]  # one after the other
-    level: np.ndarray  # location × step, from `first` on
+    level: np.ndarray  # location × step, from `first` to a horizon after `latest`, if the readings reach it
     heard_before: np.ndarray  # each location's last step with a reading before `first`, or -1
 
     @staticmethod
     def of(grid: Grid, tracks: tuple[Track, ...]) -> "Replay":
         first = tracks[0].first
-        level = grid.level[:, first:].copy()
+        level = grid.level[:, first : tracks[-1].last + tracks[0].forecaster.question.steps].copy()
         return Replay(
             grid.start, grid.timezone, grid.locations, tracks, level, _last_seen(grid.level[:, :first])
         )
@@ -36,6 +39,10 @@ class Replay(Axis):
     @property
     def latest(self) -> int:
         return self.tracks[-1].last - 1
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {location: row for row, location in enumerate(self.locations)}
 
     def track_at(self, step: int) -> Track:
         return next(track for track in self.tracks if step < track.last)
@@ -54,7 +61,7 @@ class Replay(Axis):
 
     def cutoffs(self, budget: float) -> np.ndarray:
         """The cut-off in force at each step from `first` on."""
-        return np.concatenate([np.full(t.last - t.first, t.forecaster.cutoffs[budget]) for t in self.tracks])
+        return np.concatenate([track.cutoffs[budget] for track in self.tracks])
 
     def table(self) -> pd.DataFrame:
         """Every forecast: location, time (the interval's end, in ISO form) and probability."""

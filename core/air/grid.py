@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -30,6 +31,13 @@ class Axis:
     def times_of(self, steps: np.ndarray) -> pd.DatetimeIndex:
         return local_times(self.start + (np.asarray(steps, np.int64) + 1) * STEP_SECONDS, self.timezone)
 
+    def second_of(self, moment: date) -> int:
+        """The Unix second of a date or a time, which is on the site's clock unless it has an offset."""
+        time = pd.Timestamp(moment)
+        if time.tzinfo is None:
+            time = time.tz_localize(self.timezone, ambiguous=True, nonexistent="shift_forward")
+        return int(time.timestamp())
+
     def time_of(self, step: int) -> pd.Timestamp:
         return pd.Timestamp(self.end_of(step), unit="s", tz=self.timezone)
 
@@ -41,6 +49,7 @@ class Grid(Axis):
     indoor: Mapping[str, np.ndarray] = field(default_factory=dict)  # other channels, shaped like `level`
     weather: Mapping[str, np.ndarray] = field(default_factory=dict)  # per step, the day before's mean
     coordinates: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # latitude, longitude
+    country: str = ""  # whose holidays it keeps, such as "DE-BW"; by default the time zone's
 
     @property
     def steps(self) -> int:
@@ -69,7 +78,8 @@ class Grid(Axis):
 
     def digest(self) -> str:
         """Changes exactly when the contents do."""
-        described = self.start, self.timezone, self.locations, [*self.indoor, *self.weather], self.coordinates
+        site = self.timezone, self.country, self.locations, self.coordinates
+        described = self.start, site, [*self.indoor, *self.weather]
         digest = hashlib.sha256(repr(described).encode())
         for rows in (self.level, *self.indoor.values(), self.weather.values()):
             for row in rows:

@@ -21,6 +21,7 @@ class Exposure:
 
 @cached(slow=True)
 def exposure(dataset: Dataset, key: str, threshold: float) -> Exposure:
+    """The hours above `threshold`, in the unit of the pollutant `key`, over all readings."""
     grid = grid_of(dataset, key)
     hour_of_week = grid.slots % STEPS_PER_WEEK // STEPS_PER_HOUR
 

@@ -9,6 +9,7 @@ import numpy as np
 from core.air.grid import STEPS_PER_HOUR, Grid
 from core.pollutants import POLLUTANTS, Pollutant
 
+DEFAULT_HORIZON_HOURS = 8
 LONGEST_HORIZON_HOURS = 24  # beyond it, "the same window yesterday" would reach into the future
 PRESENT_SHARE = 0.75  # of the window's steps, for its answer to count as known
 
@@ -17,7 +18,7 @@ PRESENT_SHARE = 0.75  # of the window's steps, for its answer to count as known
 class Question:
     key: str = "co2"
     threshold: float = 1000.0
-    hours: int = 8
+    hours: int = DEFAULT_HORIZON_HOURS
 
     @property
     def pollutant(self) -> Pollutant:
@@ -26,6 +27,11 @@ class Question:
     @property
     def steps(self) -> int:
         return self.hours * STEPS_PER_HOUR
+
+    @property
+    def imminent_steps(self) -> int:
+        """The window's start, in which the present rise counts for more than the timetable."""
+        return min(STEPS_PER_HOUR, self.steps // 2)
 
     @property
     def span(self) -> str:
@@ -47,6 +53,7 @@ class Points:
     step: np.ndarray
     above: np.ndarray  # already above the limit
     peak: np.ndarray  # the coming window's highest reading; NaN where too little of it is known
+    imminent_peak: np.ndarray  # that of the window's first `Question.imminent_steps`
     lead: np.ndarray  # steps to the window's first reading above the limit, or 0
     new_event: np.ndarray  # whether that reading follows a whole horizon without one
 
@@ -102,9 +109,9 @@ def points_by_location(grid: Grid, question: Question, first: int, last: int) ->
         coming = lead <= question.steps
         is_onset = np.isin(exceeding, onsets(level, question))
         peak = coming_peak(level, question.steps)[step]
-        yield Points(
-            np.full(len(step), row), step, above[step], peak, lead * coming, coming & is_onset[crossing]
-        )
+        imminent_peak = coming_peak(level, question.imminent_steps, 1 / STEPS_PER_HOUR)[step]
+        rows, new_event = np.full(len(step), row), coming & is_onset[crossing]
+        yield Points(rows, step, above[step], peak, imminent_peak, lead * coming, new_event)
 
 
 def points_between(grid: Grid, question: Question, first: int, last: int) -> Points:

@@ -6,14 +6,20 @@ import numpy as np
 import pandas as pd
 
 from core.air.grid import Grid
-from core.air.labels import Question
+from core.air.labels import Points, Question
 from core.air.models.fitting import Trees
 from core.air.sample import Sample
 
 QUANTILES = np.array([0.1, 0.5, 0.9])
+COVERAGE = 0.8
+CHECKED_EVERY = 7  # steps; shares no factor with a day's, so every time of day has its turn
 CUES = (
-    *("level.now", "level.over_floor", "rate.over_1", "rate.over_4", "calendar.sin1", "calendar.cos1"),
-    *("usual.rise", "usual.early_rise", "weekly.rise", "weekly.early_rise", "timing.usual", "timing.weekly"),
+    *("level.now", "outlook.over_floor", "rate.over_1", "rate.over_4", "calendar.sin1", "calendar.cos1"),
+    *(
+        f"outlook.{period}_{name}"
+        for period in ("usual", "weekly")
+        for name in ("rise", "early_rise", "wait")
+    ),
 )
 FEWEST_POINTS = 200
 MOST_POINTS = 24_000
@@ -43,23 +49,42 @@ class Band:
         settings = SETTINGS | {"objective": "quantile", "min_data_in_leaf": 60}
         return Band(tuple(Trees.fit(inputs[seen], rise[seen], None, alpha=q, **settings) for q in QUANTILES))
 
-    def peak(self, question: Question, cues: pd.DataFrame, probability: np.ndarray) -> np.ndarray:
-        """The low, likely and high peak of the whole horizon, as three rows in the pollutant's unit."""
-        margins = self._margins(cues.assign(probability=probability, lead=question.steps))
+    def peak(
+        self, question: Question, cues: pd.DataFrame, probability: np.ndarray, stretch: np.ndarray
+    ) -> np.ndarray:
+        """The low, likely and high peak of the whole horizon, as three rows in the pollutant's unit.
+
+        `stretch` is the season's factor on the band's width, at each point.
+        """
+        margins = self._margins(cues.assign(probability=probability, lead=question.steps), stretch)
         passes = probability > 1 - QUANTILES[:, None]  # the band must not contradict the probability
         return question.value(np.where(passes, np.maximum(margins, 0), np.minimum(margins, 0)))
 
-    def path(self, question: Question, cues: pd.DataFrame, probability: np.ndarray) -> np.ndarray:
+    def path(
+        self, question: Question, cues: pd.DataFrame, probability: np.ndarray, stretch: np.ndarray
+    ) -> np.ndarray:
         """The same three rows for one point, with a column for each step ahead."""
         leads = np.arange(1, question.steps + 1)
         inputs = cues.iloc[0 * leads].assign(probability=probability[0], lead=leads)
-        rising = np.maximum.accumulate(question.value(self._margins(inputs)), axis=1)
-        peak = self.peak(question, cues, probability)
+        rising = np.maximum.accumulate(question.value(self._margins(inputs, stretch)), axis=1)
+        peak = self.peak(question, cues, probability, stretch)
         return np.minimum(rising + (peak - rising[:, -1:]).clip(0) * leads / question.steps, peak)
 
-    def _margins(self, inputs: pd.DataFrame) -> np.ndarray:
+    def needed_stretch(
+        self, question: Question, points: Points, cues: pd.DataFrame, probability: np.ndarray
+    ) -> np.ndarray:
+        """The least factor on the band's width that would have held each peak; NaN but for a sample."""
+        checked = points.step % CHECKED_EVERY == 0
+        inputs = cues[checked].assign(probability=probability[checked], lead=question.steps)
+        low, likely, high = self._margins(inputs, np.ones(1))
+        off = question.margin(points.peak[checked]) - likely
+        needed = np.full(len(points), np.nan)
+        needed[checked] = np.abs(off) / np.maximum(np.where(off > 0, high - likely, likely - low), 1e-9)
+        return needed
+
+    def _margins(self, inputs: pd.DataFrame, stretch: np.ndarray) -> np.ndarray:
         rises = np.sort([trees.score(inputs) for trees in self.quantiles], axis=0)
-        return inputs["level.now"].to_numpy() + rises
+        return inputs["level.now"].to_numpy() + rises[1] + stretch * (rises - rises[1])
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,15 @@
 """The cached results of a dataset: its replay, its evaluation, and the reasons for a forecast."""
 
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 import pandas as pd
 
 from core.air.features import Context, feature_table
 from core.air.forecasts import Replay
-from core.air.grid import STEPS_PER_DAY, Grid
+from core.air.grid import STEP_SECONDS, STEPS_PER_DAY, STEPS_PER_WEEK, Grid
+from core.air.keeping import kept_forecaster
 from core.air.labels import Question
 from core.air.models import DEFAULT_MODEL, MODELS
 from core.air.scores import Evaluation, evaluate
@@ -25,6 +26,8 @@ MOST_LATER_CELLS = 1_200_000
 
 @dataclass(frozen=True)
 class Setup:
+    """Everything that decides a forecast. `model` is one of `MODELS`."""
+
     question: Question
     model: str = DEFAULT_MODEL
     split_at: date | None = None  # or a datetime; on the site's clock, unless it has an offset
@@ -58,12 +61,26 @@ def replay(dataset: Dataset, setup: Setup) -> Replay:
     if split == grid.steps:
         raise InputError("One quarter of an hour of readings is too little to forecast from", "Import more")
     _context(dataset, setup.question)  # so that the reasons for an earlier forecast are quick to give
-    tracks = tuple(
-        follow(_trained(_Known(grid, first), *_recipe(setup)), grid, first, last)
-        for first, last in ((split, kept), (kept, grid.steps))
-        if first < last
-    )
-    return Replay.of(grid, tracks)
+    tracks = []
+    if split < kept:
+        tracks.append(follow(_trained(_Known(grid, split), *_recipe(setup)), grid, split, kept))
+    if kept < grid.steps:
+        in_use = kept_forecaster(dataset, grid.before(kept), *_recipe(setup))
+        tracks.append(follow(in_use, grid, kept, grid.steps))
+    return Replay.of(grid, tuple(tracks))
+
+
+def replay_at(dataset: Dataset, setup: Setup, moment: datetime | None) -> tuple[Replay, int]:
+    """The replay that holds a moment, and the moment's step in it; by default the latest.
+
+    `moment` is on the site's clock, unless it has an offset. One outside the readings gives their nearer end.
+    """
+    later = replay(dataset, setup)
+    if moment is None:
+        return later, later.latest
+    step = int(np.clip((later.second_of(moment) - later.start) // STEP_SECONDS - 1, 0, later.latest))
+    holding = _replay_holding(dataset, setup, step)
+    return holding, max(step, holding.first)
 
 
 @cached(slow=True)
@@ -75,14 +92,15 @@ def evaluation(dataset: Dataset, setup: Setup) -> Evaluation:
 
 
 def evaluations(dataset: Dataset, setup: Setup) -> dict[str, Evaluation]:
+    """The record of each of `MODELS`, with the setup otherwise the same."""
     return {model: evaluation(dataset, replace(setup, model=model)) for model in MODELS}
 
 
 @cached()
 def reasons(dataset: Dataset, setup: Setup, location: str, step: int) -> pd.Series:
     """What each topic adds to the log-odds of one forecast, largest first."""
-    forecasts = replay(dataset, setup)
-    track, row = forecasts.track_at(step), forecasts.locations.index(location)
+    forecasts = _replay_holding(dataset, setup, step)
+    track, row = forecasts.track_at(step), forecasts.row_of[location]
     forecaster = track.forecaster
     if (row, step) in track.newest.index:
         features, level = track.newest.loc[[(row, step)]], forecasts.level[row, step - forecasts.first]
@@ -96,6 +114,22 @@ def reasons(dataset: Dataset, setup: Setup, location: str, step: int) -> pd.Seri
     )
     added = by_topic(scorer.contributions(features)).iloc[0] * calibration.slope
     return added.sort_values(key=np.abs, ascending=False)
+
+
+def _replay_holding(dataset: Dataset, setup: Setup, step: int) -> Replay:
+    later = replay(dataset, setup)
+    if step >= later.first:
+        return later
+    return _earlier_replay(dataset, replace(setup, split_at=None), later.time_of(step).date().replace(day=1))
+
+
+@cached(slow=True)
+def _earlier_replay(dataset: Dataset, setup: Setup, month: date) -> Replay:
+    """A month before the later period, and the week that leads up to it, by a model trained before both."""
+    grid = grid_of(dataset, setup.question.key)
+    first = max(grid.step_at(grid.second_of(month)) - STEPS_PER_WEEK, _earliest(grid))
+    last = max(grid.step_at(grid.second_of(pd.Timestamp(month) + pd.offsets.MonthBegin())), first + 1)
+    return Replay.of(grid, (follow(_trained(_Known(grid, first), *_recipe(setup)), grid, first, last),))
 
 
 @cached(slow=True)
@@ -123,20 +157,22 @@ def _periods(dataset: Dataset, grid: Grid, setup: Setup) -> tuple[int, int]:
     if setup.split_at:
         return _given_split(grid, setup.split_at), grid.steps
     readings = np.cumsum(np.count_nonzero(~np.isnan(grid.level), axis=0))
-    earliest = int(np.argmax(readings > 0)) + 1
+    earliest = _earliest(grid)
     kept = max(grid.step_at(kept_until(dataset)), earliest)
     split = int(np.searchsorted(readings, (1 - LATER_SHARE) * readings[kept - 1]))
     split = max(split, kept - MOST_LATER_CELLS // len(grid.locations))
     return int(np.clip(split - grid.slots[split] % STEPS_PER_DAY, earliest, kept)), kept
 
 
+def _earliest(grid: Grid) -> int:
+    """The first step that has a reading before it."""
+    return int(np.argmin(np.isnan(grid.level).all(axis=0))) + 1
+
+
 def _given_split(grid: Grid, split_at: date) -> int:
-    moment = pd.Timestamp(split_at)
-    if moment.tzinfo is None:
-        moment = moment.tz_localize(grid.timezone, ambiguous=True, nonexistent="shift_forward")
-    split = grid.step_at(int(moment.timestamp()))
+    split = grid.step_at(grid.second_of(split_at))
     if split == grid.steps or np.isnan(grid.level[:, :split]).all():
         first, last = (f"{grid.time_of(step):%Y-%m-%d}" for step in (0, grid.steps - 1))
-        cause = f"A split at {moment:%Y-%m-%d} leaves nothing to {'forecast' if split else 'learn from'}"
+        cause = f"A split at {split_at:%Y-%m-%d} leaves nothing to {'forecast' if split else 'learn from'}"
         raise InputError(cause, f"The readings run from {first} to {last}")
     return split

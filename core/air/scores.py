@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.air import alarms
-from core.air.grid import STEPS_PER_HOUR, Grid
+from core.air.grid import FIRST_MONDAY, STEPS_PER_HOUR, STEPS_PER_WEEK, Grid
 from core.air.labels import Points, points_between
 from core.air.selection import Trial, average_precision
 from core.air.track import Track
@@ -34,7 +34,8 @@ class Evaluation:
     brier: float
     precision_recall: pd.DataFrame
     calibration: pd.DataFrame  # forecast, observed, points
-    outcomes: dict[float, alarms.Outcome]  # by the budget of false alarms that set the cut-off in training
+    outcomes: dict[float, alarms.Outcome]  # by the false alarms allowed per location and week
+    weeks: dict[float, pd.DataFrame]  # likewise; by Monday: alarms that came_true, were false, and allowed
     majority: alarms.Outcome | None  # the vote's own cut-off
     band_coverage: float  # the share of peaks inside the 80% band
     timing_error_hours: float  # the median
@@ -46,9 +47,10 @@ def evaluate(track: Track, grid: Grid) -> Evaluation:
     known, scored = points[points.known], points[points.scored]
     label, probability = scored.label, track.at(scored.row, scored.step)[1]
 
-    def at(cutoff: float) -> alarms.Outcome:
+    def at(cutoff: np.ndarray | float) -> alarms.Outcome:
         return alarms.outcome(scored, probability, cutoff, question.steps)
 
+    outcomes = {budget: at(cutoffs[scored.step - track.first]) for budget, cutoffs in track.cutoffs.items()}
     return Evaluation(
         model=forecaster.model,
         fell_back=forecaster.fell_back,
@@ -63,7 +65,10 @@ def evaluate(track: Track, grid: Grid) -> Evaluation:
         brier=_mean((probability - label) ** 2),
         precision_recall=_precision_recall(label, probability),
         calibration=_calibration(label, probability),
-        outcomes={budget: at(cutoff) for budget, cutoff in forecaster.cutoffs.items()},
+        outcomes=outcomes,
+        weeks={
+            budget: _by_week(grid, scored, outcome.raised, budget) for budget, outcome in outcomes.items()
+        },
         majority=at(forecaster.when_within.probability(np.zeros(1))[0])
         if forecaster.model == "vote"
         else None,
@@ -76,6 +81,18 @@ def evaluate(track: Track, grid: Grid) -> Evaluation:
 
 def _mean(values: np.ndarray) -> float:
     return float(values.mean()) if len(values) else np.nan
+
+
+def _by_week(grid: Grid, scored: Points, raised: Points, budget: float) -> pd.DataFrame:
+    week = grid.slots // STEPS_PER_WEEK
+    weeks, points = np.unique(week[scored.step], return_counts=True)
+    of_alarm = np.searchsorted(weeks, week[raised.step])
+    columns = {
+        "came_true": np.bincount(of_alarm[raised.label], minlength=len(weeks)),
+        "false": np.bincount(of_alarm[~raised.label], minlength=len(weeks)),
+        "allowed": budget * points / STEPS_PER_WEEK,
+    }
+    return pd.DataFrame(columns, pd.Index(FIRST_MONDAY + 7 * weeks, name="week"))
 
 
 def _precision_recall(label: np.ndarray, probability: np.ndarray) -> pd.DataFrame:
@@ -96,9 +113,9 @@ def _calibration(label: np.ndarray, probability: np.ndarray) -> pd.DataFrame:
 
 
 def _band_coverage(track: Track, points: Points) -> float:
-    if not (band := track.forecaster.band):
+    if (peaks := track.peaks(points.row, points.step)) is None:
         return np.nan
-    low, _, high = band.peak(track.forecaster.question, *track.at(points.row, points.step))
+    low, _, high = peaks
     return _mean((low <= points.peak) & (points.peak <= high))
 
 

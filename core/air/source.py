@@ -14,8 +14,9 @@ from core.air.grid import (
     local_slots,
     quarter_hour_means,
 )
-from core.air.labels import LONGEST_HORIZON_HOURS, Question
+from core.air.labels import DEFAULT_HORIZON_HOURS, LONGEST_HORIZON_HOURS, Question
 from core.errors import InputError
+from core.meters.calendar import country_code, regions_of
 from core.pollutants import LOCATIONS, POLLUTANTS, READINGS, SITE, WEATHER, WEATHER_MEASURES
 from core.runtime.cache import cached
 from core.runtime.progress import progress
@@ -28,25 +29,30 @@ WEEK_SECONDS = STEPS_PER_WEEK * STEP_SECONDS
 
 
 def pollutants_of(dataset: Dataset) -> list[str]:
+    """The keys of `POLLUTANTS` that the dataset has readings of."""
     return [key for key in POLLUTANTS if READINGS + key in dataset.parts]
 
 
 def ask(
-    dataset: Dataset, pollutant: str | None = None, threshold: float | None = None, hours: int = 8
+    dataset: Dataset,
+    pollutant: str | None = None,
+    threshold: float | str | None = None,
+    hours: int = DEFAULT_HORIZON_HOURS,
 ) -> Question:
-    """A checked question: by default about the dataset's first pollutant, at its usual limit."""
+    """A checked question: by default about the dataset's first pollutant, at its usual limit.
+
+    `threshold` is in the pollutant's unit, or as typed: "1200 ppm", "26,5" or "79 °F".
+    """
     held = pollutants_of(dataset)
     key = re.sub(r"[\W_]", "", pollutant.lower().replace("₂", "2")) if pollutant else held[0]
     if key not in held:
         raise InputError(f"“{dataset.name}” has no readings of “{pollutant}”", f"It holds: {', '.join(held)}")
-    chosen = POLLUTANTS[key]
-    low, high = chosen.possible
-    if threshold is not None and not low < threshold < high:
-        remedy = f"Give one between {low:,g} and {chosen.amount(high)}"
-        raise InputError(f"{threshold:,g} cannot be a limit for {chosen.name}", remedy)
     if not 1 <= hours <= LONGEST_HORIZON_HOURS:
         raise InputError(f"The horizon cannot be {hours} hours", f"Give 1 to {LONGEST_HORIZON_HOURS}")
-    return Question(key, float(chosen.limit if threshold is None else threshold), hours)
+    chosen = POLLUTANTS[key]
+    return Question(
+        key, float(chosen.limit) if threshold is None else chosen.read_limit(str(threshold)), hours
+    )
 
 
 @cached(slow=True)
@@ -80,6 +86,7 @@ def grid_of(dataset: Dataset, key: str) -> Grid:
         indoor={other: rows(other) for other in others},
         weather=_weather(dataset, slots, site["timezone"]),
         coordinates=_coordinates(dataset),
+        country=site.get("country", ""),
     )
 
 
@@ -101,6 +108,22 @@ def retrain(name: str) -> Dataset:
         site = draft.dataset.document(SITE)
         draft.put_document(SITE, site | {"trained": site["latest"]})
     return draft.dataset
+
+
+def holidays_of(dataset: Dataset) -> tuple[str, dict[str, str]]:
+    """Whose holidays the site keeps, such as "DE-BW", and the names of its country's calendars, by code."""
+    site = dataset.document(SITE)
+    code = country_code(site.get("country", ""), site["timezone"])
+    country = code.partition("-")[0]
+    return code, {country: f"All of {country}", **regions_of(code)} if code else {}
+
+
+def keep_holidays(name: str, code: str) -> None:
+    """Have the site keep the holidays of another region of its country; see `holidays_of`."""
+    with store.edit(name, "air", f"Set the holidays of “{name}” to {code}") as draft:
+        if code not in holidays_of(draft.dataset)[1]:
+            raise InputError(f"The holidays of “{code}” are unknown", "Choose a region from the list")
+        draft.put_document(SITE, draft.dataset.document(SITE) | {"country": code})
 
 
 def _rows(dataset: Dataset, key: str, names: Iterable[str], start: int, steps: int) -> np.ndarray:

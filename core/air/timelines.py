@@ -13,31 +13,36 @@ from core.air.watch import STALE_AFTER
 
 @dataclass(frozen=True)
 class Timeline:
-    """Nothing in it was unknown at `now`. Positions are steps of the grid."""
+    """But for `after`, nothing in it was unknown at `now`. Positions are steps of the grid."""
 
     now: int
     level: np.ndarray  # for each step up to now
-    probability: np.ndarray  # likewise; NaN before the later period
-    cutoff: float
+    probability: np.ndarray  # likewise; NaN before the replay's period
+    cutoffs: np.ndarray  # likewise
     marks: dict[str, np.ndarray]  # alarms that were "caught", "false" or are still "open"; events "missed"
     ahead_from: int
     ahead: np.ndarray | None  # the low, likely and high of the highest level by each step after `ahead_from`
+    after: np.ndarray  # the readings in the horizon after `now`, as far as there are any yet
 
 
 def timeline(replay: Replay, location: str, levels: np.ndarray, now: int, budget: float) -> Timeline:
-    """`levels` is the location's whole row of the grid."""
+    """A location up to the step `now`, allowing `budget` false alarms a week.
+
+    `levels` is the location's whole row of the grid, as `levels_of` gives it.
+    """
     row, level = np.array([replay.locations.index(location)]), levels[: now + 1]
     probability = np.concatenate(
         [np.full(replay.first, np.nan), replay.probability(replay.first, now, row)[0]]
     )
-    cutoffs = np.concatenate([np.ones(replay.first), replay.cutoffs(budget)])[: now + 1]
+    cutoffs = np.concatenate([np.full(replay.first, np.nan), replay.cutoffs(budget)])[: now + 1]
     heard, ahead = int(replay.last_heard(now)[row[0]]), None
-    if heard >= max(replay.first, now - STALE_AFTER) and (band := replay.track_at(heard).forecaster.band):
-        ahead = band.path(replay.question, *replay.track_at(heard).at(row, np.array([heard])))
+    if heard >= max(replay.first, now - STALE_AFTER):
+        ahead = replay.track_at(heard).path(int(row[0]), heard)
     marks = _marks(
         replay, Grid(replay.start, replay.timezone, (location,), level[None]), probability >= cutoffs
     )
-    return Timeline(now, level, probability, float(cutoffs[-1]), marks, heard, ahead)
+    after = levels[now + 1 :][: replay.question.steps]
+    return Timeline(now, level, probability, cutoffs, marks, heard, ahead, after)
 
 
 def _marks(replay: Replay, known: Grid, warning: np.ndarray) -> dict[str, np.ndarray]:

@@ -1,21 +1,22 @@
-"""Training: fit on the earlier events, calibrate and set cut-offs on the later ones, then fit on them all."""
+"""Training: fit on the earlier events, calibrate on the later ones, then fit on them all."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from core.air import alarms, selection
+from core.air import selection
 from core.air.calibration import Calibration
 from core.air.features import extras, topic_of
 from core.air.grid import Grid
 from core.air.labels import Question
-from core.air.models import DEFAULT_MODEL, Scorer
+from core.air.models import DEFAULT_MODEL
 from core.air.models.baselines import BASELINES, Baseline
 from core.air.models.blend import Blend
 from core.air.models.vote import Vote
-from core.air.outlook import Band, Timing
+from core.air.outlook import CUES, Band, Timing
 from core.air.sample import Sample, draw, event_steps
+from core.air.seasons import Season
 from core.runtime.progress import progress
 
 FEWEST_EVENTS = 30
@@ -23,9 +24,13 @@ EARLY_SHARE = 0.6  # of the events; the rest make the validation period
 IMPORTANCE_POINTS = 300
 LEVEL = Baseline(BASELINES["level"])
 
+Scorer = Blend | Vote | Baseline
+
 
 @dataclass(frozen=True)
 class Forecaster:
+    """A trained model, with all that turns its scores into warnings."""
+
     question: Question
     model: str  # the one in use, which is a baseline where there was too little to learn from
     fell_back: bool
@@ -35,10 +40,10 @@ class Forecaster:
     scorer: Scorer
     when_within: Calibration
     when_above: Calibration
-    cutoffs: dict[float, float]  # by false alarms per location and week
+    season: Season  # as the training period ended
     band: Band | None
     timing: Timing | None
-    importances: pd.Series  # by topic, summing to 1
+    importances: dict[str, float]  # by topic, summing to 1
     trials: tuple[selection.Trial, ...]
 
     def probability(self, features: pd.DataFrame, above: np.ndarray) -> np.ndarray:
@@ -77,6 +82,11 @@ def train(grid: Grid, question: Question, model: str = DEFAULT_MODEL, search: in
     when_above = Calibration.fit(LEVEL.score(check.features)[points.above], points.label[points.above])
     probability = when_within.probability(score)
     probability[points.above] = when_above.probability(LEVEL.score(check.features))[points.above]
+    band = Band.fit(grid, question, check, probability)
+    scored = check[points.scored]
+    season = Season.of(
+        grid, question, band, scored.points, scored.features[list(CUES)], probability[points.scored]
+    )
     return Forecaster(
         question=question,
         model=fitted.model,
@@ -87,8 +97,8 @@ def train(grid: Grid, question: Question, model: str = DEFAULT_MODEL, search: in
         scorer=fitted.final,
         when_within=when_within,
         when_above=when_above,
-        cutoffs=alarms.cutoffs(points[points.scored], probability[points.scored], question.steps),
-        band=Band.fit(grid, question, check, probability),
+        season=season.lately(),
+        band=band,
         timing=Timing.fit(sample),
         importances=_importances(fitted.final, sample),
         trials=fitted.trials,
@@ -122,8 +132,8 @@ def _blend(
     return _Fitted("blend", rehearsal, final, recipe.extras, tuple(trials))
 
 
-def _importances(scorer: Scorer, sample: Sample) -> pd.Series:
+def _importances(scorer: Scorer, sample: Sample) -> dict[str, float]:
     """Each topic's mean absolute contribution, over points spread evenly through the sample."""
     within = sample.features[~sample.points.above]
     sizes = by_topic(scorer.contributions(within.iloc[:: len(within) // IMPORTANCE_POINTS + 1])).abs().mean()
-    return (sizes / sizes.sum()).dropna().sort_values(ascending=False)
+    return (sizes / sizes.sum()).dropna().sort_values(ascending=False).to_dict()

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from core.air.alarms import DEFAULT_BUDGET
+from core.air.alarms import DEFAULT_BUDGET, LIKELY
 from core.air.forecasts import Replay
 from core.air.grid import STEPS_PER_DAY, STEPS_PER_HOUR
 from core.air.labels import Question
@@ -16,7 +16,6 @@ State = Literal["above", "warning", "stale", "clear"]
 STALE_AFTER = STEPS_PER_HOUR  # steps without a reading
 GONE_AFTER = 2 * STEPS_PER_DAY  # a silence that is no longer news, and so is listed last
 OUT_OF_DATE_AFTER = pd.Timedelta(hours=2)
-LIKELY = 0.5
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,10 @@ class Watch:
     crossing: pd.Timestamp | None = None
     peak: tuple[float, float, float] | None = None  # low, likely, high
 
+    def clock(self, time: pd.Timestamp) -> str:
+        """A time after the last reading, with its day if it is past midnight: "Thu 02:15"."""
+        return f"{time:%H:%M}" if time.date() == self.last_reading.date() else f"{time:%a %H:%M}"
+
     def sentence(self, question: Question, limit: str = "") -> str:
         """What to expect and what to do. `limit` is the threshold in words, if not in the stored unit."""
         limit, remedy = limit or question.pollutant.amount(question.threshold), question.pollutant.remedy
@@ -45,7 +48,7 @@ class Watch:
         opening = "Likely above" if self.probability >= LIKELY else "May go above"
         if self.crossing is None:
             return f"{opening} {limit} within {question.span}; {remedy} soon"
-        return f"{opening} {limit} from about {self.crossing:%H:%M}; {remedy} before then"
+        return f"{opening} {limit} from about {self.clock(self.crossing)}; {remedy} before then"
 
 
 def watch_list(replay: Replay, now: int | None = None, budget: float = DEFAULT_BUDGET) -> list[Watch]:
@@ -78,17 +81,17 @@ def _forecasts(
 ) -> list[Watch]:
     forecaster, question = track.forecaster, replay.question
     cues, probabilities = track.at(rows, steps)
-    peaks = forecaster.band.peak(question, cues, probabilities).T.tolist() if forecaster.band else []
+    peaks = track.peaks(rows, steps)
     crossings = (
         np.maximum(steps + forecaster.timing.lead(question, cues), now + 1) if forecaster.timing else []
     )
     watches = []
     for index, (row, step, probability) in enumerate(zip(rows, steps, probabilities.tolist(), strict=True)):
         level = float(replay.level[row, step - replay.first])
-        warned = probability >= min(forecaster.cutoffs[budget], LIKELY)  # what is likely is never clear
+        warned = probability >= track.cutoffs[budget][step - track.first]
         state: State = "above" if level > question.threshold else "warning" if warned else "clear"
         crossing = replay.time_of(crossings[index]) if state == "warning" and len(crossings) else None
-        peak = tuple(peaks[index]) if peaks else None
+        peak = None if peaks is None else tuple(peaks[:, index].tolist())
         heard = int(step), replay.time_of(step)
         watches.append(Watch(replay.locations[row], state, *heard, level, probability, crossing, peak))
     return watches

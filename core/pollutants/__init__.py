@@ -1,13 +1,18 @@
 """What an air dataset holds: its measures, their units and limits, and the tables they lie in."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
+from core import typed
+from core.errors import InputError
+
 READINGS = "air/"  # + a pollutant's key: one series per location
 WEATHER = "weather/"  # + one of WEATHER_MEASURES: one series per station
 LOCATIONS = "locations"  # a frame of location, latitude, longitude
-SITE = "site"  # a document: "timezone", and in Unix seconds the "latest" reading and when first "trained"
+# A document: "timezone", perhaps "country", and in Unix seconds the "latest" reading and when "trained".
+SITE = "site"
 
 WEATHER_MEASURES = ("temperature", "humidity", "precipitation", "dew_point")
 
@@ -29,6 +34,21 @@ class Pollutant:
 
     def unscaled(self, scaled: np.ndarray) -> np.ndarray:
         return np.exp(scaled / self.gain) - self.offset
+
+    def read_limit(self, text: str) -> float:
+        """A limit as typed, with or without its unit. A temperature may be in °F; one too high for °C is."""
+        low, high = self.possible
+        digits, unit = re.findall(r"(?s)^\s*([-−+\d\s.,'’]*)(.*?)\s*$", text)[0]
+        value, unit = np.nan, unit.lstrip("°º ").casefold()
+        if digits:
+            # No limit has three decimals after a comma, so "1,000" is a thousand, as the page writes it.
+            value = typed.number(re.sub(r"^([1-9]\d?),(\d{3})\s*$", r"\1\2", digits))
+        if self.unit == "°C" and (unit == "f" or (not unit and value >= high)):
+            value, unit = round((value - 32) / 1.8, 6), ""
+        if unit not in ("", self.unit.lstrip("°").casefold()) or not low < value < high:
+            remedy = f"Give one between {low:,g} and {self.amount(high)}" + ", or in °F" * (self.unit == "°C")
+            raise InputError(f"“{text}” cannot be a limit for {self.name}", remedy)
+        return value
 
     def amount(self, value: float) -> str:
         """A value with its unit: "1,000 ppm"."""

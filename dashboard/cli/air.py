@@ -13,7 +13,7 @@ from core.errors import InputError
 from dashboard.cli.shared import AsJson, DatasetName, app, emit, open_dataset, progress_bar, write_csv
 
 if TYPE_CHECKING:
-    from core.air import Evaluation, Outcome, Question, Watch
+    from core.air import Evaluation, Outcome, Question, Sequel, Watch
 
 
 @app.command()
@@ -23,13 +23,21 @@ def air(
         str | None,
         typer.Option(help="co2, pm25, pm10, voc, temperature or humidity; by default the first held."),
     ] = None,
-    threshold: Annotated[float | None, typer.Option(help="The limit, in the pollutant's unit.")] = None,
+    threshold: Annotated[
+        str | None, typer.Option(help="The limit, in the pollutant's unit or as 79F.")
+    ] = None,
     horizon: Annotated[int, typer.Option(metavar="HOURS", help="How far ahead to warn.")] = 8,
     model: Annotated[str, typer.Option(help="blend, vote, level, yesterday or hour-of-week.")] = "blend",
     false_alarms: Annotated[float, typer.Option(help="False alarms to allow per location and week.")] = 3,
     split_at: Annotated[
         datetime | None,
         typer.Option(parser=datetime.fromisoformat, metavar="DATE", help="Train only on what came before."),
+    ] = None,
+    at: Annotated[
+        datetime | None,
+        typer.Option(
+            parser=datetime.fromisoformat, metavar="TIME", help="Replay this moment, and what followed."
+        ),
     ] = None,
     search: Annotated[int, typer.Option(min=0, max=200, help="Also try this many random settings.")] = 0,
     compare: Annotated[bool, typer.Option(help="Evaluate every model, not just the chosen one.")] = True,
@@ -48,12 +56,15 @@ def air(
         model = air.DEFAULT_MODEL if model == "default" else model.lower()
         setup = air.Setup(air.ask(dataset, pollutant, threshold, horizon), model, split_at, search)
         dataset = air.retrain(name) if retrain else dataset
-        replay = air.replay(dataset, setup)
+        newest = air.replay(dataset, setup)
+        replay, step = air.replay_at(dataset, setup, at)
         scores = air.evaluations(dataset, setup) if compare else {model: air.evaluation(dataset, setup)}
     if out:
-        write_csv(out, replay.table())
-    question, forecaster = setup.question, replay.tracks[-1].forecaster
+        write_csv(out, newest.table())
+    question, forecaster = setup.question, replay.track_at(step).forecaster
     models = {key: _scores(found, question, false_alarms) for key, found in scores.items()}
+    watches = air.watch_list(replay, step, false_alarms)
+    sequels = [air.sequel(replay, watch) if step < newest.latest else None for watch in watches]
     summary = {
         "pollutant": question.key,
         "unit": question.pollutant.unit,
@@ -63,12 +74,12 @@ def air(
         "fell_back": forecaster.fell_back,
         "training_events": forecaster.events,
         "trained_until": _iso(forecaster.trained_until),
-        "as_of": replay.time_of(replay.latest).isoformat(),
-        "out_of_date": air.is_out_of_date(replay),
+        "as_of": replay.time_of(step).isoformat(),
+        "out_of_date": air.is_out_of_date(newest),
         "simulated": dataset.simulated,
         "evaluation": models[model],
         "models": models,
-        "forecast": [_forecast(watch, question) for watch in air.watch_list(replay, budget=false_alarms)],
+        "forecast": [_forecast(*each, question) for each in zip(watches, sequels, strict=True)],
     }
     emit(as_json, summary, _text(summary, question))
 
@@ -77,7 +88,7 @@ def _iso(second: int) -> str:
     return datetime.fromtimestamp(second, UTC).isoformat()
 
 
-def _forecast(watch: Watch, question: Question) -> dict[str, Any]:
+def _forecast(watch: Watch, sequel: Sequel | None, question: Question) -> dict[str, Any]:
     return {
         "location": watch.location,
         "state": watch.state,
@@ -87,6 +98,7 @@ def _forecast(watch: Watch, question: Question) -> dict[str, Any]:
         "peak": watch.peak and dict(zip(("low", "likely", "high"), watch.peak, strict=True)),
         "last_reading": watch.last_reading.isoformat(),
         "sentence": watch.sentence(question),
+        "happened": sequel and vars(sequel) | {"crossing": sequel.crossing and sequel.crossing.isoformat()},
     }
 
 
@@ -107,6 +119,8 @@ def _outcome(outcome: Outcome, question: Question) -> dict[str, Any]:
     return {
         "cutoff": outcome.cutoff,
         "events": outcome.events,
+        "alarms": outcome.alarms,
+        "alarms_came_true": outcome.came_true,
         "false_alarms_per_week": outcome.false_per_week,
         "warned_by_hours": {hours: outcome.warned_by(hours) for hours in range(1, question.hours + 1)},
         "confusion": outcome.confusion.tolist(),
@@ -119,7 +133,7 @@ def _text(summary: dict[str, Any], question: Question) -> str:
         f"{pollutant.name} above {pollutant.amount(question.threshold)} within {question.span}, "
         f"as of {summary['as_of']}" + " (simulated)" * summary["simulated"]
     ]
-    if summary["out_of_date"] and not summary["simulated"]:
+    if summary["out_of_date"] and not summary["simulated"] and not summary["forecast"][0]["happened"]:
         lines.append("Out of date: no reading has arrived since, so this says nothing about the air now.")
     if summary["fell_back"]:
         lines.append(
@@ -132,7 +146,8 @@ def _text(summary: dict[str, Any], question: Question) -> str:
         state = (
             "stale" if row["level"] is None else f"{pollutant.amount(row['level'])} {row['probability']:4.0%}"
         )
-        lines.append(f"  {row['location']:<{width}} {state:>16}  {row['sentence']}")
+        verdict = f" ({row['happened']['verdict']})" if row["happened"] else ""
+        lines.append(f"  {row['location']:<{width}} {state:>16}  {row['sentence']}{verdict}")
     if not summary["evaluation"]["events"]:
         return "\n".join([*lines, "The later period has no event, so the forecast cannot be scored yet."])
     lines.append(
@@ -141,13 +156,14 @@ def _text(summary: dict[str, Any], question: Question) -> str:
         )
     )
     lines.append(
-        f"  {'Model':<13} Average precision  False alarms a week"
+        f"  {'Model':<13} Average precision  Alarms that came true  False alarms a week"
         f"  Warned {question.hours:>2} h ahead  {half:>2} h ahead"
     )
     for model, scores in summary["models"].items():
         warned = scores["warned_by_hours"]
         lines.append(
-            f"  {model:<13} {scores['average_precision']:17.3f} {scores['false_alarms_per_week']:20.1f}"
+            f"  {model:<13} {scores['average_precision']:17.3f} {scores['alarms_came_true']:22.0%}"
+            f" {scores['false_alarms_per_week']:20.1f}"
             f" {warned[question.hours]:18.0%} {warned[half]:11.0%}"
             + f"  (as {scores['model']})"
             * scores["fell_back"]

@@ -67,7 +67,7 @@ def test_every_tab_is_whole_accessible_and_imperial_at_1024_pixels(page, demo_se
         ("savings", {"use": "Home"}),
         ("gcc", {"lag": 1}),
         ("occupancy", {"comfort": 4}),
-        ("air", {"now": -30}),
+        ("air", {"alarms": 8}),
     ],
 )
 def test_after_a_change_the_charts_show_what_a_fresh_page_shows(page, demo_server, name, change):

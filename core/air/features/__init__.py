@@ -1,4 +1,7 @@
-"""The table that models learn from: a row per point, made only of what was known at that point."""
+"""The table that models learn from: a row per point, made only of what was known at that point.
+
+The history features work on the margin to the limit (`Question.margin`), so one set serves every pollutant.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -6,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.air.features import extras, history
+from core.air.features import activity, extras, recent
 from core.air.features.clock import WallClock
+from core.air.features.habits import habits
 from core.air.features.moving import Columns
 from core.air.features.paper import paper_features
 from core.air.grid import Grid
@@ -25,11 +29,9 @@ class Context:
 
     @staticmethod
     def of(grid: Grid, question: Question) -> "Context":
-        margins = np.stack([question.margin(level).astype(np.float32) for level in grid.level])
+        margins = [question.margin(level).astype(np.float32) for level in grid.level]
         clock = WallClock(grid, question.steps)
-        return Context(
-            question, clock, clock.features() | history.whole_building(margins, clock, question.steps)
-        )
+        return Context(question, clock, clock.features() | activity.in_building(margins, clock))
 
 
 def feature_table(
@@ -46,7 +48,8 @@ def feature_table(
     def at_location(index: int) -> pd.DataFrame:
         progress("Reading each room's habits", index / len(grid.locations))
         at, margin = step[row == index], question.margin(grid.level[index])
-        whole = shared | history.recent(margin) | history.habits(margin, context.clock, question.steps)
+        whole = shared | recent.present(margin) | recent.last_days(margin)
+        whole |= habits(margin, context.clock, question.steps) | activity.in_room(margin, context.clock)
         if "neighbours" in families:
             theirs = grid.level[nearest.get(grid.locations[index], [])]
             whole |= extras.neighbours(margin, question.margin(theirs))

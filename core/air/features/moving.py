@@ -2,6 +2,10 @@
 
 import bottleneck as bn
 import numpy as np
+import pandas as pd
+
+from core.air.grid import STEPS_PER_DAY
+from core.air.models.fitting import sigmoid
 
 Columns = dict[str, np.ndarray]  # a feature is named "topic.detail"
 
@@ -14,10 +18,25 @@ def change(values: np.ndarray, steps: int) -> np.ndarray:
     return values - lagged(values, steps)
 
 
+def close_call(peak: np.ndarray, slack: float = 0.05) -> np.ndarray:
+    """From 0 for a peak far within the limit to 1 for one far above; a half at `slack` below it."""
+    return sigmoid((peak + slack) / 0.1)
+
+
+def logged(values: np.ndarray, least: float) -> np.ndarray:
+    """Shares and rates multiply the odds, so a regression needs their logarithm."""
+    return np.log(np.maximum(values, 0) + least)
+
+
 def moving(statistic: str, values: np.ndarray, steps: int) -> np.ndarray:
     """The "mean", "max", "min" or "std" of the last `steps` values, the current one included."""
     padded = np.concatenate([values, np.full(max(steps - len(values), 0), np.nan)])
     return getattr(bn, f"move_{statistic}")(padded, steps, 1)[: len(values)]
+
+
+def fading_mean(values: np.ndarray, half_life_days: float) -> np.ndarray:
+    """The mean so far, with weights that halve over so many days of readings."""
+    return pd.Series(values).ewm(halflife=half_life_days * STEPS_PER_DAY, ignore_na=True).mean().to_numpy()
 
 
 def usual(values: np.ndarray, period: int, half_life: float) -> np.ndarray:

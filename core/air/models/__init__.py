@@ -1,9 +1,5 @@
-"""The models. Each turns a table of features into scores, which are rough log-odds."""
-
-from typing import Protocol
-
-import numpy as np
-import pandas as pd
+"""The models. Each has `score`, which turns a table of features into rough log-odds, and `contributions`:
+what each feature adds to each row's score, against an ordinary moment."""
 
 MODELS = {
     "blend": "Best forecast",
@@ -13,11 +9,3 @@ MODELS = {
     "hour-of-week": "Hour-of-week average",
 }
 DEFAULT_MODEL = "blend"
-
-
-class Scorer(Protocol):
-    def score(self, features: pd.DataFrame) -> np.ndarray: ...
-
-    def contributions(self, features: pd.DataFrame) -> pd.DataFrame:
-        """What each feature adds to each row's score, against an ordinary moment."""
-        ...

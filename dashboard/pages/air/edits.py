@@ -1,20 +1,19 @@
-"""What the Retrain button does."""
-
-from dash import Dash, Input, State
+"""Retraining, and the region whose holidays the site keeps."""
 
 from core import air
-from dashboard.components import editing
+from dashboard.components.edits import Edits, Saved, Typed
+from dashboard.pages.air.view import AirView
+
+edits = Edits()
 
 
-def register(app: Dash) -> None:
-    clicked = Input("air-retrain", "n_clicks"), State("air-dataset", "value")
-    app.callback(*clicked, prevent_initial_call=True)(_retrain)
-    editing.listen(app, "air")
+@edits.saves("retrain")
+def retrain(view: AirView, _: Typed) -> Saved:
+    air.retrain(view.dataset)
+    return Saved("The model now learns from every reading so far.")
 
 
-def _retrain(clicks: int | None, name: str) -> None:
-    def save() -> None:
-        air.retrain(name)
-
-    if clicks:
-        editing.attempt("air", "air-retrain", save)
+@edits.saves("holidays")
+def keep_holidays(view: AirView, typed: Typed) -> None:
+    with typed.about("region"):
+        air.keep_holidays(view.dataset, typed["region"])

@@ -10,6 +10,7 @@ from dashboard import theme
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.states import notice
 from dashboard.components.view import address
+from dashboard.pages.air import hindsight
 from dashboard.pages.air.gauge import Gauge
 from dashboard.pages.air.view import AirView
 
@@ -22,6 +23,7 @@ TOPICS = {
     "usual": "what such days usually bring",
     "weekly": "what this weekday usually brings",
     "unusual": "the level against the usual",
+    "activity": "how busy the room has been",
     "building": "activity in the whole building",
     "weather": "yesterday's weather",
     "neighbours": "the nearest rooms",
@@ -43,9 +45,8 @@ def headline(view: AirView) -> Headline:
     states = [watch.state for watch in view.watches]
     above, warned, stale = (states.count(state) for state in ("above", "warning", "stale"))
     outcome, half = view.evaluation.outcomes[view.budget], half_horizon(view.question)
-    crossings = [watch.crossing for watch in view.watches if watch.crossing]
-    right = 1 - outcome.false_alarms / outcome.alarms if outcome.alarms else None
-    soonest = f"The first from {min(crossings):%H:%M}" if crossings else f"For the next {view.question.span}"
+    crossings = [(watch.crossing, watch.clock(watch.crossing)) for watch in view.watches if watch.crossing]
+    soonest = f"The first from {min(crossings)[1]}" if crossings else f"For the next {view.question.span}"
     tiles = [
         Tile("Above the limit", theme.number(above), f"Of {theme.count(len(states), 'room')}"),
         Tile(
@@ -56,7 +57,7 @@ def headline(view: AirView) -> Headline:
         Tile("Silent sensors", theme.number(stale), "For over an hour"),
         Tile(
             "Alarms that came true",
-            theme.percent(right),
+            theme.percent(outcome.came_true),
             f"Of {outcome.alarms:,} on unseen data",
             address(tab="trust"),
         ),
@@ -69,7 +70,8 @@ def headline(view: AirView) -> Headline:
     ]
     when = moment(view.replay.time_of(view.step))
     opening = "Out of date: as of" if view.shows_old_news else "As of"
-    return Headline(f"{opening} {when}, {_situation(view, above, warned, stale)}.", tiles)
+    said = f"{opening} {when}, {_situation(view, above, warned, stale)}."
+    return Headline(f"{said} {hindsight.of_site(view.sequels.values())}".strip(), tiles)
 
 
 def _situation(view: AirView, above: int, warned: int, stale: int) -> str:
@@ -89,10 +91,11 @@ def _situation(view: AirView, above: int, warned: int, stale: int) -> str:
 
 def cautions(view: AirView) -> list[Component]:
     replay, said = view.replay, []
-    if view.refuses_threshold:
-        said.append(f"{view.threshold:,g} cannot be a limit for {view.question.pollutant.name}.")
-        said.append(f"The usual one, {view.gauge.limit}, is used.")
-    if view.out_of_date:
+    if refusal := view.asked[1]:
+        said.append(f"{str(refusal).rstrip('.')}. The usual limit, {view.gauge.limit}, is used.")
+    if view.day and view.day != replay.time_of(view.step).date():
+        said.append(f"The readings do not reach {theme.day(view.day)}, so their nearer end is shown.")
+    if view.shows_old_news:
         newest = moment(replay.time_of(replay.latest))
         said.append(f"Stale: no reading since {newest}, so this says nothing about the air now.")
     if (forecaster := replay.track_at(view.step).forecaster).fell_back:
@@ -104,7 +107,7 @@ def cautions(view: AirView) -> list[Component]:
     return [notice(" ".join(said), "warning")] if said else []
 
 
-def outlook(location: str, watch: air.Watch | None, gauge: Gauge) -> Component:
+def outlook(location: str, watch: air.Watch | None, sequel: air.Sequel | None, gauge: Gauge) -> Component:
     if watch is None:
         return notice(f"{location} had not reported yet.", "neutral")
     said = f"{watch.location}: {gauge.sentence(watch)}."
@@ -112,6 +115,8 @@ def outlook(location: str, watch: air.Watch | None, gauge: Gauge) -> Component:
         low, likely, high = watch.peak
         said += f" The chance is {theme.percent(watch.probability)}, "
         said += f"and the likely peak {gauge.amount(likely)} ({gauge.number(low)} to {gauge.number(high)})."
+    if sequel and watch.state != "stale":
+        said += f" {hindsight.of_room(watch, sequel, gauge)}."
     return notice(said, {"above": "bad", "warning": "warning"}.get(watch.state, "neutral"))
 
 
@@ -126,7 +131,7 @@ def because(watch: air.Watch, reasons: pd.Series, gauge: Gauge) -> str:
 
 def tried(forecaster: Forecaster) -> str:
     said = f"“{air.MODELS[forecaster.model]}”, trained on {theme.count(forecaster.events, 'event')}."
-    for kept, verdict in ((True, "Kept, because it helped"), (False, "Tried, and did not help")):
+    for kept, verdict in ((True, "It also uses"), (False, "Tried, and not clearly better")):
         if ideas := [IDEAS[trial.idea] for trial in forecaster.trials if trial.kept == kept]:
             said += f" {verdict}: {'; '.join(ideas)}."
     return said
@@ -141,9 +146,13 @@ def record(found: air.Evaluation, budget: float, replay: air.Replay) -> str:
         said = (
             f"From {first} to {last}, “{air.MODELS[found.model]}” warned of "
             f"{theme.percent(outcome.warned_by(half))} of {theme.count(outcome.events, 'event')} at least "
-            f"{theme.count(half, 'hour')} ahead, with {outcome.false_per_week:.1f} false alarms per room and "
-            f"week. Its cut-off, a chance of {theme.percent(outcome.cutoff)}, was set on earlier readings to "
-            f"allow {budget:g}."
+            f"{theme.count(half, 'hour')} ahead."
+        )
+    if outcome.alarms:
+        said += (
+            f" Of its {theme.count(outcome.alarms, 'alarm')}, {theme.percent(outcome.came_true)} came true. "
+            f"That is {outcome.false_per_week:.1f} false alarms per room and week, where {budget:g} are "
+            f"allowed. The cut-off follows the season; it was typically {theme.percent(outcome.cutoff)}."
         )
     if not np.isnan(found.band_coverage):
         said += f" The 80% band held {theme.percent(found.band_coverage)} of peaks."

@@ -1,16 +1,17 @@
 """Where everything stands on the page."""
 
+import json
+
 from dash import html
 from dash.development.base_component import Component
 
 from core import air
 from core.pollutants import POLLUTANTS, READINGS
 from dashboard import theme
-from dashboard.components import controls, editing, headline, states
-from dashboard.components.access import can_edit
+from dashboard.components import controls, headline
 from dashboard.components.cards import card, chart_card, row, table_card, tabs
 from dashboard.components.elements import legend
-from dashboard.pages.air.view import AirView
+from dashboard.pages.air.view import TIMES, AirView
 
 HORIZONS = (1, 2, 4, 6, 8, 12, 24)
 # In place of a colour bar, which takes Plotly as long to draw as the heatmap does.
@@ -20,7 +21,7 @@ PERIODS = {"days": "2 days", "week": "Week", "month": "Month", "all": "All"}
 
 def layout(view: AirView) -> list[Component]:
     return [
-        *headline.top("air", "Air quality", _controls(view)),
+        *headline.top("air", "Air", _controls(view)),
         html.Div(id="air-cautions"),
         row(*_watch()),
         tabs(
@@ -31,7 +32,6 @@ def layout(view: AirView) -> list[Component]:
             trust=("Trust", _trust(view)),
             hours=("Hours above the limit", _hours()),
         ),
-        editing.signal("air"),
     ]
 
 
@@ -42,16 +42,26 @@ def _controls(view: AirView) -> list[Component]:
     names = sorted({name for key in held for name in view.data.series_names(READINGS + key)})
     budgets = {budget: f"{budget:g}" for budget in air.BUDGETS}
     return [
-        controls.select("air-pollutant", "Pollutant", view.question.key, pollutants, width=110),
-        controls.number_box("air-threshold", "Limit", view.threshold, width=90),
+        controls.select("air-pollutant", "Pollutant", view.question.key, pollutants, width=100),
+        controls.text_box("air-threshold", "Limit", view.threshold, width=90, autoComplete="off"),
         controls.select("air-horizon", "Look ahead", view.horizon, horizons, width=100),
-        controls.select("air-model", "Model", view.model, air.MODELS, width=145),
+        controls.select("air-model", "Model", view.model, air.MODELS, width=130),
         controls.select(
-            "air-room", "Room", view.room, {"": "Riskiest lately"} | {n: n for n in names}, width=150
+            "air-room", "Room", view.room, {"": "Riskiest lately"} | {n: n for n in names}, width=135
         ),
-        controls.slider("air-now", "Now", view.now, min(view.now, -24), 0, marks={0: "Latest"}, width=250),
-        controls.stops("air-alarms", "False alarms per room and week", view.budget, budgets, width=250),
+        controls.date_box("air-day", "Replay a day", view.day),
+        _time_of_day(view),
+        controls.stops("air-alarms", "False alarms per room and week", view.budget, budgets, width=220),
     ]
+
+
+def _time_of_day(view: AirView) -> Component:
+    position = sum(time <= view.time for time in TIMES[1:])
+    marks = {TIMES.index(time): time for time in ("00:00", "08:00", "16:00")}
+    last = len(TIMES) - 1
+    return controls.slider(
+        "air-time", "Time", position, 0, last, marks=marks, width=170, data_stops=json.dumps(TIMES)
+    )
 
 
 def _watch() -> list[Component]:
@@ -62,7 +72,8 @@ def _watch() -> list[Component]:
             "Rooms above the limit come first, then those with a warning, then sensors that have just fallen "
             "silent; those silent for over two days come last. The chance is "
             "that of any quarter of an hour above the limit within the horizon. A room is warned of when its "
-            "chance reaches 50% or the cut-off, which the slider of false alarms sets.",
+            "chance reaches the cut-off, which the slider of false alarms sets. On a replayed day, the last "
+            "column says what happened next.",
             span=7,
             height=440,
         ),
@@ -84,9 +95,9 @@ def _timeline(view: AirView) -> list[Component]:
         chart_card(
             "air-timeline",
             "Readings and warnings",
-            "Only what was known at “now” is drawn. The band ahead is the highest level expected by each "
-            "moment; four peaks in five should end inside it. An alarm is caught if the limit is passed "
-            "within the horizon and false if not, and it is then muted for one horizon. An event with no "
+            "The band ahead is the highest level expected by each moment; four peaks in five should end "
+            "inside it. On a replayed day, what happened is drawn over it. An alarm comes true if the limit "
+            "is passed within the horizon, and the room is then muted for one horizon. An event with no "
             "warning is missed. Drag to zoom, and double-click to zoom out.",
             height=440,
             controls=[controls.segmented("air-period", "Show", view.period, PERIODS)],
@@ -118,16 +129,23 @@ def _why() -> list[Component]:
 
 
 def _trust(view: AirView) -> list[Component]:
-    retrain = [states.button("air-retrain", "Retrain now")] if can_edit() else []
     scored = "Only moments still within the limit count: saying that bad air stays bad is no warning."
     return [
         card(
             "The record on unseen data",
-            "Models, calibration and cut-offs are all fixed on the readings before the split, and scored on "
-            "those after it. Leave the date empty to score the last quarter of the readings.",
-            [html.Div(id="air-record"), editing.outcome("air-retrain")],
+            "Models learn from the readings before the split, and are scored on those after it. Leave the "
+            "date empty to score the last quarter of the readings.",
+            [html.Div(id="air-record"), html.Div(id="air-upkeep")],
             slot="air-record",
-            controls=[controls.date_box("air-split", "Split at", view.split), *retrain],
+            controls=[controls.date_box("air-split", "Split at", view.split)],
+        ),
+        chart_card(
+            "air-alarm-weeks",
+            "Alarms, week by week",
+            "An alarm came true if the limit was passed within the horizon. Each day's cut-off is the lowest "
+            "that would have kept to the allowance over the two weeks before. It stays between 1% and 50%, "
+            "so a calm season uses less than its allowance.",
+            height=260,
         ),
         chart_card(
             "air-lead",
@@ -139,8 +157,8 @@ def _trust(view: AirView) -> list[Component]:
         ),
         chart_card(
             "air-confusion",
-            "Right and wrong (confusion matrix)",
-            f"Quarters of an hour, for the chosen model; the table below has every model's. {scored}",
+            "Time under a warning (confusion matrix)",
+            f"Quarters of an hour, over all rooms. One alarm may stand for many of them. {scored}",
             span=5,
             height=330,
         ),
@@ -154,8 +172,8 @@ def _trust(view: AirView) -> list[Component]:
         ),
         chart_card(
             "air-precision",
-            "Warnings right, events found (precision and recall)",
-            f"A line runs through all cut-offs; its dot is the present one. Higher is better. {scored}",
+            "Warned time against bad time (precision and recall)",
+            f"A line runs through all cut-offs; its dot is the allowance's. Higher is better. {scored}",
             span=6,
             height=320,
         ),

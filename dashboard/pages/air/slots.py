@@ -2,44 +2,55 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from dash import html
 from dash.development.base_component import Component
 
 from core import air
 from core.air.grid import STEPS_PER_HOUR
 from core.errors import InputError
+from dashboard.components import form
 from dashboard.components.chart import Chart
 from dashboard.components.headline import Headline
 from dashboard.components.page import Slots
 from dashboard.components.states import notice
 from dashboard.components.table import Table
+from dashboard.components.view import address
 from dashboard.pages.air import findings
 from dashboard.pages.air.figures import hours, timeline, trust, watch, why
-from dashboard.pages.air.view import AirView
+from dashboard.pages.air.view import TIMES, AirView
 
 slots = Slots()
 
 
 @slots.fills("threshold")
 def usual_limit(view: AirView) -> dict[str, Any]:
-    return {"placeholder": f"{view.question.pollutant.limit:g}", "invalid": view.refuses_threshold}
+    return {"placeholder": view.gauge.amount(view.question.pollutant.limit), "invalid": bool(view.asked[1])}
 
 
-@slots.fills("threshold-label")
-def limit_label(view: AirView) -> str:
-    return f"Limit ({view.question.pollutant.unit})"
+@slots.fills("day")
+def days_with_readings(view: AirView) -> dict[str, Any]:
+    first, last = view.newest.times_of(np.array([0, view.newest.latest]))
+    return {"min": f"{first:%Y-%m-%d}", "max": f"{last:%Y-%m-%d}"}
 
 
-@slots.fills("now")
-def replay_range(view: AirView) -> dict[str, Any]:
-    replay = view.replay
-    earliest, start = -max((replay.latest - replay.first) // STEPS_PER_HOUR, 1), replay.time_of(replay.first)
-    return {"min": earliest, "marks": {str(earliest): f"{start.day} {start:%b}", "0": "Latest"}}
+@slots.fills("day-label")
+def day_label(view: AirView) -> Any:
+    return ["Day · ", html.A("back to the latest", href=address(day=""))] if view.day else "Replay a day"
 
 
-@slots.fills("now-label")
-def replay_label(view: AirView) -> str:
-    return f"Now: {findings.moment(view.replay.time_of(view.step))}"
+@slots.fills("time")
+def time_shown(view: AirView) -> dict[str, Any]:
+    """Where assets/air.js puts the slider, unless the reader has."""
+    time = view.replay.time_of(view.step)
+    position = time.hour * STEPS_PER_HOUR + time.minute * STEPS_PER_HOUR // 60
+    return {"time": TIMES[position], "position": position}
+
+
+@slots.fills("time-label")
+def time_label(view: AirView) -> str:
+    return f"Time: {view.replay.time_of(view.step):%H:%M}" + " (latest)" * (not view.is_past)
 
 
 @slots.fills("cautions")
@@ -49,7 +60,7 @@ def cautions(view: AirView) -> list[Component]:
 
 @slots.fills("watch")
 def watch_list(view: AirView) -> Table:
-    return watch.watch_list(view.watches, view.gauge, old=view.shows_old_news)
+    return watch.watch_list(view.watches, view.sequels, view.gauge, old=view.shows_old_news)
 
 
 @slots.fills("risk")
@@ -65,14 +76,14 @@ def headline(view: AirView) -> Headline:
 @slots.fills("timeline", tab="timeline")
 def room_timeline(view: AirView) -> Chart:
     replay = view.replay
-    levels = air.levels_of(view.data, view.question.key, view.location, replay.start, replay.latest + 1)
+    levels = air.levels_of(view.data, view.question.key, view.location, replay.start, view.newest.latest + 1)
     story = air.timeline(replay, view.location, levels, view.step, view.budget)
     return timeline.chart(story, timeline.Window(view.location, replay, view.period, view.zoom), view.gauge)
 
 
 @slots.fills("outlook", tab="timeline")
 def outlook(view: AirView) -> Component:
-    return findings.outlook(view.location, view.watch, view.gauge)
+    return findings.outlook(view.location, view.watch, view.sequels.get(view.location), view.gauge)
 
 
 @slots.fills("reasons", tab="why")
@@ -87,7 +98,7 @@ def because(view: AirView) -> Component:
 
 @slots.fills("importances", tab="why")
 def importances(view: AirView) -> Chart:
-    return why.importances(view.replay.track_at(view.step).forecaster.importances)
+    return why.importances(pd.Series(view.replay.track_at(view.step).forecaster.importances, dtype=float))
 
 
 @slots.fills("tried", tab="why")
@@ -102,7 +113,25 @@ def confusion(view: AirView) -> Chart:
 
 @slots.fills("record", tab="trust")
 def record(view: AirView) -> str:
-    return findings.record(view.evaluation, view.budget, view.replay)
+    return findings.record(view.evaluation, view.budget, view.newest)
+
+
+@slots.fills("upkeep", tab="trust")
+def upkeep(view: AirView) -> list[Component | None]:
+    kept, regions = air.holidays_of(view.data)
+    holidays: Component = html.P(
+        "No public holidays are known. Give a country or region with the next import."
+    )
+    if regions:
+        holidays = form.form(
+            "holidays", [form.select("region", "Public holidays of", kept, regions, width=220)], primary=False
+        )
+    return [holidays, form.edit_button("Retrain now", "retrain")]
+
+
+@slots.fills("alarm-weeks", tab="trust")
+def alarm_weeks(view: AirView) -> Chart:
+    return trust.alarms_by_week(view.evaluation.weeks[view.budget])
 
 
 @slots.fills("lead", tab="trust")

@@ -1,42 +1,58 @@
 """The page's settings, and the results that they point to."""
 
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NaiveDatetime
+from pydantic import Field, NaiveDatetime, model_validator
 
 from core import air
-from core.air.grid import STEPS_PER_HOUR
+from core.air.grid import STEPS_PER_DAY, STEPS_PER_HOUR
 from core.air.labels import LONGEST_HORIZON_HOURS
-from core.pollutants import POLLUTANTS
+from core.errors import InputError
+from dashboard import theme
 from dashboard.components.view import View
 from dashboard.pages.air.gauge import Gauge
+
+TIMES = [theme.clock(step / STEPS_PER_HOUR) for step in range(STEPS_PER_DAY)]
+MORNING = "08:00"
 
 
 class AirView(View):
     pollutant: str = ""
-    threshold: float | None = None
-    horizon: Annotated[int, Field(ge=1, le=LONGEST_HORIZON_HOURS)] = 8
+    threshold: Annotated[str, Field(max_length=40)] = ""  # as typed, perhaps with a unit
+    horizon: Annotated[int, Field(ge=1, le=LONGEST_HORIZON_HOURS)] = air.DEFAULT_HORIZON_HOURS
     model: Literal["blend", "vote", "level", "yesterday", "hour-of-week"] = "blend"
     alarms: float = air.DEFAULT_BUDGET
-    now: Annotated[int, Field(le=0)] = 0  # hours from the newest reading
+    day: date | None = None  # with `time`, a past moment on the site's clock; without one, the latest
+    time: Annotated[str, Field(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$")] = ""
     room: str = ""
     period: Literal["days", "week", "month", "all"] = "week"
     zoom: tuple[NaiveDatetime, ...] = ()  # the ends of the timeline, once it is zoomed
     split: date | None = None
 
+    @model_validator(mode="after")
+    def _no_time_without_a_day(self) -> Self:
+        if not self.day:
+            object.__setattr__(self, "time", "")
+        return self
+
     @cached_property
-    def question(self) -> air.Question:
-        held = air.pollutants_of(self.data)
-        key = self.pollutant if self.pollutant in held else held[0]
-        low, high = POLLUTANTS[key].possible
-        threshold = self.threshold if self.threshold is not None and low < self.threshold < high else None
-        return air.ask(self.data, key, threshold, self.horizon)
+    def asked(self) -> tuple[air.Question, InputError | None]:
+        """The question, and why the limit that was typed is not in it."""
+        pollutant = self.pollutant if self.pollutant in air.pollutants_of(self.data) else None
+        try:
+            return air.ask(self.data, pollutant, self.threshold.strip() or None, self.horizon), None
+        except InputError as refusal:
+            return air.ask(self.data, pollutant, hours=self.horizon), refusal
 
     @property
-    def refuses_threshold(self) -> bool:
-        return self.threshold not in (None, self.question.threshold)
+    def question(self) -> air.Question:
+        return self.asked[0]
+
+    @property
+    def moment(self) -> datetime | None:
+        return datetime.fromisoformat(f"{self.day}T{self.time or MORNING}") if self.day else None
 
     @property
     def setup(self) -> air.Setup:
@@ -47,8 +63,22 @@ class AirView(View):
         return self.alarms if self.alarms in air.BUDGETS else air.DEFAULT_BUDGET
 
     @cached_property
-    def replay(self) -> air.Replay:
+    def newest(self) -> air.Replay:
+        """The replay that ends at the latest reading."""
         return air.replay(self.data, self.setup)
+
+    @cached_property
+    def _replayed(self) -> tuple[air.Replay, int]:
+        return (
+            air.replay_at(self.data, self.setup, self.moment)
+            if self.day
+            else (self.newest, self.newest.latest)
+        )
+
+    @property
+    def replay(self) -> air.Replay:
+        """The replay that holds the moment shown."""
+        return self._replayed[0]
 
     @property
     def evaluation(self) -> air.Evaluation:
@@ -64,20 +94,29 @@ class AirView(View):
 
     @property
     def step(self) -> int:
-        return max(self.replay.latest + self.now * STEPS_PER_HOUR, self.replay.first)
+        return self._replayed[1]
+
+    @property
+    def is_past(self) -> bool:
+        return self.step < self.newest.latest
 
     @property
     def out_of_date(self) -> bool:
-        return not self.data.simulated and air.is_out_of_date(self.replay)
+        return not self.data.simulated and air.is_out_of_date(self.newest)
 
     @property
     def shows_old_news(self) -> bool:
         """The last forecast must not pass for the present one."""
-        return self.out_of_date and not self.now
+        return self.out_of_date and not self.is_past
 
     @cached_property
     def watches(self) -> list[air.Watch]:
         return air.watch_list(self.replay, self.step, self.budget)
+
+    @cached_property
+    def sequels(self) -> dict[str, air.Sequel]:
+        """By room, what happened next; nothing at the latest moment."""
+        return {w.location: air.sequel(self.replay, w) for w in self.watches} if self.is_past else {}
 
     @property
     def by_risk(self) -> list[air.Watch]:
@@ -89,7 +128,7 @@ class AirView(View):
         """The chosen room, or else the riskiest at the newest reading, so that a replay stays in one room."""
         if self.room in self.replay.locations:
             return self.room
-        newest = air.watch_list(self.replay, budget=self.budget) if self.now else self.watches
+        newest = air.watch_list(self.newest, budget=self.budget) if self.is_past else self.watches
         return min(newest, key=lambda watch: watch.state == "stale").location
 
     @property

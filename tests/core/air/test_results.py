@@ -1,16 +1,20 @@
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from core import air, demo, store
-from core.air import alarms, results
+from core.air import alarms, keeping, results
+from core.air.features.clock import WallClock
 from core.air.grid import STEPS_PER_DAY
 from core.air.labels import points_between
 from core.air.source import grid_of
+from core.air.track import follow
+from core.errors import InputError
 from core.ingest.air import IMPORTER, AirOptions
+from core.pollutants import POLLUTANTS
 from tests.core.air import school
 
 SETUP = air.Setup(air.Question())
@@ -41,15 +45,17 @@ def test_removing_later_readings_changes_no_earlier_forecast(tmp_path, monkeypat
     assert len(short) > 1000
     pd.testing.assert_frame_equal(short, short[["location", "time"]].merge(long), check_exact=True)
     assert short_watch == long_watch
-    np.testing.assert_equal(vars(short_story), vars(long_story))
+    assert (len(short_story.after), len(long_story.after)) == (0, 32)
+    np.testing.assert_equal(vars(short_story), vars(replace(long_story, after=short_story.after)))
 
 
 def test_the_model_is_kept_for_a_week_of_data_or_until_asked(tmp_path, monkeypatch):
     table, trained = school.levels(), []
     train = results.train
-    monkeypatch.setattr(
-        results, "train", lambda grid, *rest: trained.append(grid.steps) or train(grid, *rest)
-    )
+    for module in (results, keeping):
+        monkeypatch.setattr(
+            module, "train", lambda grid, *rest: trained.append(grid.steps) or train(grid, *rest)
+        )
 
     def after(dataset):
         trained.clear()
@@ -69,6 +75,103 @@ def test_the_model_is_kept_for_a_week_of_data_or_until_asked(tmp_path, monkeypat
         27 * STEPS_PER_DAY - 1,
     )
     assert after(air.retrain("school")) == (28 * STEPS_PER_DAY, 28 * STEPS_PER_DAY - 1)
+
+
+@pytest.mark.parametrize("model", ["blend", "level", pytest.param("vote", marks=pytest.mark.slow)])
+def test_the_model_in_use_comes_back_from_the_store_unchanged(tmp_path, monkeypatch, model):
+    dataset = school.imported(school.levels(), tmp_path)
+    grid = grid_of(dataset, "co2")
+    asked = dataset, grid.before(30 * STEPS_PER_DAY), air.Question(), model, 0
+    trained = keeping.kept_forecaster(*asked)
+    monkeypatch.setattr(keeping, "train", None)
+    first, again = (
+        follow(one, grid, 30 * STEPS_PER_DAY, grid.steps)
+        for one in (trained, keeping.kept_forecaster(*asked))
+    )
+    assert again.forecaster.model == model
+    for track in (first, again):
+        assert track.path(1, grid.steps - 60).shape == (3, 32)
+    np.testing.assert_equal(
+        *([one.probability, one.cutoffs, one.path(1, grid.steps - 60)] for one in (first, again))
+    )
+
+
+def test_an_upgrade_empties_the_cache_but_does_not_retrain_the_model_in_use(tmp_path, monkeypatch):
+    dataset = school.imported(school.levels(12), tmp_path)
+    before = air.replay(dataset, BASELINE)
+    monkeypatch.setattr("core.runtime.results.code_version", lambda: "the next")
+    monkeypatch.setattr(keeping, "train", None)
+    after = air.replay(dataset, BASELINE)
+    assert after is not before
+    assert air.watch_list(after) == air.watch_list(before)
+
+
+def test_any_moment_is_replayed_by_a_model_trained_before_it(tmp_path):
+    dataset = school.imported(school.levels(60), tmp_path)
+    for moment in (datetime(2024, 10, 9, 6), datetime(2024, 11, 1, 0, 15), datetime(2024, 12, 3, 9, 45)):
+        replay, step = air.replay_at(dataset, BASELINE, moment)
+        assert replay.time_of(step).tz_localize(None) == moment
+        assert replay.track_at(step).forecaster.trained_until < replay.end_of(step)
+        assert all(watch.probability is not None for watch in air.watch_list(replay, step))
+    for outside, end in ((datetime(1, 1, 1), "2024-10-07 00:30"), (datetime(9999, 1, 1), "2024-12-05 23:00")):
+        replay, step = air.replay_at(dataset, BASELINE, outside)
+        assert f"{replay.time_of(step):%Y-%m-%d %H:%M}" == end
+
+
+def test_each_rooms_outcome_is_read_from_the_hours_that_followed(tmp_path):
+    table = school.levels(21) * 0 + 450
+    table.iloc[table.index.hour == 12, :2] = 1500
+    table.loc["2024-10-25 12:00":"2024-10-25 13:00"] = [1400, 450, 1100, np.nan]
+    table.loc["2024-10-25 09:00":"2024-10-25 11:45", "E"] = np.nan
+    setup = air.Setup(air.Question(), "yesterday", date(2024, 10, 22))
+    replay, step = air.replay_at(school.imported(table, tmp_path), setup, datetime(2024, 10, 25, 8))
+    sequels = {watch.location: air.sequel(replay, watch) for watch in air.watch_list(replay, step)}
+    crossing = pd.Timestamp("2024-10-25 12:15", tz=school.ZONE)
+    assert sequels == {
+        "A": air.Sequel("came true", 1400, crossing),
+        "B": air.Sequel("false alarm", 450),
+        "<b>C&D</b>": air.Sequel("missed", 1100, crossing),
+        "E": air.Sequel("unknown"),
+    }
+
+
+def test_a_time_past_midnight_has_its_day():
+    heard = pd.Timestamp("2024-10-16 22:00", tz=school.ZONE)
+    for hours, said in ((1, "from about 23:00;"), (4, "from about Thu 02:00;")):
+        watch = air.Watch("A", "warning", 0, heard, 900, 0.6, heard + pd.Timedelta(hours=hours))
+        assert said in watch.sentence(air.Question())
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "limit"),
+    [
+        *(("temperature", typed, 25) for typed in ("77 °F", "77f", "77", "25", "25,0 °C")),
+        ("temperature", "41 °F", 5),
+        *(("co2", typed, 1200) for typed in ("1,200", "1 200", "1200 ppm", "1200.0")),
+        ("pm25", "12,5 µg/m³", 12.5),
+    ],
+)
+def test_a_limit_is_read_as_typed(key, typed, limit):
+    assert POLLUTANTS[key].read_limit(typed) == limit
+
+
+@pytest.mark.parametrize("typed", ["1200 °F", "1200 ppb", "high", "12", "1.200", "1e3", "-"])
+def test_a_limit_that_cannot_be_meant_is_refused(typed):
+    with pytest.raises(InputError):
+        POLLUTANTS["co2"].read_limit(typed)
+
+
+def test_a_site_keeps_its_regions_holidays(tmp_path):
+    def all_saints_is_off(dataset):
+        grid = grid_of(dataset, "co2")
+        clock = WallClock(grid, 32)
+        return clock.day_off[clock.slot[grid.step_at(grid.second_of(datetime(2024, 11, 1, 8)))]]
+
+    assert not all_saints_is_off(school.imported(school.levels(28), tmp_path))
+    air.keep_holidays("school", "DE-BW")
+    assert all_saints_is_off(store.dataset("school"))
+    with pytest.raises(InputError, match="unknown"):
+        air.keep_holidays("school", "DE-XX")
 
 
 def test_a_silent_sensor_is_stale_and_never_safe(tmp_path):
@@ -158,7 +261,10 @@ def test_the_classrooms(shared_data):
     dataset, setup = store.dataset("rooms"), air.Setup(air.Question(), split_at=date(2023, 5, 1))
     found, track = air.evaluation(dataset, setup), air.replay(dataset, setup).tracks[0]
     assert found.positive_share == pytest.approx(0.028, abs=0.001)
-    assert found.average_precision >= 0.33
+    assert found.average_precision >= 0.37
+    assert found.band_coverage == pytest.approx(0.8, abs=0.02)
+    for allowed in (1, 3, 8):
+        assert found.outcomes[allowed].false_per_week == pytest.approx(allowed, rel=0.15)
     assert (found.calibration["forecast"] - found.calibration["observed"]).abs().max() < 0.1
     points = points_between(grid_of(dataset, "co2"), setup.question, track.first, track.last)
     points = points[points.scored]

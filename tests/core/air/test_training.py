@@ -2,12 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 
 from core.air.calibration import Calibration
 from core.air.features import Context, feature_table
 from core.air.grid import STEPS_PER_DAY
 from core.air.labels import Question
+from core.air.models.fitting import fit_logistic
 from core.air.scores import evaluate
 from core.air.track import follow
 from core.air.training import train
@@ -58,11 +60,11 @@ def test_weather_is_kept_only_if_it_helps():
         assert train(grid, QUESTION).families == kept
 
 
-def test_the_search_keeps_whichever_settings_warn_earliest(grid):
+def test_the_search_keeps_other_settings_only_if_they_warn_clearly_earlier(grid):
     trial = train(grid.before(SPLIT), QUESTION, search=2).trials[-1]
     assert trial.idea == "search"
     assert 4 < trial.without <= 8
-    assert trial.kept == (trial.score > trial.without)
+    assert trial.kept == (trial.score > trial.without + 0.15 * (100 / 21) ** 0.5)
 
 
 def test_too_few_events_fall_back_to_the_best_baseline():
@@ -78,6 +80,16 @@ def test_a_limit_that_is_always_or_never_passed(grid, threshold):
     assert track.forecaster.model == "level"
     assert track.probability == pytest.approx(float(threshold == 300), abs=0.05)
     assert np.isnan(evaluate(track, grid).average_precision)
+
+
+def test_the_regression_matches_scikit_learn_without_the_feature_that_would_fall():
+    random = np.random.default_rng(0)
+    inputs, weight = random.normal(size=(3000, 3)), random.uniform(1, 4, 3000)
+    label = random.random(3000) < 1 / (1 + np.exp(2 - inputs @ [1, -0.5, -0.8]))
+    slopes, intercept = fit_logistic(inputs, label, weight, 50, np.array([True, True, False]))
+    expected = LogisticRegression(C=1 / 50, tol=1e-8).fit(inputs[:, ::2], label, weight)
+    assert slopes[1] == 0
+    assert [*slopes[::2], intercept] == pytest.approx([*expected.coef_[0], *expected.intercept_], abs=1e-3)
 
 
 def test_calibration_recovers_known_odds():

@@ -20,7 +20,7 @@ MOST_POINTS = 1500
 WHEN = "%{x|%a %-d %b, %H:%M}"
 BELOW = {"yaxis": "y2"}
 MARKS = {  # legend, symbol, colour, hover
-    "caught": ("Caught", "circle", theme.GOOD, "An alarm, and the limit was passed"),
+    "caught": ("Came true", "circle", theme.GOOD, "An alarm, and the limit was passed"),
     "false": ("False alarm", "x", theme.WARNING, "An alarm, but the limit was not passed"),
     "missed": ("Missed", "triangle-down", theme.BAD, "The limit was passed without a warning"),
     "open": ("Outcome unknown", "circle-open", theme.MUTED, "An alarm whose outcome is not known"),
@@ -47,8 +47,9 @@ def chart(story: air.Timeline, window: Window, gauge: Gauge) -> Chart:
         _series(window, gauge, story.level, first, theme.COLD, gauge.question.pollutant.name, gauge.unit),
         line(ends[::2], [limit] * 2, theme.BAD, 1.2, "dash", name=f"Limit, {gauge.limit}", hoverinfo="skip"),
         *_ahead(window, gauge, story),
+        *_what_happened(window, gauge, story),
         _series(window, gauge, story.probability, first, theme.ACCENT, "Chance", None) | BELOW,
-        line(ends[::2], [story.cutoff] * 2, theme.MUTED, 1, "dot", name="Cut-off", hoverinfo="skip") | BELOW,
+        _cutoff(window, story, first),
         *(_marks(window, kind, steps[steps >= first]) for kind, steps in story.marks.items()),
     ]
     title = f"{gauge.question.pollutant.name} ({gauge.unit.label})"
@@ -71,7 +72,7 @@ def chart(story: air.Timeline, window: Window, gauge: Gauge) -> Chart:
 
 def _extent(gauge: Gauge, story: air.Timeline, first: int) -> tuple[float, float]:
     ahead = np.zeros(0) if story.ahead is None else story.ahead.ravel()
-    values = gauge.unit(np.concatenate([story.level[first:], ahead, [gauge.question.threshold]]))
+    values = gauge.unit(np.concatenate([story.level[first:], ahead, story.after, [gauge.question.threshold]]))
     low, high = np.nanmin(values), np.nanmax(values)
     room = 0.06 * (high - low) or 1
     return float(low - room), float(high + room)
@@ -127,6 +128,23 @@ def _ahead(window: Window, gauge: Gauge, story: air.Timeline) -> list[Trace]:
     ]
 
 
+def _what_happened(window: Window, gauge: Gauge, story: air.Timeline) -> list[Trace]:
+    if not len(story.after):
+        return []
+    x = wall_clock(window.clock, story.now + np.arange(len(story.after) + 1))
+    y = gauge.unit(np.append(story.level[-1], story.after))
+    told = hover(f"It turned out to be %{{y:,.{gauge.digits}f}} {gauge.unit.label} on {WHEN}")
+    return [line(x, y, theme.WARM, 2, name="What happened", **told)]
+
+
+def _cutoff(window: Window, story: air.Timeline, first: int) -> Trace:
+    """It changes once a day, so only the steps on either side of a change are drawn."""
+    changes = first + np.flatnonzero(np.diff(np.nan_to_num(story.cutoffs[first:])))
+    steps = np.unique([first, *changes, *(changes + 1), story.now])
+    drawn = line(wall_clock(window.clock, steps), story.cutoffs[steps], theme.MUTED, 1, "dot", name="Cut-off")
+    return drawn | hover(f"The cut-off was %{{y:.0%}} on {WHEN}") | BELOW
+
+
 def _marks(window: Window, kind: str, steps: np.ndarray) -> Trace:
     name, symbol, colour, meaning = MARKS[kind]
     marker = {"symbol": symbol, "color": colour, "size": 10}
@@ -144,10 +162,16 @@ def _numbers(window: Window, gauge: Gauge, story: air.Timeline, first: int) -> p
     marks = np.full(story.now + 1, "", object)
     for kind, steps in story.marks.items():
         marks[steps] = kind
+    level = f"{gauge.question.key} ({gauge.unit.label})"
     columns = {
         "time": window.clock.times_of(np.arange(story.now + 1)),
-        f"{gauge.question.key} ({gauge.unit.label})": gauge.unit(story.level),
+        level: gauge.unit(story.level),
         "probability": story.probability,
+        "cut-off": story.cutoffs,
         "alarm": marks,
     }
-    return pd.DataFrame(columns)[first:]
+    after = {
+        "time": window.clock.times_of(story.now + 1 + np.arange(len(story.after))),
+        level: gauge.unit(story.after),
+    }
+    return pd.concat([pd.DataFrame(columns)[first:], pd.DataFrame(after)], ignore_index=True)

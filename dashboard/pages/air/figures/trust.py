@@ -9,13 +9,13 @@ import pandas as pd
 from core import air
 from core.air.grid import STEPS_PER_HOUR
 from dashboard import theme
-from dashboard.components.chart import Chart, Trace, axis, hover, line
+from dashboard.components.chart import Chart, Trace, axis, date_axis, hover, line
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address
 from dashboard.pages.air.findings import half_horizon
 
 COLOURS = dict(zip(air.MODELS, (theme.ACCENT, *map(theme.category, (6, 1, 3, 4))), strict=True))
-CELLS = (("Rightly quiet", "Wrongly warned"), ("Missed", "Rightly warned"))
+CELLS = (("Quiet, and fine", "Warned, but fine"), ("Quiet, but bad", "Warned, and bad"))
 
 Evaluations = Mapping[str, air.Evaluation]  # by model
 
@@ -33,13 +33,39 @@ def lead_times(evaluations: Evaluations, chosen: str, budget: float, question: a
     return Chart(traces, layout, pd.DataFrame({"hours left": hours, **curves}))
 
 
+def alarms_by_week(weeks: pd.DataFrame) -> Chart:
+    x = weeks.index.to_numpy().astype("datetime64[D]")
+    week = "In the week of %{x|%-d %b %Y}, %{y:,.0f}"
+    bars = (
+        ("false", "False", theme.faded(theme.WARNING, 0.6), "were false"),
+        ("came_true", "Came true", theme.GOOD, "came true"),
+    )
+    traces = [
+        {"type": "bar", "x": x, "y": weeks[column], "name": name, "marker": {"color": colour}}
+        | hover(f"{week} alarms {verb}")
+        for column, name, colour, verb in bars
+    ]
+    marker = {"symbol": "line-ew", "size": 16, "line": {"color": theme.MUTED, "width": 2}}
+    allowed = {
+        "mode": "markers",
+        "x": x,
+        "y": weeks["allowed"],
+        "name": "False alarms allowed",
+        "marker": marker,
+    }
+    layout = {
+        "xaxis": date_axis(**axis("Week")),
+        "yaxis": axis("Alarms, in all rooms", rangemode="tozero"),
+        "barmode": "stack",
+    }
+    return Chart([*traces, allowed | hover(f"{week} false alarms were allowed")], layout, weeks.reset_index())
+
+
 def confusion(outcome: air.Outcome) -> Chart:
     counts = outcome.confusion
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     said, happened = ["No warning", "Warning"], ["Stayed within", "Passed the limit"]
-    texts = [
-        [f"{CELLS[i][j]}<br><b>{counts[i, j]:,}</b> ({shares[i, j]:.0%})" for j in (0, 1)] for i in (0, 1)
-    ]
+    texts = [[f"{CELLS[i][j]}<br><b>{counts[i, j]:,}</b>" for j in (0, 1)] for i in (0, 1)]
     trace = {
         "type": "heatmap",
         "x": said,
@@ -52,7 +78,7 @@ def confusion(outcome: air.Outcome) -> Chart:
             [1, theme.faded(theme.ACCENT, 0.3)],
         ],
         **{"zmin": -1, "zmax": 1, "showscale": False, "xgap": 4, "ygap": 4},
-        **hover("%{text} of the quarter-hours in the row “%{y}”"),
+        **hover("%{text} quarter-hours"),
     }
     layout = {
         "xaxis": axis("Forecast", showline=False),
@@ -67,18 +93,20 @@ def confusion(outcome: air.Outcome) -> Chart:
 def precision_recall(evaluations: Evaluations, chosen: str, budget: float) -> Chart:
     traces, dots = [], []
     for model, found in evaluations.items():
-        told = hover(f"{air.MODELS[model]}: %{{y:.0%}} of warnings are right when %{{x:.0%}} are found")
+        told = hover(
+            f"{air.MODELS[model]}: %{{y:.0%}} of warned time is bad, with %{{x:.0%}} of bad time warned"
+        )
         traces.append(
             _curve(model, chosen, found.precision_recall["recall"], found.precision_recall["precision"], told)
         )
         dots.append((found.outcomes[budget].recall, found.outcomes[budget].precision))
     x, y = zip(*dots, strict=True)
     marker = {"color": list(COLOURS.values()), "size": 10}
-    told = hover("At this cut-off, %{y:.0%} of warnings are right and %{x:.0%} are found")
+    told = hover("At this allowance, %{y:.0%} of warned time is bad, with %{x:.0%} of bad time warned")
     traces.append({"mode": "markers", "x": x, "y": y, "marker": marker, "showlegend": False, **told})
     layout = {
-        "xaxis": _share_axis("Bad windows found (recall)"),
-        "yaxis": _share_axis("Warnings right (precision)"),
+        "xaxis": _share_axis("Bad time warned (recall)"),
+        "yaxis": _share_axis("Warned time that was bad (precision)"),
         "margin": {"t": 64},
     }
     return Chart(traces, layout, lambda: _stacked(evaluations, "precision_recall"))
@@ -101,7 +129,12 @@ def scores(evaluations: Evaluations, budget: float, question: air.Question) -> T
     for model, found in evaluations.items():
         outcome = found.outcomes[budget]
         name = air.MODELS[model] + f" (as {air.MODELS[found.model]})" * found.fell_back
-        rates = found.average_precision, found.average_precision_all, outcome.false_per_week
+        rates = (
+            found.average_precision,
+            found.average_precision_all,
+            outcome.came_true,
+            outcome.false_per_week,
+        )
         early = outcome.warned_by(hours), outcome.warned_by(half)
         rows.append(
             (name, *rates, *early, *outcome.confusion.ravel()[::-1], address(model=model), COLOURS[model])
@@ -110,10 +143,11 @@ def scores(evaluations: Evaluations, budget: float, question: air.Question) -> T
         Column("model", "Model", link="link", swatch="colour", width=180),
         Column("within", "Average precision", ".3f", width=80),
         Column("all", "The same, all points", ".3f", width=82, minor=True),
+        Column("true", "Alarms that came true", ".0%", width=82),
         Column("false", "False alarms a week", ".1f", width=74),
         Column("early", f"Warned {hours} h ahead", ".0%", width=76),
         Column("half", f"Warned {half} h ahead", ".0%", width=76),
-        *(Column(cell, cell, ",d", width=74) for cells in CELLS[::-1] for cell in cells[::-1]),
+        *(Column(cell, cell, ",d", width=74, minor=True) for cells in CELLS[::-1] for cell in cells[::-1]),
     ]
     return Table(
         pd.DataFrame(rows, columns=[*(column.field for column in columns), "link", "colour"]), columns

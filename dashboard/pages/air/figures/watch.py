@@ -1,6 +1,6 @@
 """The watch list, and the risk of each room over the last days."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from dashboard import theme
 from dashboard.components.chart import DAY_MS, Chart, hover, leads_to, row_axis
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address, addresses
+from dashboard.pages.air import hindsight
 from dashboard.pages.air.gauge import Gauge
 
 COLOURS = {"above": theme.BAD, "warning": theme.WARNING, "stale": theme.MUTED, "clear": theme.GOOD}
@@ -29,28 +30,31 @@ def room_axis(names: list[str]) -> dict[str, Any]:
     return row_axis(names, tickfont={"size": 11})
 
 
-def watch_list(watches: Sequence[air.Watch], gauge: Gauge, *, old: bool) -> Table:
+def watch_list(
+    watches: Sequence[air.Watch], sequels: Mapping[str, air.Sequel], gauge: Gauge, *, old: bool
+) -> Table:
+    """With `sequels`, what happened takes the place of what to expect."""
     names = [watch.location for watch in watches]
     rows = {
         "room": names,
         "link": addresses("", "room", names, tab="timeline"),
         "colour": [COLOURS["stale" if old else watch.state] for watch in watches],
         "level": gauge.unit(np.array([watch.level for watch in watches], float)).round(gauge.digits),
-        "chance": np.array([watch.probability for watch in watches], float).round(3),
-        "crossing": [watch.crossing and f"{watch.crossing:%H:%M}" for watch in watches],
+        "chance": np.array([watch.probability for watch in watches], float),
+        "crossing": [watch.crossing and watch.clock(watch.crossing) for watch in watches],
         "sentence": [gauge.sentence(watch) for watch in watches],
     }
+    heading = "What was expected (out of date)" if old else "What to expect"
+    if sequels:
+        heading = "What happened"
+        rows["colour"] = [hindsight.COLOURS[sequels[name].verdict] for name in names]
+        rows["sentence"] = [hindsight.of_room(watch, sequels[watch.location], gauge) for watch in watches]
     columns = [
         Column("room", "Room", link="link", width=145),
         Column("level", f"Level ({gauge.unit.label})", f",.{gauge.digits}f", width=76),
         Column("chance", "Chance", ".0%", width=80),
-        Column("crossing", "From", width=65),
-        Column(
-            "sentence",
-            "What was expected (out of date)" if old else "What to expect",
-            swatch="colour",
-            width=330,
-        ),
+        Column("crossing", "From", width=90),
+        Column("sentence", heading, swatch="colour", width=305),
     ]
     return Table(pd.DataFrame(rows), columns)
 
@@ -58,11 +62,10 @@ def watch_list(watches: Sequence[air.Watch], gauge: Gauge, *, old: bool) -> Tabl
 def risk(replay: air.Replay, watches: Sequence[air.Watch], now: int) -> Chart:
     names = [watch.location for watch in watches]
     steps = np.arange(max(now - RISK_STEPS + 1, replay.first), now + 1)
-    row_of = {name: row for row, name in enumerate(replay.locations)}
-    chance = replay.probability(steps[0], now, np.array([row_of[name] for name in names]))
+    chance = replay.probability(steps[0], now, np.array([replay.row_of[name] for name in names]))
     drawn = np.flatnonzero(np.isfinite(chance).any(axis=1))[:MOST_ROWS]
     if not len(drawn):
-        raise InputError("No sensor reported in the week before this moment", "Move “Now” to another time")
+        raise InputError("No sensor reported in the week before this moment", "Choose another day")
     shown = [names[row] for row in drawn]
     labels = ["(silent) " * (watches[row].state == "stale") + names[row] for row in drawn]
     x, once = np.unique(wall_clock(replay, steps), return_index=True)  # an autumn hour comes twice
