@@ -60,7 +60,7 @@ def cautions(view: AirView) -> list[Component]:
 
 @slots.fills("watch")
 def watch_list(view: AirView) -> Table:
-    return watch.watch_list(view.watches, view.sequels, view.gauge, old=view.shows_old_news)
+    return watch.watch_list(view.watches, view.gauge, old=view.shows_old_news, sequels=view.sequels)
 
 
 @slots.fills("risk")

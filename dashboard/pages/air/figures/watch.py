@@ -31,7 +31,7 @@ def room_axis(names: list[str]) -> dict[str, Any]:
 
 
 def watch_list(
-    watches: Sequence[air.Watch], sequels: Mapping[str, air.Sequel], gauge: Gauge, *, old: bool
+    watches: Sequence[air.Watch], gauge: Gauge, *, old: bool, sequels: Mapping[str, air.Sequel] | None = None
 ) -> Table:
     """With `sequels`, what happened takes the place of what to expect."""
     names = [watch.location for watch in watches]
