@@ -56,6 +56,11 @@ class Period:
         first, after = years_later(self.edges, -1).tolist()
         return Period(first, max(after - ONE_DAY, first))
 
+    @property
+    def with_its_year(self) -> "Period":
+        """Widened backwards to twelve months, if it is shorter."""
+        return Period(min(self.first, Period.months_to(self.last).first), self.last)
+
     def holds(self, dates: Dates) -> np.ndarray:
         return (dates >= self.edges[0]) & (dates < self.edges[1])
 

@@ -37,7 +37,9 @@ def test_from_example_prices_to_a_priced_month_and_its_downloads(page, home, tmp
 
         open_tab(page, "compare")
         expect(page.locator("#usage-switching-finding")).to_contain_text("saved €9,640 in 2 buildings")
-        choose(page, "usage-group", "North")
+        page.locator("#usage-group").click()
+        page.locator("#usage-group-control").get_by_role("option", name="North").click()
+        settle(page)
         choose(page, "usage-period", "June 2023")
         expect(finding).to_contain_text("In June 2023, 1 building in North used 7,200 kWh")
         assert traces(page, "usage-totals")[0]["y"][-1] == 3600

@@ -34,7 +34,10 @@ ROWS = 6
 
 
 def months(view: UsageView) -> Chart:
-    return totals(view, most_labels=ROWS)
+    drawn = totals(view)
+    traces = [trace | {"showlegend": trace["name"] != "Estimated"} for trace in drawn.traces]
+    legend = {"x": -0.15, "font": {"size": 11}, "traceorder": "normal"}
+    return replace(drawn, traces=traces, layout=drawn.layout | {"legend": legend, "margin": {"l": 56}})
 
 
 def top_savings(view: SavingsView) -> Chart:

@@ -12,8 +12,8 @@ from dashboard.pages.overview.view import OverviewView
 
 PICKERS = {"meters": "Buildings", "air": "Air sensors", "occupancy": "Floor", "regions": "Regions"}
 WHAT_IT_IS = (
-    "Wattloom reads the meter, occupancy and air-quality files that you already have, "
-    "and shows what they cost and what to fix first. Your data never leaves this server."
+    "Wattloom reads the meter, occupancy and air files that you already have, "
+    "and shows what to fix first. Your data never leaves this server."
 )
 
 

@@ -64,8 +64,12 @@ def explanation(view: UsageView) -> str:
     total = found.total
     before = period_text(found.period.year_before, statement.year_starts)
     step = max(CAUSES, key=lambda step: abs(total[step]))
-    moved = f"{scale.name} is {scale.signed(total['now'] - total['before'])} on {before}"
-    return f"{moved}; {CAUSES[step]} made the largest step, {scale.signed(total[step])}."
+    moved = total["now"] - total["before"]
+    said = f"{scale.name} {'rose' if moved > 0 else 'fell'} by {scale.text(abs(moved))} on {before}"
+    examples = _examples(statement, view.measure) if view.measure != "use" else ""
+    return (
+        f"{said} {examples}".strip() + f". The largest step, {scale.signed(total[step])}, is {CAUSES[step]}."
+    )
 
 
 def tile(statement: Statement, measure: Measure) -> Tile:

@@ -157,7 +157,8 @@ def _peaks(view: UsageView) -> list[Component]:
         chart_card(
             "usage-peaks",
             "Each month’s peak",
-            "Of one meter, at its own interval; of several, the highest of their sum, at the longest of "
+            "At least twelve months. Of one meter, at its own interval; of several, the highest of their "
+            "sum, at the longest of "
             "their "
             "intervals. Only readings of an hour or less count, and no estimates.",
             span=7,

@@ -75,10 +75,10 @@ def budget(statement: Statement) -> Table:
         **{column: table[column] * factors for column in ("expected", "low", "high")},
     )
     figures = [
-        Column(field, title, ",.0f", width=84)
+        Column(field, title, ",.0f", width=98)
         for field, title in (("expected", "Expected"), ("low", "Low"), ("high", "High"))
     ]
-    return Table(rows, [Column("what", "What", width=165), Column("year", "Year", width=76), *figures])
+    return Table(rows, [Column("what", "What", width=150), Column("year", "Year", width=76), *figures])
 
 
 def targets(statement: Statement) -> Table:
@@ -86,12 +86,16 @@ def targets(statement: Statement) -> Table:
     if table.empty:
         raise InputError("No target has been set for these buildings", "An editor can set one on this tab")
     columns = [
-        Column("label", "Target", width=320, wrap=True),
+        Column("label", "Target", width=200, wrap=True),
         Column("status", "Status", swatch="colour", width=150),
         Column("judged", "Year", width=80),
         *(
             Column(field, title, ",.0f")
-            for field, title in (("so_far", "So far"), ("expected", "Expected"), ("allowed", "Allowed"))
+            for field, title in (
+                ("so_far", f"To {theme.day(statement.accounts.extent.through)}"),
+                ("expected", "Expected"),
+                ("allowed", "Allowed"),
+            )
         ),
         Column("unit", "Unit", width=76),
         Column("used", "Used so far", ".0%", width=100),

@@ -1,5 +1,7 @@
 """Monthly peaks, who makes the highest, and what lower ones would save."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -17,6 +19,7 @@ MOMENT = "%a %d %b %Y, %H:%M"
 
 def monthly(statement: Statement) -> Chart:
     """Of one meter at its own interval, against its capacity; or of several together."""
+    statement = replace(statement, period=statement.period.with_its_year)
     supplies = statement.supplies.rows
     table = peaks.monthly_peaks(statement) if len(supplies) == 1 else pd.DataFrame()
     table = table if len(table) else peaks.coincident_peaks(statement)

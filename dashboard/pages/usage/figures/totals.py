@@ -12,14 +12,14 @@ from dashboard.components.chart import Chart, Trace, axis, hover, plain, plain_a
 from dashboard.pages.usage.view import UsageView
 from dashboard.pages.usage.wording import FUEL_COLOURS
 
-MOST_LABELS = 13
+MOST_LABELS = 6  # as many as a phone has room for
 
 
-def totals(view: UsageView, most_labels: int = MOST_LABELS) -> Chart:
+def totals(view: UsageView) -> Chart:
     """At least twelve months, so that a short period is seen in its year; or every year on record."""
     statement, scale = view.charted, view.scale
     period, span = statement.period, statement.accounts.extent
-    shown = Period(min(period.first, Period.months_to(period.last).first), period.last)
+    shown = period.with_its_year
     if view.by == "year":
         shown = Period(span.whole.first.replace(day=1), max(span.through, period.last))
     table = over_time(statement, shown, view.measure, view.by, view.per_area)
@@ -95,7 +95,7 @@ def totals(view: UsageView, most_labels: int = MOST_LABELS) -> Chart:
         "barmode": "relative",
         "showlegend": True,
         "legend": {"traceorder": "normal"},
-        "xaxis": period_axis(names.tolist(), most_labels),
+        "xaxis": period_axis(names.tolist()),
         "yaxis": axis(plain(f"{scale.name} ({unit.label})"), fixedrange=True),
     }
     base = scale.unit().label + (" per m²" if view.per_area else "")
@@ -115,9 +115,9 @@ def month_labels(months: list[str]) -> list[str]:
     return [f"{date.fromisoformat(f'{month}-01'):%b %Y}" for month in months]
 
 
-def period_axis(labels: list[str], most_labels: int = MOST_LABELS) -> dict[str, object]:
+def period_axis(labels: list[str]) -> dict[str, object]:
     """Months or years in order. The year stands under the first month shown of it."""
-    ticks = labels[:: -(-len(labels) // most_labels)]
+    ticks = labels[:: -(-len(labels) // MOST_LABELS)]
     words = [label.split(" ", 1) for label in ticks]
     texts = [
         each[0] if number and words[number - 1][1:] == each[1:] else "<br>".join(each)
