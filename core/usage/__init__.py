@@ -4,7 +4,8 @@ from core.usage.billing import Bill, bill
 from core.usage.comparison import Bridge, bridge
 from core.usage.outlook import Forecast, forecast
 from core.usage.periods import Period
-from core.usage.statements import Selection, Statement, latest_year, statement
+from core.usage.selection import Selection
+from core.usage.statements import Statement, latest_year, statement
 
 __all__ = [
     "Bill",

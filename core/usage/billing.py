@@ -14,7 +14,7 @@ from core.tariffs.examples import EXAMPLE_CURRENCY
 from core.tariffs.pricing import PARTS, feed_in_income
 from core.usage.costs import Pricer, cautions
 from core.usage.periods import Period
-from core.usage.statements import Selection, all_fuels, checked
+from core.usage.selection import Selection, all_fuels, checked
 from core.usage.supply import iter_supplies
 
 COLUMNS = ["metered", "estimated", *PARTS, "feed_in", "total"]

@@ -14,15 +14,18 @@ MEMORY_DAYS = 14
 PRIOR_DAYS = 2.0  # the weight of the signature's own level against that of nearby days
 
 
-def false_zeros(readings: Series) -> Mask:
-    """Which readings of an electricity meter are in a run of zeros that is too long to be true."""
+def false_zeros(readings: Series, generates: bool) -> Mask:
+    """Which readings of an electricity meter are in a run of zeros that is too long to be true.
+
+    `generates` says that its building makes electricity of its own.
+    """
     zero = readings.value == 0
     if not zero.any():
         return zero
     run = np.cumsum(np.diff(zero, prepend=False) & zero)
     seconds = np.bincount(run, readings.seconds * zero)
     count = (seconds >= SHORTEST_ZERO_RUN).sum()
-    is_routine = count >= max(ROUTINE_RUNS, readings.seconds.sum() / ROUTINE_EVERY)
+    is_routine = generates or count >= max(ROUTINE_RUNS, readings.seconds.sum() / ROUTINE_EVERY)
     return zero & (seconds[run] >= (SHORTEST_UNUSUAL_RUN if is_routine else SHORTEST_ZERO_RUN))
 
 

@@ -13,7 +13,8 @@ from core.store import Dataset
 from core.tariffs.load import Load, spread, timeline
 from core.times import HOUR
 from core.usage.ledger import months_of
-from core.usage.statements import Selection, Statement, remembered
+from core.usage.selection import Selection
+from core.usage.statements import Statement, remembered
 from core.usage.supply import extent, iter_records_with_progress, short_readings, usual_step
 
 

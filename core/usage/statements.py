@@ -16,21 +16,12 @@ from core.store import Dataset
 from core.usage.accounts import Accounts, accounts
 from core.usage.ledger import Ledger, months_of, sum_into
 from core.usage.periods import ONE_DAY, Period, year_name, year_of
+from core.usage.selection import Selection, all_fuels, checked
 from core.usage.supply import extent
 
 By = Literal["month", "year"]
 P = ParamSpec("P")
 R = TypeVar("R")
-
-
-@dataclass(frozen=True)
-class Selection:
-    """What is left blank is not narrowed: by default, all fuels of all buildings."""
-
-    fuel: str = ""
-    group: str = ""
-    building: str = ""
-    meter: str = ""
 
 
 @dataclass(frozen=True)
@@ -231,32 +222,6 @@ def statement(
     return found
 
 
-def all_fuels(dataset: Dataset) -> Dataset:
-    return replace(dataset, scope=replace(dataset.scope, fuel=""))
-
-
 def latest_year(dataset: Dataset) -> Period:
     """The dataset's year so far or, until its first month is over, the year before."""
     return extent(all_fuels(dataset)).latest_year(tariffs.book(dataset).year_starts)
-
-
-def checked(dataset: Dataset, selection: Selection) -> Selection:
-    """The selection as the dataset spells it, or an error that names what the dataset lacks."""
-    part = meters.within(dataset, selection.fuel, selection.group)
-    if selection.group:
-        selection = replace(
-            selection,
-            group=next(
-                name for name in meters.groups(part) if name.casefold() == selection.group.strip().casefold()
-            ),
-        )
-    table = meters.all_meters(part)
-    if selection.building and selection.building not in meters.all_buildings(part).index:
-        raise InputError(f"There is no building called “{selection.building}”", "Check its id")
-    if selection.meter and selection.meter not in table.index:
-        raise InputError(f"There is no meter called “{selection.meter}”", "Check its id")
-    if selection.meter:
-        return replace(
-            selection, fuel=table.at[selection.meter, "fuel"], building=table.at[selection.meter, "building"]
-        )
-    return replace(selection, fuel=meters.fuel_of(part) if selection.fuel else "")

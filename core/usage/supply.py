@@ -98,6 +98,8 @@ def iter_supplies(dataset: Dataset, ids: Iterable[str], until: date | None = Non
     countries = meters.all_buildings(dataset)["country"].to_dict()
     span = extent(dataset, until)
     known = np.arange(span.whole.first, span.whole.last + ONE_DAY, dtype="datetime64[D]")
+    every = meters.all_meters(dataset)
+    generating = set(every["building"][every["direction"] != meters.DRAWN])
     example_of = {place: building for building, place in places.items()}
 
     @cache
@@ -119,7 +121,10 @@ def iter_supplies(dataset: Dataset, ids: Iterable[str], until: date | None = Non
         )
         calendar = timeline(record.timezone, countries[meter.building], *months, usual_step(record.readings))
         if meter.fuel == meters.ELECTRICITY and meter.direction == meters.DRAWN:
-            record = replace(record, readings=record.readings[~gaps.false_zeros(record.readings)])
+            record = replace(
+                record,
+                readings=record.readings[~gaps.false_zeros(record.readings, meter.building in generating)],
+            )
         yield _supply(meter, record, calendar, service, climate(places[meter.building], *months))
 
 

@@ -14,7 +14,8 @@ from core.tariffs.record import Record
 from core.usage.ledger import Measure
 from core.usage.outlook import forecast
 from core.usage.periods import Period, year_of
-from core.usage.statements import Selection, Statement, checked, remembered
+from core.usage.selection import Selection, checked
+from core.usage.statements import Statement, remembered
 
 TARGETS = "usage/targets"
 MET, MISSED = "Met", "Missed"

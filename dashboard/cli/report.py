@@ -35,7 +35,7 @@ def report(
 ) -> None:
     """Write one HTML file that opens offline and prints on A4."""
     from core.buildings.detail import building_named
-    from core.usage.statements import Selection, checked
+    from core.usage.selection import Selection, checked
     from dashboard import theme
     from dashboard.report import render, render_month
 

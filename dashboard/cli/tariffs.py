@@ -1,4 +1,4 @@
-"""`wattloom tariff`, `bill` and `bills`."""
+"""`wattloom tariff`."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from dashboard.cli.shared import (
     Group,
     app,
     emit,
-    may_open_files,
     open_dataset,
     progress_bar,
 )
@@ -60,7 +59,7 @@ def add(
     given = {"name": name, "fuel": fuel, "currency": currency, "standing_per_day": standing}
     changes: dict[str, Any] = {field: value for field, value in given.items() if value not in ("", None)}
     changes |= {} if rate is None else {"energy": [{"rate": rate}]}
-    tariff, series = _read(open_dataset(dataset, "meters"), [file, prices], clock, column, changes)
+    tariff, series = read_files(open_dataset(dataset, "meters"), [file, prices], clock, column, changes)
     tariffs.add(dataset, tariff, series, accept_left_out=accept_left_out)
     emit(
         as_json,
@@ -186,72 +185,7 @@ def settings(
     list_tariffs(dataset, as_json)
 
 
-@app.command()
-def bill(
-    name: DatasetName,
-    building: Annotated[str, typer.Option(metavar="ID")],
-    tariff: Annotated[
-        str, typer.Option(metavar="NAME_OR_FILE", help="A stored tariff, or a file as for `tariff add`.")
-    ],
-    first: From = None,
-    last: To = None,
-    prices: Prices = None,
-    clock: Clock = "",
-    column: Heading = "",
-    as_json: AsJson = False,
-) -> None:
-    """What a building would be billed each month under a tariff."""
-    from os.path import exists
-
-    from core import tariffs, usage
-
-    dataset = open_dataset(name, "meters")
-    book = tariffs.book(dataset)
-    if may_open_files() and exists(tariff) and all(each.name != tariff for each in book.tariffs):  # noqa: PTH110 - any text may be asked about
-        chosen, series = _read(dataset, [Path(tariff), prices], clock, column, {})
-    elif prices:
-        raise InputError("A stored tariff has its own prices", "Leave out --prices, or give a tariff's file")
-    else:
-        chosen, series = book.tariff(tariff), None
-    with progress_bar():
-        found = usage.bill(dataset, building, chosen, usage.Period.between(first, last), series)
-    total = found.months["total"].sum()
-    result = {"building": building, "tariff": chosen.name, "currency": found.currency, "total": total}
-    result |= {
-        "months": found.months.to_dict("records"),
-        "left_out": chosen.left_out,
-        "notes": found.cautions,
-    }
-    charged = found.months.loc[:, (found.months != 0).any()]
-    emit(
-        as_json,
-        result,
-        "\n".join([as_text(charged, 2), f"In all: {total:,.2f} {found.currency}", *found.cautions]),
-    )
-
-
-@app.command()
-def bills(
-    name: DatasetName,
-    first: From = None,
-    last: To = None,
-    fuel: AnyFuel = "",
-    group: Group = None,
-    building: Building = "",
-    as_json: AsJson = False,
-) -> None:
-    """Hold each imported bill against its meter and its tariff, and list those that disagree."""
-    with progress_bar():
-        table = open_statement(name, first, last, fuel=fuel, group=group, building=building).bills
-    wrong = table[table["disagrees"]].drop(columns=["disagrees", "building"])
-    emit(
-        as_json,
-        {"bills": table.to_dict("records")},
-        f"Bills that disagree, of {len(table):,}:\n{as_text(wrong, 2)}",
-    )
-
-
-def _read(
+def read_files(
     dataset: Dataset, paths: list[Path | None], clock: str, column: str, changes: dict[str, Any]
 ) -> tuple[Tariff, Series | None]:
     from core.ingest.files import gather

@@ -25,7 +25,7 @@ CARDS = {
     "overview": tuple(f"{topic.page.name}-chart" for topic in TOPICS),
     "usage": ("totals", "bridge", "fuels", "drivers", "buildings", "targets", "budget", "peaks", "bills"),
     "savings": ("leaders", "when", "table", "left-out", "fixes", "peers"),
-    "benchmark": ("shapes", "heatmap", "composition", "year", "eui-by-use", "peers"),
+    "benchmark": ("shapes", "heatmap", "standouts", "composition", "year", "eui-by-use", "peers"),
     "building": (
         "carpet",
         "typical",
@@ -40,7 +40,7 @@ CARDS = {
         "avoided",
         "eui-rank",
     ),
-    "gcc": ("map", "tree", "make-up", "day", "week", "silhouette-curve", "stability", "linkages"),
+    "gcc": ("curves", "map", "tree", "make-up", "day", "week", "silhouette-curve", "stability", "linkages"),
     "occupancy": ("bills", "running", "use", "wasted", "dark", "sensors"),
     "air": ("watch", "risk", "timeline", "reasons", "lead", "totals", "week"),
 }
@@ -49,7 +49,7 @@ REMARKS = {
     "usage": ("basis",),
     "savings": ("basis",),
     "building": ("facts", "doubts"),
-    "gcc": ("key",),
+    "gcc": ("remarks", "key"),
     "occupancy": ("status",),
     "air": ("cautions",),
 }

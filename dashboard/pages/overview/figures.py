@@ -1,9 +1,11 @@
 """Small charts: the other pages' own, or compact forms of them."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
+from core.errors import InputError
 from dashboard import theme
 from dashboard.components.buildings import opens_buildings
 from dashboard.components.chart import (
@@ -101,7 +103,10 @@ def typical_days(view: BenchmarkView) -> Chart:
 
 
 def clusters(view: GccView) -> Chart:
-    """The map or, if there is none, the tree; without the labels, which need more room."""
+    """Buildings' closest group; or the map or the tree, without the labels, which need more room."""
+    with suppress(InputError):
+        if (curves := gcc.PAGE.slots["curves"].draw(view)).traces:
+            return replace(curves, layout=curves.layout | {"showlegend": False})
     drawn: Chart = gcc.PAGE.slots["map"].draw(view)
     shapes = [trace for trace in drawn.traces if trace.get("mode") != "text"]
     if shapes:

@@ -37,14 +37,8 @@ def headline(view: OverviewView) -> Headline:
         is_simulated = view.opening(topic.page).data.simulated
         for position, label in topic.tiles.items():
             tile = found.tiles[position]
-            tiles.append(
-                Tile(
-                    label or tile.label,
-                    tile.value,
-                    tile.note + (" (simulated)" if is_simulated else ""),
-                    _link(view, topic),
-                )
-            )
+            note = f"{tile.note} (simulated)" if is_simulated else tile.note
+            tiles.append(Tile(label or tile.label, tile.value, note, _link(view, topic)))
         said[is_simulated].append(found.finding)
     return Headline(_sentence(said[False], said[True]), tiles)
 
@@ -64,12 +58,8 @@ def answer(topic: Topic, view: OverviewView) -> list[Component]:
     dataset = view.opening(topic.page).data
     source = badge("Simulated", "warning") if dataset.simulated else badge(theme.shortened(dataset.name))
     link = html.A(f"Open the {topic.page.label} page →", href=_link(view, topic), className="onward")
-    return [
-        html.P(
-            topic.answer(view.opening(topic.page)) if topic.answer else view.headline_of(topic.page).finding
-        ),
-        html.Div([link, source]),
-    ]
+    said = topic.answer(view.opening(topic.page)) if topic.answer else view.headline_of(topic.page).finding
+    return [html.P(said), html.Div([link, source])]
 
 
 def picker(kind: Kind, view: OverviewView) -> dict[str, Any]:

@@ -17,9 +17,7 @@ class Topic:
     question: str
     how_to_read: str
     chart: Callable[[Any], Chart]  # takes that page's view
-    tiles: Mapping[int, str] = field(
-        default_factory=dict
-    )  # which of that page's to repeat, and any new label
+    tiles: Mapping[int, str] = field(default_factory=dict)  # that page's to repeat, with any new label
     answer: Callable[[Any], str] | None = None  # instead of that page's finding
 
 
@@ -63,7 +61,7 @@ TOPICS = (
     Topic(
         gcc.PAGE,
         "Which loads move together?",
-        "Regions or buildings of one colour rise and fall together from day to day.",
+        "Regions of one colour, or the buildings drawn together, rise and fall alike from day to day.",
         figures.clusters,
     ),
 )

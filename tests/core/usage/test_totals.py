@@ -93,13 +93,20 @@ def test_a_gap_is_estimated_from_the_kind_of_day_and_hour(lost):
     assert february["estimated"] == pytest.approx(kwh[gap].sum(), rel=1e-6)
 
 
-def test_zeros_are_true_for_gas_and_for_a_meter_that_is_off_every_day():
+def test_zeros_are_true_for_gas_under_solar_panels_and_for_a_meter_that_is_off_every_day():
     by_night = np.tile(np.arange(24) < 8, 60)
     stored(
         boiler=(hourly("2024-01-01", 60, np.arange(1440) < 700), {"fuel": "gas"}),
+        hall=(hourly("2024-01-01", 60, np.arange(1440) // 8 != 100), {}),
+        solar=(hourly("2024-01-01", 60, 1), {"building": "hall", "direction": "generated"}),
         floodlights=(hourly("2024-01-01", 60, by_night), {}),
     )
     assert not rows()["estimated"].any()
+
+
+def test_a_meter_of_nothing_but_zeros_is_named():
+    site = stored(hall=(hourly("2024-01-01", 60, 0), {}))
+    assert any("Only zeros" in line for line in caveats(usage.statement(site)))
 
 
 def test_a_late_meter_is_estimated_but_one_that_left_or_was_replaced_is_not():
