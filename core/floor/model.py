@@ -168,6 +168,11 @@ class Floor(Part):
         """Which areas have a sensor of the given types."""
         return np.asarray(self.watch_matrix(self.sensors_of(*types)).any(axis=0))
 
+    @property
+    def sensed(self) -> Mask:
+        """Which areas any sensor can tell of; a robot may come by anywhere."""
+        return self.inside & (self.watched(*ROOM_TYPES, "door_counter") | bool(self.sensors_of("robot")))
+
     def sensors_of(self, *types: str) -> list[int]:
         """Positions of the sensors of the given types."""
         return [i for i, sensor in enumerate(self.sensors) if sensor.type in types]

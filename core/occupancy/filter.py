@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Mask
 from core.floor import ROOM_TYPES, Day, Floor
 from core.occupancy.base import Estimate, Model, Tracker, on_first_steps
 from core.occupancy.network import Network
@@ -30,6 +30,7 @@ class CountFilter(Model):
     schedule: Schedule
     mean: Floats
     pattern: Floats
+    unknown: Mask  # the areas that were never counted, and that no sensor tells of
     weekend: "CountFilter | None" = None  # with the same sensors, but its own movement and hours
 
     @property
@@ -55,7 +56,14 @@ class CountFilter(Model):
         people = np.maximum(filtered + out.variance * self._unaccounted(slot, out)[:, None], filtered / 4)
         doubt = np.minimum(out.variance / (out.mean + 1e-6), 1)  # near 0 once a sensor has settled the count
         people *= self.pattern[slot] ** doubt
-        return self._hedged(Estimate(out.occupied, out.mean).corrected(people), slot)
+        estimate = self._hedged(Estimate(out.occupied, out.mean).corrected(people), slot)
+        if not (hours := self.floor.hours):
+            return estimate
+        assert estimate.people is not None
+        kept_on = hours.covers(steps.clock, steps.weekend)[:, None]  # unknown rooms are lit as they are today
+        return Estimate(
+            *(np.where(self.unknown, kept_on, its) for its in (estimate.occupied, estimate.people))
+        )
 
     def _hedged(self, estimate: Estimate, slot: Ints) -> Estimate:
         """In a rush and out of hours, people do not move as the filter expects, and no sensor may see it."""
@@ -65,7 +73,7 @@ class CountFilter(Model):
         usual = Estimate(schedule.occupied[slot], schedule.usual[charged])
         estimate = estimate.hedged(usual, np.maximum(habit, schedule.rush[slot, None] / 2))
         late = schedule.stragglers[charged]
-        return estimate.hedged(Estimate(np.minimum(late, 1), late), HELD_UP * unwatched)
+        return estimate.hedged(Estimate(np.minimum(late, 1), late), np.where(unwatched, HELD_UP, 0.0))
 
     def _unaccounted(self, slot: Ints, out: Output) -> Floats:
         """People whom the filter has lost (or counts twice), per unit of its variance.

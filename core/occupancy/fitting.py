@@ -95,7 +95,8 @@ def _first_guess(
     usual = np.tile(mean, (len(still), 1))
     schedule = Schedule(still + mean.sum(), still, usual, np.minimum(usual, 1), 0 * usual, 1, still > 0)
     responses = like.responses if like else tuple(learn_responses(floor, days, capacity + 2 * FLOW))
-    return CountFilter(floor, net, rates, responses, schedule, mean, np.ones_like(usual)), moves
+    unknown = floor.inside & ~floor.sensed & np.isnan(known).all(axis=0)
+    return CountFilter(floor, net, rates, responses, schedule, mean, np.ones_like(usual), unknown), moves
 
 
 def _restlessness(floor: Floor, steps: Day, mean: Floats) -> float:

@@ -31,7 +31,8 @@ def learn_pattern(floor: Floor, days: Sequence[Day], rush: Mask) -> Floats:
         return np.ones((floor.steps_per_day, len(floor.areas)))
     known = [np.isfinite(day.counts) & ~rush[slots(floor, day.clock), None] & floor.inside for day in counted]
     people = [np.where(its, day.counts, 0).astype(float) for day, its in zip(counted, known, strict=True)]
-    share = sum(counts.sum(axis=0) for counts in people) / (sum(counts.sum() for counts in people) + 1e-9)
+    totals = np.vstack(people).sum(axis=0)
+    share = totals / (totals.sum() + 1e-9)
     due, excess, squares, seen = np.zeros((4, floor.steps_per_day, len(floor.areas)))
     for day, counts, its in zip(counted, people, known, strict=True):
         slot, expected = slots(floor, day.clock), counts.sum(axis=1, keepdims=True) * share * its

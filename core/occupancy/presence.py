@@ -34,7 +34,7 @@ def presence(floor: Floor, day: Day) -> Floats:
 
 def to_learn_from(floor: Floor, day: Day) -> Day:
     """The day, with its `presence` as the count of each area in which nobody counted."""
-    uncounted = np.isnan(day.counts).all(axis=0)
+    uncounted = np.asarray(np.isnan(day.counts).all(axis=0))
     if not uncounted[floor.inside].any():
         return day
     return replace(day, counts=np.where(uncounted, presence(floor, day), day.counts).astype(np.float32))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Floats, Ints, Mask
-from core.floor import ROOM_TYPES, Day, Floor, joined
+from core.floor import Day, Floor, joined
 from core.floor.storage import RECORDS
 from core.occupancy.analysis import count_filter
 from core.occupancy.presence import in_hindsight
@@ -55,7 +55,7 @@ def use(dataset: Dataset) -> dict[bool, Use]:
     for done, day in enumerate(days):
         progress("Adding up each room's use", done / len(days))
         shares[day.name] = np.minimum(day.counts, 1)
-        if (gaps := np.isnan(day.counts) & _watched(floor)).any():
+        if (gaps := np.isnan(day.counts) & floor.sensed).any():
             estimate = in_hindsight(floor, day, count_filter(dataset).replay(day))
             shares[day.name][gaps] = estimate.occupied[gaps]
     kinds = {kind: [day for day in days if day.weekend == kind] for kind in (False, True)}
@@ -64,10 +64,6 @@ def use(dataset: Dataset) -> dict[bool, Use]:
         for kind, its in kinds.items()
         if its
     }
-
-
-def _watched(floor: Floor) -> Mask:
-    return floor.inside & (floor.watched(*ROOM_TYPES, "door_counter") | bool(floor.sensors_of("robot")))
 
 
 def _use(floor: Floor, days: list[Day], occupied: Floats) -> Use:

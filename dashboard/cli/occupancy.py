@@ -43,6 +43,7 @@ def occupancy(
     answer: Annotated[
         list[str] | None, typer.Option(help="The answer to a question about the files.")
     ] = None,
+    this_time: Annotated[list[str] | None, typer.Option(help="Likewise, about faulty rows.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Decide each light at each step of a day, and say what that costs. Without --replay, also for a year."""
@@ -59,7 +60,9 @@ def occupancy(
         dataset, report = open_dataset(name, "occupancy"), Report()
         found, settings = survey(dataset), (model.lower(), comfort, alpha, outages)
         if replay:
-            options = Options(column=tuple(column or ()), answer=tuple(answer or ()))
+            options = Options(
+                column=tuple(column or ()), answer=tuple(answer or ()), this_time=tuple(this_time or ())
+            )
             days, by_file = read_days(gather(replay), found.floor, options, report)
         else:
             days = [stored_day(dataset, each) for each in day or [found.default_day]]

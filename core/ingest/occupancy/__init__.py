@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from core.errors import InputError
-from core.floor import Day, Floor, Prices, storage
+from core.floor import Day, Floor, Prices, joined, storage
 from core.floor.parse import parse_floor
-from core.ingest.clock import zone_named
+from core.ingest.clock import ask_zone, zone_named
 from core.ingest.files import File, gather
 from core.ingest.importer import Importer, Parsed
 from core.ingest.occupancy.proposal import propose, with_hours
@@ -18,8 +18,12 @@ from core.ingest.occupancy.readings import NO_FLOOR, read_days, read_files
 from core.ingest.options import Options, Question, option
 from core.ingest.report import Report, counted
 from core.store import Dataset
+from core.times import DAY
 
 __all__ = ["IMPORTER", "OccupancyOptions", "read_days"]
+
+NIGHT_SHARE, NIGHT_SECONDS = 0.1, 7200
+"""More of the motion than this so near to midnight shows that the floor's clock is not UTC."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ def _read(
         raise InputError(f"“{existing.name}” is simulated, and takes no real readings", "Choose another name")
     floor = _in_zone(floor, options, before, any(log.in_utc for log in readings.logs))
     days, _ = readings.days(floor)
+    if floor.timezone == "UTC" and not (options.timezone or (given and given.timezone)):
+        _confirm_utc(floor, joined(days), report, files[0].name)
     if not given:
         floor = with_hours(floor, days)
         _explain(floor, report)
@@ -96,6 +102,13 @@ def _in_zone(floor: Floor, options: OccupancyOptions, before: Floor | None, in_u
         cause = f"The stored days follow the clock of {before.timezone}, not {zone}"
         raise InputError(cause, "Leave the time zone out, or import all the logs under another name")
     return floor.changed(timezone=zone)
+
+
+def _confirm_utc(floor: Floor, steps: Day, report: Report, file: str) -> None:
+    moving = np.nansum(steps.readings[:, floor.sensors_of("motion")], axis=1)
+    if moving[(steps.clock + NIGHT_SECONDS) % DAY < 2 * NIGHT_SECONDS].sum() > NIGHT_SHARE * moving.sum():
+        raise ask_zone(file, "Its times are in UTC, whose midnight falls in the floor's busy hours.")
+    report.fact("Clock", "UTC, as in the log, since no time zone was given")
 
 
 def _explain(floor: Floor, report: Report) -> None:

@@ -10,7 +10,6 @@ from core.arrays import Ints
 from core.errors import InputError
 from core.floor import SENSOR_LABELS, Day, Floor, storage
 from core.ingest import limits
-from core.ingest.clock import ask_zone
 from core.ingest.files import File
 from core.ingest.numbers import is_numeric
 from core.ingest.occupancy import holding
@@ -26,8 +25,6 @@ from core.times import DAY
 
 DAY_CELLS = 20_000_000
 NO_FLOOR = "One floor file must say what the columns are."
-NIGHT_SHARE = 0.1
-"""More of the motion than this within two hours of midnight shows that the floor's clock is not UTC."""
 Piece = tuple[str, Day]
 """A file's name, and its steps of one day."""
 
@@ -81,8 +78,6 @@ class Readings:
         for (i, log), its in zip(placed, times, strict=True):
             found = holding.on_steps(floor.sensors[i].type, its, log.values, whole.clock, floor.step_seconds)
             whole.readings[:, i] = np.fmax(whole.readings[:, i], found)
-        if floor.timezone == "UTC" and not getattr(self.options, "timezone", None):
-            self._check_utc(floor, whole, file)
         return [(file, day) for day in by_date(whole)]
 
     def _placed(self, floor: Floor) -> list[tuple[int, Log]]:
@@ -110,13 +105,6 @@ class Readings:
             cause = f"The floor has no sensor called {listed(strangers)}. Add it to the floor file, or go on."
             self.options.ask("other sensors", cause, {"skip": "Leave them out"}, file=strangers[0].file)
         return placed
-
-    def _check_utc(self, floor: Floor, whole: Day, file: str) -> None:
-        moving = np.nansum(whole.readings[:, floor.sensors_of("motion")], axis=1)
-        at_night = moving[(whole.clock + 7200) % DAY < 14400].sum()
-        if at_night > NIGHT_SHARE * moving.sum() and not (self.read_for and self.read_for.timezone):
-            raise ask_zone(file, "Its times are in UTC, whose midnight falls in the floor's busy hours.")
-        self.report.fact("Clock", "UTC, as in the log, since no time zone was given")
 
 
 def read_files(files: Sequence[File], floor: Floor | None, options: Options, report: Report) -> Readings:

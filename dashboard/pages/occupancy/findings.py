@@ -60,7 +60,7 @@ def timed_rooms(timed: Mask) -> str:
 
 def always_on(floor: Floor, day: Day) -> str:
     """What the saving is measured against."""
-    if hours := floor.hours:
+    if (hours := floor.hours) and hours.start != hours.end:
         return f"lights kept on from {hours.start:%H:%M} to {hours.end:%H:%M}"
     if len(day) * floor.step_seconds > 0.95 * DAY:
         return "lights kept on day and night"
@@ -188,6 +188,8 @@ def hardly_used(rooms: pd.DataFrame, use: Use) -> str:
     )
     found = f"{names} {'are' if hardly[1:] else 'is'}" if hardly else "no room is"
     unwatched = f" Nothing is known of {theme.count(unknown, 'room')} without a sensor." if unknown else ""
+    if not np.nansum(use.share):
+        return f"Nobody was seen in any room ({theme.count(use.days, 'day')}).{unwatched}"
     return (
         f"From {start} to {end}, {found} occupied for under {HARDLY:.0%} of the time "
         f"({theme.count(use.days, 'day')}).{unwatched}"

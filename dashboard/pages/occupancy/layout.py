@@ -8,6 +8,7 @@ from core.occupancy import COMFORTS, MODELS, analysis
 from dashboard.components import controls, headline
 from dashboard.components.cards import card, chart_card, row, table_card, tabs
 from dashboard.components.elements import icon_button
+from dashboard.pages.occupancy import editor, prices
 from dashboard.pages.occupancy.view import NO_POLICY, OccupancyView
 
 
@@ -24,8 +25,8 @@ def layout(view: OccupancyView) -> list[Component]:
             mistakes=("Mistakes", _mistakes()),
             sensors=("Sensors", _sensors()),
             adviser=("One more sensor", _adviser()),
-            prices=("Prices", _prices()),
-            plan=("Floor plan", _editor()),
+            prices=("Prices", prices.cards()),
+            plan=("Floor plan", editor.cards()),
         ),
     ]
 
@@ -209,46 +210,4 @@ def _adviser() -> list[Component]:
             footer=html.Div(id="occupancy-advice"),
         ),
         chart_card("occupancy-savings", "The saving on the plan", how, span=6, height=520),
-    ]
-
-
-def _prices() -> list[Component]:
-    forms = [
-        html.Div(id="occupancy-prices"),
-        html.H3("The lights today"),
-        html.Div(id="occupancy-hours"),
-        html.H3("The yearly figure"),
-        html.Div(id="occupancy-year"),
-    ]
-    return [
-        card(
-            "Prices",
-            "A room is lit when the people expected in it, times the worth of an hour in the dark, outweigh "
-            "its electricity. Savings are measured against lights that are kept on for the hours given "
-            "here, and on motion outside them.",
-            html.Div(forms, className="price-forms"),
-            span=7,
-            slot="occupancy-year",
-        ),
-        table_card(
-            "occupancy-watts",
-            "Each room's lights, on this day",
-            "Click a room's watts to change them, or empty the cell to go back to the usual figure.",
-            span=5,
-            height=400,
-            searchable=False,
-        ),
-    ]
-
-
-def _editor() -> list[Component]:
-    return [
-        card(
-            "Draw the floor",
-            "Add a picture of the plan, draw each room on it, and place the doors and the sensors. Rooms "
-            "that are not drawn are replayed as a schematic beside it. Doors help the models to follow "
-            "people.",
-            html.Div(id="occupancy-editor", className="editor"),
-            slot="occupancy-editor",
-        )
     ]

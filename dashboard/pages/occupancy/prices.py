@@ -13,6 +13,7 @@ from core.floor.prices import MOST_WATTS
 from core.occupancy import Outcome
 from dashboard.components import form
 from dashboard.components.access import can_edit
+from dashboard.components.cards import card, table_card
 from dashboard.components.edits import Edits, Saved, Typed
 from dashboard.components.states import notice
 from dashboard.components.table import Column, Table
@@ -22,6 +23,35 @@ from dashboard.pages.occupancy.view import OccupancyView
 LEAST_PRICE, MOST_PRICE = 0.0001, 1e6
 
 edits = Edits()
+
+
+def cards() -> list[Component]:
+    forms = [
+        html.Div(id="occupancy-prices"),
+        html.H3("The lights today"),
+        html.Div(id="occupancy-hours"),
+        html.H3("The yearly figure"),
+        html.Div(id="occupancy-year"),
+    ]
+    return [
+        card(
+            "Prices",
+            "A room is lit when the people expected in it, times the worth of an hour in the dark, outweigh "
+            "its electricity. Savings are measured against lights that are kept on for the hours given "
+            "here, and on motion outside them.",
+            html.Div(forms, className="price-forms"),
+            span=7,
+            slot="occupancy-year",
+        ),
+        table_card(
+            "occupancy-watts",
+            "Each room's lights, on this day",
+            "Click a room's watts to change them, or empty the cell to go back to the usual figure.",
+            span=5,
+            height=400,
+            searchable=False,
+        ),
+    ]
 
 
 def price_form(floor: Floor) -> list[Component | None]:

@@ -87,6 +87,13 @@ def test_a_timeout_is_compared_only_where_a_working_sensor_lets_it_switch(suite,
     assert analysis.timed_rooms(stored(suite, days)).tolist() == [True, False, False, False]
 
 
+def test_a_room_of_which_nothing_is_known_is_lit_as_it_is_today():
+    days = [day(name).without_counts() for name in ("2025-03-06", "2025-03-07", "2025-03-08")]
+    dataset = stored(FLOOR, days)
+    lit = [occupancy.outcome(dataset, each.name, "filter").lights[:, 1] for each in days[1:]]
+    assert [np.flatnonzero(hours).tolist() for hours in lit] == [list(range(7, 19)), []]
+
+
 def test_a_picture_is_stored_from_its_pixels_alone(office):
     editing.set_picture("office", source(plan_picture() + b"<script>"))
     picture = storage.load_floor(store.dataset("office")).picture
