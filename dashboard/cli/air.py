@@ -146,7 +146,7 @@ def _text(summary: dict[str, Any], question: Question) -> str:
         state = (
             "stale" if row["level"] is None else f"{pollutant.amount(row['level'])} {row['probability']:4.0%}"
         )
-        verdict = f" ({row['happened']['verdict']})" if row["happened"] else ""
+        verdict = f" ({row['happened']['verdict']})" if row["happened"] and row["state"] != "stale" else ""
         lines.append(f"  {row['location']:<{width}} {state:>16}  {row['sentence']}{verdict}")
     if not summary["evaluation"]["events"]:
         return "\n".join([*lines, "The later period has no event, so the forecast cannot be scored yet."])

@@ -40,5 +40,5 @@ def of_site(sequels: Iterable[air.Sequel]) -> str:
     missed = theme.count(count["missed"], "room") if count["missed"] else "no room"
     if warnings:
         right = f"{count['came true']:,} of {theme.count(warnings, 'warning')} came true"
-        return f"In the end, {right}, and {missed} passed it unwarned."
+        return f"In the end, {right}" + (f"; {missed} passed it unwarned." if count["missed"] else ".")
     return f"In the end, {missed} passed it unwarned." if count["missed"] or count["rightly clear"] else ""

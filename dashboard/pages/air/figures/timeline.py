@@ -23,7 +23,7 @@ MARKS = {  # legend, symbol, colour, hover
     "caught": ("Came true", "circle", theme.GOOD, "An alarm, and the limit was passed"),
     "false": ("False alarm", "x", theme.WARNING, "An alarm, but the limit was not passed"),
     "missed": ("Missed", "triangle-down", theme.BAD, "The limit was passed without a warning"),
-    "open": ("Outcome unknown", "circle-open", theme.MUTED, "An alarm whose outcome is not known"),
+    "open": ("Not yet known", "circle-open", theme.MUTED, "An alarm whose outcome was not yet known"),
 }
 
 
