@@ -1,0 +1,125 @@
+"""Every detector run over a dataset as it stood on a day."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+
+from core import meters, tariffs
+from core.buildings import settings
+from core.buildings.history import NO_BILL
+from core.buildings.sites import iter_sites
+from core.changes.change import Change
+from core.changes.episodes import ONE_DAY, SILENT, WEEK, Episode, unit_text
+from core.changes.known import interval_readings, known_on
+from core.changes.limits import constant_flows, peaks
+from core.changes.loads import Watched, rises_and_falls
+from core.changes.silence import silences
+from core.changes.track import trailing_mean
+from core.changes.whole_estate import gathered
+from core.meters.summing import HANDOVER
+from core.runtime.cache import cached
+from core.runtime.progress import progress
+from core.store import Dataset
+from core.tariffs.marginal import DAYS_A_MONTH
+from core.times import DAY, local_seconds
+
+READS = (*tariffs.READS, settings.SCHEDULES, settings.NOT_ROUTINE)
+CLOSED_KEPT = 8 * WEEK
+EPOCH = date(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The changes that are open, or ended in the last eight weeks."""
+
+    changes: tuple[Change, ...]
+    judged: dict[str, frozenset[str]]  # by fuel, the buildings whose week could be held against earlier ones
+    currency: str
+
+
+@dataclass
+class _Found:
+    """Of one fuel, by building."""
+
+    episodes: dict[str, list[Episode]] = field(default_factory=lambda: defaultdict(list))
+    metered: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))  # days since 1970
+    monthly_use: dict[str, float] = field(default_factory=dict)
+    judged: set[str] = field(default_factory=set)
+
+
+@cached(reads=READS, slow=True)
+def survey(dataset: Dataset, as_of: date, alerts: float) -> Survey:
+    """All fuels of a dataset, from what was known at the end of a day. See docs/methods/changes.md."""
+    known = known_on(dataset, as_of)
+    names = meters.all_buildings(known)["name"].to_dict()
+    changes: list[Change] = []
+    judged = {}
+    for fuel, table in meters.all_meters(known).groupby("fuel"):
+        found, rates = _Found(), None
+        _watch_meters(known, table, as_of, found)
+        if fuel in meters.drawn_fuels(known):
+            part = meters.within(known, fuel)
+            _watch_buildings(part, as_of, alerts, found)
+            rates = tariffs.marginal_rates(part, found.monthly_use, as_of)
+        own = [Change.of(each, id, names[id], fuel, rates) for id in names for each in found.episodes[id]]
+        metered = Counter(chain.from_iterable(found.metered.values()))
+        changes += gathered(own, {EPOCH + timedelta(day): count for day, count in metered.items()}, as_of)
+        judged[fuel] = frozenset(found.judged)
+    recent = (change for change in changes if (change.ended or as_of) > as_of - CLOSED_KEPT)
+    return Survey(tuple(recent), judged, tariffs.currency(known))
+
+
+def _watch_meters(dataset: Dataset, table: pd.DataFrame, as_of: date, found: _Found) -> None:
+    """Silences and peaks, of every meter: sub-meters and generation too."""
+    episodes = []
+    began = defaultdict(list)
+    records = meters.iter_records(dataset, table.index)
+    for done, (row, record) in enumerate(zip(table.itertuples(), records, strict=True)):
+        progress(f"Listening to the {row.fuel} meters", done / len(table))
+        if not len(readings := interval_readings(record)):
+            continue
+        readings = replace(readings, start=local_seconds(readings.start, record.timezone))
+        days = np.unique(readings.start // DAY).tolist()
+        found.metered[row.building].update(days)
+        began[row.building, row.direction, row.parent].append(EPOCH + timedelta(days[0]))
+        last = min(as_of, date.fromisoformat(row.in_service_to)) if row.in_service_to else as_of
+        always_on = row.fuel == meters.ELECTRICITY and (row.counts or row.direction == meters.GENERATED)
+        quiet = silences(readings, last, may_rest=not always_on, unit=unit_text(row.fuel), meter=row.Index)
+        near = peaks(readings, row.capacity_kw, row.Index) if row.capacity_kw > 0 else ()
+        for episode in (*quiet, *near):
+            ended = episode.ended or (last + ONE_DAY if last < as_of else None)
+            episodes.append((row, replace(episode, ended=ended)))
+    for row, episode in episodes:
+        starts = began[row.building, row.direction, row.parent]
+        replaced = any(abs(start - episode.since) <= timedelta(seconds=HANDOVER) for start in starts)
+        if not (replaced and episode.what == SILENT):
+            found.episodes[row.building].append(episode)
+
+
+def _watch_buildings(dataset: Dataset, as_of: date, alerts: float, found: _Found) -> None:
+    """Rises, falls and flows, of the buildings that draw the dataset's fuel."""
+    fuel, counted = meters.fuel_of(dataset), meters.counted_meters(dataset).index
+    schedules, closures = settings.schedules(dataset), settings.closures(dataset)
+    not_routine, total = settings.not_routine(dataset), len(meters.buildings(dataset))
+    for done, (site, days) in enumerate(iter_sites(dataset)):
+        progress(f"Looking for changes in {fuel}", done / total)
+        own = found.episodes[site.id]
+        silent = [
+            (each.since, each.ended or as_of) for each in own if each.what == SILENT and each.meter in counted
+        ]
+        left_out = days.within(*silent, *closures.get(site.id, ()), *not_routine.get(site.id, ()))
+        watched = Watched(days, fuel, schedules.get(site.id), left_out | (days.bill != NO_BILL))
+        tracks = watched.tracks()
+        flows = list(constant_flows(days[~left_out])) if fuel == meters.WATER else []
+        own += flows + [
+            step
+            for step in rises_and_falls(watched, tracks, as_of, alerts)
+            if not any(step.family == flow.family and abs(step.since - flow.since) < WEEK for flow in flows)
+        ]
+        found.monthly_use[site.id] = float(np.nan_to_num(trailing_mean(days.daily, 365)[-1])) * DAYS_A_MONTH
+        if tracks.judge_week_to(as_of):
+            found.judged.add(site.id)
