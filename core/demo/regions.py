@@ -36,6 +36,7 @@ DAYTIME = 1 / (1 + np.exp(-3 * (HOURS - 6.75))) - 1 / (1 + np.exp(-3 * (HOURS - 
 
 
 def simulate(draft: Draft) -> None:
+    """Write half-hourly load in MW for French regions, with clusters planted in it."""
     rng = np.random.default_rng(0)
     atlantic, business = _drift(rng, 0.75), _drift(rng, 0.5)
     own_weather = [_drift(rng, 0.7) for _ in CLIMATES]

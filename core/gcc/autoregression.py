@@ -9,7 +9,10 @@ RIDGE = 1e-12
 
 
 def bic_orders(scores: Floats, max_order: int) -> Ints:
-    """Return each series' order by BIC, as statsmodels' `ar_select_order` chooses it."""
+    """Return each series' order by BIC, as statsmodels' `ar_select_order` chooses it.
+
+    scores: (days, series), z-scored. max_order, and the result: days. After Schwarz (1978).
+    """
     latest_first = [*range(max_order - 1, -1, -1), max_order]
     scatter = _window_scatter(scores, max_order + 1)[:, latest_first][:, :, latest_first]
     rows = len(scores) - max_order
@@ -17,7 +20,10 @@ def bic_orders(scores: Floats, max_order: int) -> Ints:
 
 
 def dickey_fuller_orders(scores: Floats) -> Ints:
-    """Return the number of lagged changes that statsmodels' `adfuller` would pick by AIC."""
+    """Return the number of lagged changes that statsmodels' `adfuller` would pick by AIC.
+
+    scores: (days, series), z-scored. The longest tried follows Schwert's rule, as in `adfuller`.
+    """
     days = len(scores)
     max_order = min(int(np.ceil(12 * (days / 100) ** 0.25)), days // 2 - 2)
     # Yesterday's level, the lagged changes and today's change are all sums of one window's days.
@@ -30,7 +36,10 @@ def dickey_fuller_orders(scores: Floats) -> Ints:
 
 
 def repeats_exactly(scores: Floats, max_lag: int) -> Mask:
-    """Mark series, such as a fixed timetable, of which one window is a sum of the others."""
+    """Mark series, such as a fixed timetable, of which one window is a sum of the others.
+
+    scores: (days, series), z-scored. max_lag: days.
+    """
     factor = _factor(_window_scatter(scores, max_lag + 1), len(scores))
     pivots = np.einsum("sii->si", factor) ** 2
     repeats: Mask = pivots.min(axis=1) < 1000 * RIDGE * len(scores)

@@ -29,7 +29,10 @@ class Patterns:
 
 
 def patterns(panel: Panel, labels: Ints) -> Patterns:
-    """Average each cluster's standardised levels, as the thesis does."""
+    """Average each cluster's standardised levels, as the thesis does.
+
+    labels: each series' cluster, from 0. `Patterns` gives the units.
+    """
     membership = np.eye(labels.max() + 1)[labels]
     weights = membership / membership.sum(axis=0) / panel.level_spreads[:, None]
     means = panel.levels @ weights - panel.level_means @ weights  # without a standardised copy of the panel
@@ -62,7 +65,10 @@ def make_up(values: np.ndarray, labels: Ints) -> pd.DataFrame:
 
 
 def cluster_names(members: Members, labels: Ints, noun: str) -> tuple[str, ...]:
-    """Name each cluster after its places and, unless it spans the day, its hours."""
+    """Name each cluster after its places and, unless it spans the day, its hours.
+
+    labels: each series' cluster, from 0. noun: what a place is, "region" or "building".
+    """
     times = np.unique(members.minutes)
     return tuple(_name(members[labels == label], times, noun) for label in range(labels.max() + 1))
 

@@ -9,7 +9,10 @@ LONGEST_GAP_DAYS = 3
 
 
 def fill_hours(day_by_slot: Floats) -> Floats:
-    """Bridge one region's gaps of up to LONGEST_GAP_HOURS along the clock, in a straight line."""
+    """Bridge one region's gaps of up to LONGEST_GAP_HOURS along the clock, in a straight line.
+
+    day_by_slot: (days, equal parts of the day), in any unit, NaN where unknown.
+    """
     longest = LONGEST_GAP_HOURS * day_by_slot.shape[1] // 24
     filled = _interpolate(day_by_slot.ravel(), longest).reshape(day_by_slot.shape)
     # A time of day that is never reported is not a gap.
@@ -17,7 +20,10 @@ def fill_hours(day_by_slot: Floats) -> Floats:
 
 
 def fill_days(series: Floats) -> Floats:
-    """Bridge gaps of up to LONGEST_GAP_DAYS, keeping each series' usual weekly pattern."""
+    """Bridge gaps of up to LONGEST_GAP_DAYS, keeping each series' usual weekly pattern.
+
+    series: consecutive days, in any unit, NaN where unknown.
+    """
     weekday = np.arange(len(series)) % 7
     known = ~np.isnan(series)
     on_weekday = (weekday == np.arange(7)[:, None]).astype(float)

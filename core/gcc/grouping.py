@@ -28,7 +28,10 @@ class Grouping:
 
 
 def grouping(found: Sequence[Group], panel: Panel, tree: Tree, distances: Floats) -> Grouping:
-    """Number every series, given the branches of `tree` that are closer than chance."""
+    """Number every series, given the branches of `tree` that are closer than chance.
+
+    found: from `find_groups`. distances: the condensed matrix that the tree grew from.
+    """
     groups: list[Group] = []
     copies: list[Group] = []
     for group in found:

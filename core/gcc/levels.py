@@ -88,7 +88,10 @@ def sites(dataset: Dataset) -> pd.DataFrame:
 
 
 def read_levels(dataset: Dataset, only: Sequence[str]) -> Levels:
-    """Read the places in `only`, or all of them if it is empty."""
+    """Read the places in `only`, or all of them if it is empty.
+
+    only: names or ids. Buildings give daily totals in kWh (water: m³), and regions their load as imported.
+    """
     available = places(dataset)
     chosen = {place: available[place] for place in _choose(available, only)}
     return _buildings(dataset, chosen) if dataset.kind == "meters" else _regions(dataset, list(chosen))

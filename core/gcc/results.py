@@ -75,7 +75,10 @@ def panel(dataset: Dataset, selection: Selection) -> Panel:
 
 @cached(reads=READS, slow=True)
 def distances(dataset: Dataset, selection: Selection, lag: Lag) -> Floats:
-    """Return the condensed distance matrix."""
+    """Return the condensed distance matrix.
+
+    GCC distances run from 0 to 1 (Alonso and Peña); Euclidean ones are in standard deviations.
+    """
     from core.gcc.distance import gcc_distances
 
     scores = panel(dataset, selection).scores
@@ -108,7 +111,10 @@ def _chance_at_every_lag(dataset: Dataset, selection: Selection) -> Sweep:
 
 @cached(reads=READS, slow=True)
 def hierarchy(dataset: Dataset, selection: Selection, lag: Lag, linkage: str) -> Hierarchy:
-    """Return the tree, and the silhouette of each way to cut it."""
+    """Return the tree, and the silhouette of each way to cut it.
+
+    linkage: one of `trees.LINKAGES`.
+    """
     between = distances(dataset, selection, lag)
     tree = trees.grow_tree(between, linkage)
     cuts = map(tree.bounds, range(2, panel(dataset, selection).max_clusters + 1))
@@ -177,7 +183,10 @@ def stationarity(dataset: Dataset, selection: Selection) -> Stationarity:
 
 @cached(reads=READS, slow=True)
 def correlograms(dataset: Dataset, selection: Selection, column: int) -> tuple[Correlogram, Correlogram]:
-    """Return one series' autocorrelations before and after differencing."""
+    """Return one series' autocorrelations before and after differencing.
+
+    column: its place in the panel.
+    """
     table = panel(dataset, selection)
     return correlogram(table.levels[:, column]), correlogram(table.scores[:, column])
 

@@ -28,7 +28,10 @@ def departures(values: Floats, live: Mask) -> Floats:
 
 
 def less_routine(values: Floats, known: Mask) -> Floats:
-    """Each day less the mean of the same weekday in the weeks around it; 0 where there is none."""
+    """Each day less the mean of the same weekday in the weeks around it; 0 where there is none.
+
+    values: consecutive days, in any unit, which the result keeps. known: the days to use.
+    """
     around = _weeks_around(values, known)
     count = np.isfinite(around).sum(axis=1)
     return np.where(known & (count > 0), values - np.nansum(around, axis=1) / np.maximum(count, 1), 0)

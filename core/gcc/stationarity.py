@@ -23,7 +23,10 @@ class Correlogram:
 
 
 def correlogram(series: Floats) -> Correlogram:
-    """Return the ACF and PACF to 100 days, or as far as the series allows."""
+    """Return the ACF and PACF to 100 days, or as far as the series allows.
+
+    series: consecutive days without gaps, in any unit. By statsmodels, the PACF by Levinson and Durbin.
+    """
     from statsmodels.tsa.stattools import acf, pacf
 
     lags = min(CORRELOGRAM_LAGS, len(series) // 2 - 1)

@@ -51,7 +51,10 @@ class Tree:
 
 
 def grow_tree(distances: Floats, linkage: str) -> Tree:
-    """Cluster bottom-up with one of LINKAGES."""
+    """Cluster bottom-up with one of LINKAGES.
+
+    distances: condensed, in SciPy's order. The tree's heights are in their unit.
+    """
     from scipy.cluster import hierarchy
 
     merges = hierarchy.linkage(distances, linkage)
@@ -99,7 +102,10 @@ def euclidean_distances(scores: Floats) -> Floats:
 
 
 def principal_coordinates(distances: Floats) -> tuple[Floats, Floats]:
-    """Return Gower's first two coordinates (series, 2) and each one's share of the variation."""
+    """Return Gower's first two coordinates (series, 2) and each one's share of the variation.
+
+    distances: condensed. The coordinates are in their unit.
+    """
     from scipy.linalg import eigh
 
     inner = -0.5 * square(distances) ** 2

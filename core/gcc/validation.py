@@ -55,7 +55,10 @@ def adjusted_rand(a: Ints, b: Ints) -> float:
 
 
 def renumbered_like(labels: Ints, reference: Ints) -> Ints:
-    """Renumber clusters so that as many series as possible keep their number in `reference`."""
+    """Renumber clusters so that as many series as possible keep their number in `reference`.
+
+    labels, reference: each series' cluster from 0, with equally many clusters.
+    """
     from scipy.optimize import linear_sum_assignment
 
     numbers: Ints = linear_sum_assignment(overlap(labels, reference), maximize=True)[1]

@@ -17,7 +17,10 @@ REMEDY = "Attach a GeoJSON FeatureCollection of polygons, with each region's nam
 
 
 def read_map(content: bytes, file: str) -> dict[str, Any]:
-    """Return a FeatureCollection of MultiPolygons. Points and lines are dropped."""
+    """Return a FeatureCollection of MultiPolygons. Points and lines are dropped.
+
+    content: GeoJSON (RFC 7946), whose coordinates keep their unit. file: its name, for messages.
+    """
     try:
         document = json.loads(content)
         features = [document] if document["type"] == "Feature" else document["features"]

@@ -52,7 +52,10 @@ def region_map(dataset: Dataset) -> RegionMap | None:
 
 
 def match_features(features: Sequence[dict[str, Any]], regions: Sequence[str]) -> list[str | None]:
-    """Return each feature's region, by whichever of their properties names the most regions."""
+    """Return each feature's region, by whichever of their properties names the most regions.
+
+    features: of GeoJSON. regions: the dataset's names. A feature that matches none gives None.
+    """
     by_key = {match_key(region): region for region in regions}
     fields = dict.fromkeys(field for feature in features for field in feature["properties"])
     candidates = (

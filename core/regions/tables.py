@@ -11,6 +11,7 @@ RANKS = ("real-time", "consolidated", "definitive")
 
 
 def table_of(rank: str) -> str:
+    """Return the name of the table that holds the readings of one of RANKS."""
     return READINGS + rank
 
 
@@ -20,5 +21,6 @@ def ranked_tables(dataset: Dataset) -> list[str]:
 
 
 def region_names(dataset: Dataset) -> list[str]:
+    """Return the regions that have readings of any rank, in alphabetical order."""
     names = {name for table in ranked_tables(dataset) for name in dataset.series_names(table)}
     return sorted(names, key=match_key)

@@ -35,7 +35,10 @@ def reference(solutions: Sequence[Floats]) -> dict[int, Identities]:
 
 
 def identify(shapes: Floats, colours: int, relatives: Sequence[Identities]) -> list[Identity]:
-    """An identity for each shape, like those of related clusterings, of which the first counts most."""
+    """An identity for each shape, like those of related clusterings, of which the first counts most.
+
+    shapes: centroids x 24 z-scores. colours: how many there are to choose from.
+    """
     from scipy.optimize import linear_sum_assignment
 
     cost = np.zeros((len(shapes), colours))

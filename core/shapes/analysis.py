@@ -35,7 +35,11 @@ class Overview:
 def clusterings(
     dataset: Dataset, selection: Selection = EVERYTHING, algorithm: str = "kmeans"
 ) -> Clusterings:
-    """An algorithm at every k or radius, and the one that is suggested."""
+    """An algorithm at every k or radius, and the one that is suggested.
+
+    dataset: of meters, perhaps narrowed by `meters.within`. algorithm: a key of ALGORITHMS. After Park et
+    al. (2019).
+    """
     if algorithm not in ALGORITHMS:
         raise InputError(f"There is no algorithm “{algorithm}”", f"Choose from: {', '.join(ALGORITHMS)}")
     return Study(read_profiles(dataset, selection)).clusterings(algorithm)
@@ -43,6 +47,7 @@ def clusterings(
 
 @clusterings.sweep
 def every_algorithm(dataset: Dataset, selection: Selection) -> Iterator[tuple[dict[str, Any], Clusterings]]:
+    """Fit all algorithms on one reading of the days."""
     study = Study(read_profiles(dataset, selection))
     for algorithm in ALGORITHMS:
         yield {"algorithm": algorithm}, study.clusterings(algorithm)
@@ -58,7 +63,8 @@ def clustering(
 ) -> Clustering:
     """One clustering. DBSCAN reads `radius` (by default the suggested one), and the others read `k`.
 
-    The default k is 3, or 2 where the days allow no more.
+    algorithm: a key of ALGORITHMS. k: 2 to 10; by default 3, or 2 where the days allow no more.
+    radius: one of RADII, a distance between z-scored days. After Park et al. (2019).
     """
     if k is not None and k not in K_RANGE:
         raise InputError(f"k cannot be {k}", f"Choose a k from {K_RANGE[0]} to {K_RANGE[-1]}")
@@ -79,6 +85,7 @@ def clustering(
 
 @cached(reads=meters.READS)
 def overview(dataset: Dataset, selection: Selection = EVERYTHING) -> Overview:
+    """Return the shapes and the measures of fit of every algorithm that has a k, at each k."""
     grid = {algorithm: clusterings(dataset, selection, algorithm).by_setting for algorithm in K_ALGORITHMS}
     cells = [cell for row in grid.values() for cell in row.values()]
     centroids = np.array([cluster.centroid for cell in cells for cluster in cell.clusters])
@@ -90,7 +97,11 @@ def overview(dataset: Dataset, selection: Selection = EVERYTHING) -> Overview:
 
 
 def peer_test(dataset: Dataset, selection: Selection = EVERYTHING, k: int = DEFAULT_K) -> PeerTest:
-    """Shape groups from K-means against use types, on held-out weeks."""
+    """Shape groups from K-means against use types, on held-out weeks.
+
+    k: the number of shapes. Scores are shares of variance; see "Which peers are better?" in the method's
+    page.
+    """
     return _peer_tests(dataset, selection).get(k, PeerTest(None, None))
 
 

@@ -21,6 +21,7 @@ Labels = NDArray[np.uint8]
 
 
 def blocks(count: int, size: int = BLOCK) -> Iterator[slice]:
+    """Slices that cover `count` rows, `size` at a time."""
     return (slice(start, start + size) for start in range(0, count, size))
 
 

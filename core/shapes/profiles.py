@@ -82,7 +82,10 @@ def _standardised(hourly: Floats) -> tuple[Points, Mask, NDArray[np.float16]]:
 
 
 def read_profiles(dataset: Dataset, selection: Selection) -> Profiles:
-    """Stream the store a building at a time, keeping 107 bytes of each day."""
+    """Stream the store a building at a time, keeping 107 bytes of each day.
+
+    Profiles have no unit; `annual_kwh` is in kWh (water: m³), and `eui` is that per m².
+    """
     table = selected_buildings(dataset, selection)
     countries, areas = table["country"].to_dict(), table["area_m2"].to_dict()
     wanted = np.isin(meters.DAY_TYPES, selection.day_types or meters.DAY_TYPES)

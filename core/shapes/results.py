@@ -108,6 +108,9 @@ class Clusterings:
 
 
 def dominant(days: Counts, totals: Counts) -> Counts:
-    """For each building, the cluster that holds more than half of its 30 or more days, or NONE."""
+    """For each building, the cluster that holds more than half of its 30 or more days, or NONE.
+
+    days: buildings x clusters. totals: each building's days, noise included. After Park et al. (2019).
+    """
     clear = (2 * days.max(axis=1) > totals) & (totals >= DAYS_FOR_A_DOMINANT)
     return np.where(clear, days.argmax(axis=1), NONE)

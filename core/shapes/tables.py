@@ -36,7 +36,10 @@ def categories(clustering: Clustering, field: str, scale: float = 1.0) -> pd.Ser
 
 
 def composition(clustering: Clustering, field: str, scale: float = 1.0) -> pd.DataFrame:
-    """Buildings counted by dominant shape (rows, those that have any) and by `categories` (columns)."""
+    """Buildings counted by dominant shape (rows, those that have any) and by `categories` (columns).
+
+    field: one of CATEGORY_FIELDS or NUMBER_FIELDS. scale: converts m² or kWh per m² to the unit shown.
+    """
     (groups, names), (codes, kinds) = _groups(clustering, "shape"), _groups(clustering, field, scale)
     counts = crosstab(groups, codes.astype(np.uint8), (len(names), len(kinds)))
     used = counts.sum(axis=1) > 0
@@ -63,7 +66,10 @@ def heatmap_order(clustering: Clustering, by_runner_up: bool = False) -> Counts:
 
 
 def building_table(clustering: Clustering) -> pd.DataFrame:
-    """A row per building, to download: its metadata, dominant shape, entropy, shares and swing."""
+    """A row per building, to download: its metadata, dominant shape, entropy, shares and swing.
+
+    `eui_kwh_m2` is per year. Shares are of the building's days, and `swing` of its mean load.
+    """
     columns = [
         "name",
         "industry",

@@ -70,7 +70,10 @@ class Spread:
 
 
 def spreads(points: Points, labels: Labels, sizes: Sequence[int]) -> list[Spread]:
-    """For each of several solutions, in two shared passes over the days."""
+    """For each of several solutions, in two shared passes over the days.
+
+    points: z-scored days x 24 hours. labels: solution x day. sizes: each solution's number of clusters.
+    """
     sums, days = totals(points, labels, sizes)
     distance, squared = np.zeros((2, len(days)))
     centroids = sums / np.maximum(days, 1)[:, None]

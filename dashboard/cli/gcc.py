@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -140,7 +141,8 @@ def _of_meters(result: Clustering) -> dict[str, Any]:
     if result.dataset.kind != "meters":
         return {}
     if result.selection.method != "own":
-        result = gcc.cluster(result.dataset, replace(result.selection, method="own"))
+        with suppress(InputError):  # too few buildings have any, so there are no groups
+            result = gcc.cluster(result.dataset, replace(result.selection, method="own"))
     return {"fuel": meters.fuel_of(result.dataset), "groups": result.groups}
 
 

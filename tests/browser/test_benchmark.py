@@ -1,3 +1,4 @@
+import base64
 import io
 import re
 
@@ -52,7 +53,8 @@ def test_a_large_portfolio_is_sampled_until_it_is_zoomed(page, serve, home):
 
     def rows():
         drawn = traces(page, "benchmark-heatmap")[-1]
-        return {drawn["y0"] + row * drawn["dy"]: name for row, name in enumerate(drawn["meta"]["keys"])}
+        places = np.frombuffer(base64.b64decode(drawn["y"]["bdata"]), drawn["y"]["dtype"])
+        return dict(zip(places.tolist(), drawn["meta"]["keys"], strict=True))
 
     visit(page, f"{serve(home)}benchmark")
     sample = rows()
@@ -65,7 +67,7 @@ def test_a_large_portfolio_is_sampled_until_it_is_zoomed(page, serve, home):
     zoomed = rows()
     assert len(sample) == 500
     assert set(np.diff(list(zoomed))) == {1}
-    assert all(sample[row + 0.5] == name for row, name in zoomed.items() if row % 2 == 0)
+    assert all(sample[row] == name for row, name in zoomed.items() if row % 2 == 0)
     page.wait_for_timeout(400)  # or the drag would count as the first click
     page.mouse.dblclick(box["x"] + 50, box["y"] + 50)
     page.wait_for_url(lambda url: "zoom" not in url)
@@ -130,14 +132,14 @@ def test_the_table_is_searchable_and_downloads_in_the_chosen_units(benchmark):
     benchmark.click("[data-action=toggleUnits]")
     settle(benchmark)
     open_tab(benchmark, "buildings")
-    benchmark.fill("[data-slot=benchmark-buildings] .table-search input", "Abbey")
-    benchmark.wait_for_function("() => document.querySelectorAll('#benchmark-buildings a').length === 1")
     with benchmark.expect_download() as download:
         benchmark.click("[data-slot=benchmark-buildings] [data-action=downloadNumbers]")
     assert download.value.suggested_filename == "wattloom-public-benchmark-buildings.csv"
     table = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
     assert len(table) == 707
     assert (table["Area (ft²)"] - 105_530).abs().min() < 1  # a school, as its publisher lists it
+    benchmark.fill("[data-slot=benchmark-buildings] .table-search input", "Abbey")
+    benchmark.wait_for_function("() => document.querySelectorAll('#benchmark-buildings a').length === 1")
 
 
 def test_the_peer_test_keeps_schedule_and_intensity_apart(benchmark):

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from core import meters, store
-from core.demo.meters import simulate
+from core.demo.meters import simulate, write
+from core.demo.portfolio import simulate_portfolio
 from core.errors import InputError
 from core.regions import table_of
 from core.store import Series
@@ -130,3 +131,11 @@ def test_every_card_of_together_draws_for_buildings(site, settings):
                 assert not drawn.table().empty
     has_groups = gcc.PAGE.view_of(settings, site).clustering.alone > 0
     assert refused == (set() if has_groups else {"curves", "own-tree"})
+
+
+@pytest.mark.parametrize("command", ["gcc", "shapes"])
+def test_an_estate_of_bills_alone_is_refused_for_that_reason(wattloom, command):
+    with store.edit("billed", "meters", "Test") as draft:
+        write(draft, simulate_portfolio(4), billed=range(4))
+    outcome = wattloom(command, "billed")
+    assert (outcome.code, "have only bills" in outcome.err) == (2, True)

@@ -42,7 +42,10 @@ K_ALGORITHMS = tuple(name for name, algorithm in ALGORITHMS.items() if algorithm
 
 
 def label_all(model: Model, points: Points, report: Callable[[float], None] = lambda done: None) -> Labels:
-    """Solution x day labels of any number of days, a block at a time."""
+    """Solution x day labels of any number of days, a block at a time.
+
+    points: z-scored days x 24 hours. report: takes the share that is done.
+    """
     labels = np.empty((len(model.sizes), len(points)), np.uint8)
     for block in blocks(len(points)):
         report(block.start / len(points))

@@ -43,7 +43,11 @@ class Tree:
 
 
 def fit(sample: Points, largest: int) -> Tree:
-    """Always split the cluster with the largest total error. `sample` must be in random order."""
+    """Always split the cluster with the largest total error. `sample` must be in random order.
+
+    sample: z-scored days x 24 hours. largest: the last k. Park et al. (2019) split by the mean error
+    instead.
+    """
     rng = np.random.default_rng(0)
     leaves, errors = [sample[:TREE_DAYS]], [0.0]
     parents, halves = [], []

@@ -51,7 +51,10 @@ class DenseRegions:
 
 
 def fit(sample: Points, largest: int) -> DenseRegions:
-    """Keep up to `largest` clusters per radius, by size. `sample` must be in random order."""
+    """Keep up to `largest` clusters per radius, by size. `sample` must be in random order.
+
+    sample: z-scored days x 24 hours. The radii are distances between such days. By scikit-learn's DBSCAN.
+    """
     from sklearn.cluster import DBSCAN
 
     points = sample[:SAMPLE_DAYS]

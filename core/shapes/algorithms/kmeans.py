@@ -27,7 +27,10 @@ class NearestCentre:
 
 
 def fit(sample: Points, largest: int) -> NearestCentre:
-    """Solutions for k = 2 to `largest`. `sample` must be in random order."""
+    """Solutions for k = 2 to `largest`. `sample` must be in random order.
+
+    sample: z-scored days x 24 hours. By Lloyd's algorithm; see docs/methods/load-shapes.md.
+    """
     solutions = search(sample[:SEARCH_DAYS], largest)
     for days, steps in ((5 * SEARCH_DAYS, 20), (len(sample), 12)):
         solutions, _ = lloyd(sample[:days], solutions, steps)

@@ -50,7 +50,10 @@ class Mixtures:
 
 
 def fit(sample: Points, largest: int) -> Mixtures:
-    """Mixtures of 2 to `largest` components, each the likelier of two starts. `sample` is in random order."""
+    """Mixtures of 2 to `largest` components, each the likelier of two starts. `sample` is in random order.
+
+    sample: z-scored days x 24 hours. Fitted by expectation maximisation, with full covariances.
+    """
     few = sample[: kmeans.SEARCH_DAYS]
     starts = kmeans.NearestCentre(kmeans.search(few, largest) + bisecting.fit(few, largest).solutions)
     moments = membership(starts.label(few), starts.sizes) @ _features(few).T / len(few)

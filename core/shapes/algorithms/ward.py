@@ -26,7 +26,10 @@ class Hierarchy:
 
 
 def fit(sample: Points, largest: int) -> Hierarchy:
-    """Cuts at k = 2 to `largest`. `sample` must be in random order."""
+    """Cuts at k = 2 to `largest`. `sample` must be in random order.
+
+    sample: z-scored days x 24 hours. Ward's rule merges micro-clusters, each weighted by its days.
+    """
     points = sample[:MICRO_DAYS]
     count = min(MICRO_CLUSTERS, len(points))
     start = kmeans.spread_centres(points[: kmeans.SEARCH_DAYS], count, np.random.default_rng(0))

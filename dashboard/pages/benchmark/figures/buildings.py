@@ -1,6 +1,8 @@
 """A row per building: the heatmap with its strips, and the table."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from dash.development.base_component import Component
 from core import meters, shapes
 from dashboard import theme
 from dashboard.components.buildings import building_links, opens_buildings
-from dashboard.components.chart import Chart, Trace, axis, hover, plain, steps, thinned_along
+from dashboard.components.chart import Chart, Trace, axis, hover, line, plain, steps, thinned_along
 from dashboard.components.elements import legend
 from dashboard.components.table import Column, Part, Table
 from dashboard.pages.benchmark import fields
@@ -21,6 +23,7 @@ STRIPS = ("industry", "use", "climate", "area_m2", "eui")
 COLUMNS = 50  # each stands for 2% of a building's days
 STRIP_WIDTH = 5.5  # in points of the share axis
 MOST_ROWS = 800
+THINNEST = 0.035  # of the rows: a thinner group has no room for its label
 MOST_NAMED = 24  # buildings; beyond it the rows are labelled by group
 
 
@@ -45,12 +48,12 @@ def heatmap(
     }
     centres = [104.5 + STRIP_WIDTH * place for place in range(len(strips))]
     right = centres[-1] + STRIP_WIDTH / 2 if strips else 100
-    # One unseen column carries the hover and the link, so that they are sent once per row.
+    # One unseen line carries the hover and the link, once per row and without a further image.
     sentences = _sentences(rows, clustering.shares[order].max(axis=1), units)
-    unseen = {"type": "heatmap", "z": np.zeros((len(rows), 1), np.uint8), "x": [0, right], "opacity": 0}
-    about = {"showscale": False, "text": [[sentence] for sentence in sentences], **hover("%{text}")}
+    unseen = line(np.full(len(rows), 50), np.arange(len(everyone))[shown], theme.CLEAR, 0)
+    about = {"text": sentences, **hover("%{text}")}
     link = opens_buildings(buildings=rows.index, **scope)
-    groups = clustering.buildings[["name", "shape"]].iloc[everyone]
+    sizes = Counter(clustering.buildings["shape"].to_numpy()[everyone])
     labels = [
         {"text": fields.FIELDS[field], "x": x, "y": 0, "yref": "paper", "yanchor": "top", "textangle": -90}
         for field, x in zip(strips, centres, strict=True)
@@ -63,21 +66,24 @@ def heatmap(
             ticktext=["0%", "25%", "50%", "75%"],
             fixedrange=True,
             showline=False,
+            automargin=False,
         ),
         "yaxis": {
             "range": [shown.stop - 0.5, shown.start - 0.5],
             "showgrid": False,
             "zeroline": False,
-            **_row_labels(groups),
+            **(_names(rows) if len(everyone) <= MOST_NAMED else _group_labels(sizes)),
         },
         "annotations": labels,
-        "shapes": _dividers(groups["shape"], right),
+        "shapes": _dividers(sizes, right),
+        "hoverdistance": -1,
+        "showlegend": False,
         "margin": {"r": 2, "t": 8, "b": 66},
     }
-    traces = [shares, *([_strip_trace(strips, order)] if strips else []), unseen | about | link]
+    traces = [shares, *([_strip_trace(strips, order)] if strips else [])]
     placed = {"y0": shown.start + (shown.step - 1) / 2, "dy": shown.step}
     return Chart(
-        [trace | placed for trace in traces],
+        [*(trace | placed for trace in traces), unseen | about | link],
         layout | (thinned_along("yaxis") if len(everyone) > MOST_ROWS else {}),
         lambda: table(clustering, scope, units, everyone).table(),
     )
@@ -137,22 +143,27 @@ def _sentences(rows: pd.DataFrame, largest: np.ndarray, units: Units) -> list[st
     return list(map(sentence, name, shape, largest.tolist(), *facts))
 
 
-def _dividers(groups: pd.Series, right: float) -> list[dict[str, Any]]:
+def _dividers(sizes: Counter[str], right: float) -> list[dict[str, Any]]:
     """A line between one group of rows and the next."""
-    ends = groups.groupby(groups, sort=False).size().cumsum()[:-1] - 0.5
-    path = "".join(f"M0,{end}H{right}" for end in ends)
+    path = "".join(f"M0,{end - 0.5}H{right}" for end in list(accumulate(sizes.values()))[:-1])
     return [{"type": "path", "path": path, "line": {"color": theme.LIGHT.card, "width": 1.5}}] if path else []
 
 
-def _row_labels(rows: pd.DataFrame) -> dict[str, Any]:
-    if len(rows) <= MOST_NAMED:
-        return {
-            "tickvals": list(range(len(rows))),
-            "ticktext": [plain(theme.shortened(name)) for name in rows["name"]],
-        }
-    sizes = rows.groupby("shape", sort=False).size()
-    middles = (sizes.cumsum() - sizes / 2 - 0.5)[sizes / len(rows) >= 0.035]  # thinner groups leave no room
-    return {"tickvals": middles.tolist(), "ticktext": [f"{name} ({sizes[name]:,})" for name in middles.index]}
+def _names(rows: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "tickvals": list(range(len(rows))),
+        "ticktext": [plain(theme.shortened(name)) for name in rows["name"]],
+    }
+
+
+def _group_labels(sizes: Counter[str]) -> dict[str, Any]:
+    ends = accumulate(sizes.values())
+    labels = {
+        end - size / 2 - 0.5: f"{name} ({size:,})"
+        for (name, size), end in zip(sizes.items(), ends, strict=True)
+        if size >= THINNEST * sizes.total()
+    }
+    return {"tickvals": list(labels), "ticktext": list(labels.values()), "automargin": False}
 
 
 def key(clustering: shapes.Clustering, units: Units) -> list[Component]:

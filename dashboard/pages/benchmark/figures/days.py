@@ -35,7 +35,7 @@ def typical_days(clustering: shapes.Clustering) -> Chart:
     }
     names = {"tickvals": levels.tolist(), "ticktext": [_label(cluster) for cluster in clusters]}
     layout = {
-        "xaxis": hour_axis(6, range=[0, 23], fixedrange=True, showgrid=True),
+        "xaxis": hour_axis(6, range=[0, 23], fixedrange=True, showgrid=True, automargin=False),
         "yaxis": axis("Load against the day's average (z-score)", **span, **ticks),
         "yaxis2": {"overlaying": "y", "side": "right", "showgrid": False, **span, **names},
         "showlegend": False,
