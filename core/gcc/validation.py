@@ -29,7 +29,7 @@ def _silhouette(running: Floats, bounds: Ints, leaf: Ints) -> Floats:
     means[own, series] = np.inf
     nearest = means.min(axis=0)
     scale = np.maximum(within, nearest)
-    defined = (sizes[own] > 1) & (scale > 0)
+    defined = (sizes[own] > 1) & (scale > 0) & np.isfinite(scale)  # a lone cluster has no nearest
     widths: Floats = np.divide(nearest - within, scale, out=np.zeros(len(leaf)), where=defined)
     return widths
 

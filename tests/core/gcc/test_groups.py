@@ -106,3 +106,8 @@ def test_cambridge_s_copies_and_closest_neighbours(estate):
     assert sorted(result.groups[:2]) == [["b36", "b37"], ["b57", "b58"]]
     assert max(map(len, result.groups)) < 5
     assert ("b113", "b114", "b119") in gcc.cluster(meters.within(estate, "gas")).panel.copies
+
+
+def test_one_group_of_all_has_a_silhouette_of_zero():
+    result = clustered(*loads(3, shared=3))
+    assert (result.groups, result.silhouette) == ([["b00", "b01", "b02"]], 0)
