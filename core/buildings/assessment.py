@@ -14,7 +14,7 @@ from core.buildings.examination import Examination
 from core.buildings.findings import BASE_LOAD, Finding, by_week_hour
 from core.buildings.flags import Flag
 from core.buildings.heating import examine_heating
-from core.buildings.history import DAYS_IN_YEAR, FORTNIGHT, HOURS_IN_YEAR, History, year_to
+from core.buildings.history import DAYS_IN_YEAR, FORTNIGHT, HOURS_IN_YEAR, NO_BILL, History, year_to
 from core.buildings.power import examine_power
 from core.buildings.robust import running_median
 from core.buildings.schedule import Schedule
@@ -78,11 +78,13 @@ def appraise(history: History, known: Circumstances, last: date) -> tuple[Apprai
     latest = history[history.within(year_to(last))]
     screened = screen(latest, known)
     usable = screened.days
-    hourly = 2 * usable.by_hour.sum() > len(usable)
-    resolution = BILLS if usable.mostly_billed else HOURLY if hourly or not usable else DAILY
+    read = (usable.bill == NO_BILL).sum()
+    hourly = bool(2 * usable.by_hour.sum() >= read)
+    billed = usable.mostly_billed and read < flags.MIN_DAYS
+    resolution = BILLS if billed else HOURLY if hourly else DAILY
     days = usable.examinable(hourly)
-    doubts = [*screened.flags, flags.short_history_flag(len(usable if resolution == BILLS else days))]
-    if resolution == BILLS or len(days) < MIN_DAYS:
+    doubts = [*screened.flags, flags.short_history_flag(len(usable if billed else days))]
+    if billed or len(days) < MIN_DAYS:
         return Appraisal(None, tuple(filter(None, doubts)), resolution), None
     week = days.typical_week()
     if hourly and not known.dwelling and not known.may_rest:

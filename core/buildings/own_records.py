@@ -37,7 +37,10 @@ def stated_circumstances(dataset: Dataset) -> dict[str, Circumstances]:
     """What the buildings table and users say of each building."""
     fuel = meters.fuel_of(dataset)
     if meters.unit_of(fuel) != "kWh":
-        raise InputError(f"Savings and comparisons are of energy, not of {fuel}", "Choose another fuel")
+        raise InputError(
+            f"Savings and comparisons are of energy, not of {fuel}",
+            "Choose another fuel; Usage has the totals",
+        )
     weeks = settings.schedules(dataset)
     closures = settings.closures(dataset)
     dismissed = settings.dismissed(dataset)

@@ -21,13 +21,14 @@ def layout(view: BuildingView) -> list[Component]:
 
 
 def _controls(view: BuildingView) -> list[Component]:
+    unknown = {view.id: "Choose a building"} if view.id and view.id not in view.names else {}
     peers = {"shape": "Same shape", "use": "Same use"}
     rarely = [
         controls.segmented("building-peers", "Typical days against", view.peers, peers),
         year_control("building", view),
     ]
     return [
-        controls.select("building-id", "Building", view.id, view.names, width=230),
+        controls.select("building-id", "Building", view.id, unknown | view.names, width=230),
         *scope_controls("building", view),
         html.Div(id="building-facts", className="bar-note"),
         controls.more("More", rarely),

@@ -39,9 +39,9 @@ def findings(ranked: Ranking, scope: Mapping[str, str]) -> Table:
     columns = [
         Column("rank", "#", "d", width=46),
         Column("name", "Building", link="link", width=132, wrap=True),
+        Column("shown_kwh", f"Shown ({energy.label}/yr)", amount, width=84),
         Column("evidence", "Evidence", link="chart", swatch="mark", width=300, wrap=True),
         Column("state", "Status", link="next", width=84, wrap=True),
-        Column("shown_kwh", f"Shown ({energy.label}/yr)", amount, width=84),
         Column("shown_share", "Of its use", ".1%", width=64, minor=True),
         Column("shown_money", f"Money ({ranked.currency}/yr)", ",.0f", width=76),
         Column("shown_kg_co2", "CO₂ (kg/yr)", ",.0f", width=76, minor=True),

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from core.buildings.circumstances import Circumstances
 from core.buildings.drift import RARE, Drift
 from core.buildings.guideline14 import guideline14
+from core.buildings.history import NO_BILL
+from core.buildings.signature import mean_by
 from core.buildings.verification import compare, periods_around
 from core.errors import InputError
 
@@ -69,6 +71,20 @@ def test_days_that_were_not_routine_count_on_neither_side(office):
     found = compare(days, replace(POWER, not_routine=odd), YEAR, WINTER)
     assert (len(found.dates), found.days_before) == (80, 345)
     assert found.avoided_share == pytest.approx(0, abs=0.005)
+
+
+def test_bills_before_and_readings_after(office):
+    days = office(days=456, heating=20)
+    truth = 0.2 * days.kwh[366:].sum()
+    days.kwh[366:] *= 0.8
+    month = days.dates.astype("datetime64[M]").astype(int)
+    billed = np.arange(456) < 366
+    bills = np.where(billed, mean_by(month, days.daily), np.nan)
+    days.kwh[billed] = np.nan
+    mixed = replace(days, coarse_kwh=bills, bill=np.where(billed, month, NO_BILL))
+    assert compare(mixed, POWER, YEAR, WINTER).avoided_kwh == pytest.approx(truth, rel=0.1)
+    # The bill of January lies mostly outside this period.
+    assert compare(mixed, POWER, (date(2024, 1, 20), YEAR[1]), WINTER).days_before == 366 - 31
 
 
 def test_a_boiler_that_stays_off_in_summer_has_saved_nothing(boiler):
