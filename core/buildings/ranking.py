@@ -171,7 +171,7 @@ def _savings(building: Building, findings: list[Finding], parts: Floats, basis: 
     for finding in findings:
         by_part[f"{finding.part}_kwh"] += finding.kwh
     excess_kw = max(building.base_excess_kw, year.crept_kw) + year.risen_kw if year else 0.0
-    unjudged = "Bills alone show no waste." if building.billed else "Too few complete days to judge."
+    unjudged = "Bills alone cannot show waste." if building.billed else "Too few complete days to judge."
     return row | {
         "suggested_kwh": float(parts[0, -1]),
         **by_part,
