@@ -89,6 +89,8 @@ def claim_of(heading: str) -> Claim:
     is_mains = bool(_LISTS["mains"].search(text))
     text = _LISTS["mains"].sub("", text)
     name, said = _split_at_place(text)
+    if name and unit == WORDS.unit_in(name) and not (_UNITS.search(said) or unsigned != heading):
+        unit = None  # The Watt Building is not metered in W.
     is_tariff = bool(_LISTS["tariff"].search(said)) or without_tariff(heading) != heading
     if "tari" in said:  # What follows in brackets, and any number, describes the tariff.
         said = re.sub(r"\b\d\b", "", _split_at_place(plain(_BRACKETS.sub("", heading)))[1])
@@ -173,7 +175,7 @@ def meter_name(heading: str) -> str:
     """A heading without its unit: `Library (kWh)` and `Library_kWh` name the Library."""
     name = _without_bracketed_unit(heading)
     head, tail = re.fullmatch(r"(.*?)(?:[ _-]+([A-Za-z]{2,}3?))?", name, re.S).groups()  # type: ignore[union-attr]
-    return (head if tail and WORDS.unit(tail) else name) or heading
+    return (head if tail and WORDS.unit(tail) and tail != "Watt" else name) or heading
 
 
 def without_tariff(meter: str) -> str:

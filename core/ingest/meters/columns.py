@@ -1,55 +1,65 @@
 """Which columns of a meter table may hold readings, and why the other numbers do not."""
 
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from core.ingest.meters.claims import Claim, claim_of, unit_of
+from core.ingest.meters.claims import NET, Claim, claim_of, unit_of
 from core.ingest.meters.labels import Labels, is_names
 from core.ingest.meters.options import WORDS
 from core.ingest.numbers import counts_rows, is_numeric
 from core.ingest.stamps import Stamps
 from core.ingest.table import Column, Table
 from core.ingest.time_columns import may_be_a_code
+from core.ingest.vocabulary import unbracketed
 from core.ingest.wording import listed
 from core.meters.fuels import DRAWN, ELECTRICITY, FED_IN, GENERATED
 
 _MOST_COLUMNS = 12
 """In a wider table, a column that hardly changes is a meter that is stuck."""
-_GIVEN = {"value": DRAWN, "register": DRAWN, "export": FED_IN, "generation": GENERATED}
+_GIVEN = {"value": None, "register": None, "export": FED_IN, "generation": GENERATED}
 
 
 def value_columns(
     table: Table, free: list[Column], labels: Labels, stamps: Stamps
 ) -> tuple[dict[Column, Claim], dict[Column, str]]:
     """What each possible column of readings claims to be, and why each other column of numbers is none."""
-    numeric = [c for c in free if c not in labels.roles and (is_numeric(c) or table.given_role(c) in _GIVEN)]
+    roles = labels.roles
+    numeric = [c for c in free if c not in roles and (is_numeric(c) or table.given_role(c) in _GIVEN)]
     claims = {column: _claim(table, column) for column in numeric}
-    reasons = {c: why for c in numeric if (why := _no_readings(table, c, claims[c], len(numeric) == 1))}
-    unsure = [
-        c
-        for c in numeric
-        if c not in reasons and not (claims[c].unit or claims[c].is_quantity or claims[c].is_given)
-    ]
-    if len(numeric) > 1:
-        reasons |= {c: "It is a part of the date." for c in unsure if _is_of_calendar(table, c, stamps)}
-    claims = {column: claim for column, claim in claims.items() if column not in reasons}
+    reasons: dict[Column, str] = {}
+
+    def leave_out(found: dict[Column, str]) -> None:
+        for column, reason in found.items():
+            if reason:
+                reasons[column] = reason
+                del claims[column]
+
     anchor = _anchor(claims, labels)
-    for column in claims:
-        if anchor and column is not anchor and (why := _beside(anchor, column, claims, labels)):
-            reasons[column] = why
-    left = [column for column in claims if column not in reasons]
-    codes = [column for column in unsure if column in left and _hardly_changes(column, left)]
+    if not anchor and not labels.meter:
+        claims |= _named_like_other_things(table, claims)
+    leave_out({c: _no_readings(table, c, claim, len(numeric) == 1) for c, claim in claims.items()})
+    if len(claims) > 1:
+        leave_out(
+            {c: "It is a part of the date." for c in _unsure(claims) if _is_of_calendar(table, c, stamps)}
+        )
+    if anchor := _anchor(claims, labels):
+        leave_out({c: _beside(anchor, c, claims, labels) for c in claims if c is not anchor})
+    codes = [c for c in _unsure(claims) if len(claims) <= _MOST_COLUMNS and _hardly_changes(c, claims)]
     is_evident = anchor or labels.meter or not table.has_header
-    if (
-        codes
-        and len(left) <= _MOST_COLUMNS
-        and (is_evident or _are_none(table, codes, "hardly change, and name no unit"))
+    if codes and (is_evident or _are_none(table, codes, "hardly change, and name no unit")):
+        leave_out(dict.fromkeys(codes, "It hardly changes, and names no unit."))
+    planned = [
+        c for c, claim in claims.items() if WORDS.mentions(c.heading, "not_metered") and not claim.is_given
+    ]
+    if 0 < len(planned) < len(claims) and _are_none(
+        table, planned, "may not have been metered at these times"
     ):
-        reasons |= dict.fromkeys(codes, "It hardly changes, and names no unit.")
-    planned = [c for c in left if WORDS.mentions(c.heading, "not_metered") and not claims[c].is_given]
-    if 0 < len(planned) < len(left) and _are_none(table, planned, "may not have been metered at these times"):
-        reasons |= dict.fromkeys(planned, "Left out, as asked.")
-    return {column: claim for column, claim in claims.items() if column not in reasons}, reasons
+        leave_out(dict.fromkeys(planned, "Left out, as asked."))
+    return claims, reasons
 
 
 def _claim(table: Table, column: Column) -> Claim:
@@ -58,10 +68,41 @@ def _claim(table: Table, column: Column) -> Claim:
     claim |= Claim(unit=in_cells, not_energy=bool(in_cells and in_cells.quantity == "other"))
     if (role := table.given_role(column)) not in _GIVEN:
         return claim
-    unit = None if claim.not_energy else claim.unit
-    stays = {"subject": claim.subject, "fuel": claim.fuel, "is_quantity": claim.is_quantity, "unit": unit}
-    way = None if role in ("value", "register") else _GIVEN[role]
-    return Claim(**stays, direction=way, is_register=role == "register", is_tariff=True, is_given=True)  # type: ignore[arg-type]
+    return Claim(
+        claim.subject,
+        claim.fuel,
+        _GIVEN[role],
+        unit=None if claim.not_energy else claim.unit,
+        is_quantity=claim.is_quantity,
+        is_tariff=True,
+        is_register=role == "register",
+        is_given=True,
+    )
+
+
+def _unsure(claims: dict[Column, Claim]) -> list[Column]:
+    return [c for c, claim in claims.items() if not (claim.unit or claim.is_quantity or claim.is_given)]
+
+
+def _named_like_other_things(table: Table, claims: dict[Column, Claim]) -> dict[Column, Claim]:
+    """Among buildings, `Outdoor temperature` is none, but `Charge Point 2` and `Days Inn` may be."""
+
+    def is_in_doubt(column: Column) -> bool:
+        *first, last = re.findall(r"[^\W\d_]{2,}", unbracketed(column.heading)) or [""]
+        return bool(
+            first
+            and claim_of(last).subject
+            and not claim_of(last).not_energy
+            and not table.given_role(column)
+        )
+
+    doubtful = [c for c, claim in claims.items() if claim.not_energy and not claim.unit and is_in_doubt(c)]
+    has_names = any(claim.subject and not claim.not_energy for claim in claims.values())
+    if not (doubtful and has_names) or _are_none(
+        table, doubtful, "are headed like something other than energy"
+    ):
+        return {}
+    return {column: replace(claims[column], not_energy=False) for column in doubtful}
 
 
 def _no_readings(table: Table, column: Column, claim: Claim, is_alone: bool) -> str:
@@ -90,9 +131,11 @@ def _anchor(claims: dict[Column, Claim], labels: Labels) -> Column | None:
 
     def is_sure(column: Column) -> bool:
         claim = claims[column]
+        if claim.not_energy:
+            return False
         if labels.meter:
             return claim.is_given or claim.is_quantity or bool(claim.unit)
-        return claim.names_only_a_quantity and not claim.is_total and claim.direction in (None, DRAWN, "net")
+        return claim.names_only_a_quantity and not claim.is_total and claim.direction in (None, DRAWN, NET)
 
     return max(filter(is_sure, claims), key=sureness, default=None)
 
@@ -104,11 +147,8 @@ def _beside(anchor: Column, column: Column, claims: dict[Column, Claim], labels:
         return ""
     if sure.is_given and sure.direction is None:
         return f"“{anchor.heading}” was named as the consumption."
-    if (
-        WORDS.mentions(column.heading, "rate")
-        and not claim.subject
-        and not (claim.unit and claim.unit.quantity == "power")
-    ):
+    is_power = claim.unit and claim.unit.quantity == "power"
+    if WORDS.mentions(column.heading, "rate") and not (claim.subject or is_power):
         return f"It is an average of “{anchor.heading}”."
     if claim.unit or claim.is_tariff or (_is_zero(anchor) and not _is_zero(column)):
         return ""
@@ -121,23 +161,11 @@ def _is_of_calendar(table: Table, column: Column, stamps: Stamps) -> bool:
     if not all(text.isdecimal() and len(text) <= 4 for text in column.sample):
         return False
     rows = np.flatnonzero(table.usable)[:: len(table) // 50 + 1]
-    cells, times = (
-        pd.to_numeric(column.at(rows), errors="coerce"),
-        pd.to_datetime(stamps.wall[rows], unit="s"),
-    )
-    varying = [
-        times.day,
-        times.hour,
-        times.hour + 1,
-        times.day_of_week,
-        times.day_of_week + 1,
-        times.day_of_year,
-    ]
-    parts = [
-        times.year,
-        *[times.month] * (times.month.nunique() > 1 or _has_year(table, times.year[0])),
-        *(part for part in varying if part.nunique() > 2),
-    ]
+    cells = pd.to_numeric(column.at(rows), errors="coerce")
+    times = pd.to_datetime(stamps.wall[rows], unit="s")
+    counters = (times.month, times.day, times.hour, times.day_of_week, times.day_of_year)
+    parts = [times.year, *(part + first for part in counters for first in (0, 1) if part.nunique() > 2)]
+    parts += [times.month] if _has_year(table, times.year[0]) else []
     return any((cells == part).mean() > 0.9 for part in parts)
 
 
@@ -145,7 +173,7 @@ def _has_year(table: Table, year: int) -> bool:
     return any(str(year) in column.sample for column in table.columns)
 
 
-def _hardly_changes(column: Column, others: list[Column]) -> bool:
+def _hardly_changes(column: Column, others: Iterable[Column]) -> bool:
     is_few = len(set(column.sample)) <= 3 and not _is_zero(column)
     return is_few and any(len(set(other.sample)) >= 8 for other in others)
 

@@ -1,12 +1,14 @@
 """What stands beside a reading: its status and, on a bill, its cost and demand."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.ingest.meters.channel import COST, DEMAND
+from core.ingest.meters.channel import COST, DEMAND, ESTIMATED, NOT_IMPORTED
 from core.ingest.meters.claims import Claim, claim_of, fuel_in
 from core.ingest.meters.intervals import SHORTEST_BILL
 from core.ingest.meters.labels import is_names
@@ -27,12 +29,17 @@ class Status:
     columns: list[Column] = field(default_factory=list)
 
 
-def read_status(table: Table, column: Column) -> Status:
-    """By the status columns that follow this column of readings, or else by all of them."""
-    found = [c for c in table.find("status", WORDS) if c.sample and is_names(c) and len(c.labels[1]) < 40]
-    after = table.columns[table.columns.index(column) + 1 :][:1] if found else []
+def read_statuses(table: Table, columns: Collection[Column]) -> dict[Column, Status]:
+    """For each column of readings: by the status beside it if several have one, or else by all."""
+    found = {c for c in table.find("status", WORDS) if c.sample and is_names(c) and len(c.labels[1]) < 40}
+    following = {column: after for column, after in pairwise(table.columns) if after in found}
+    own = {column: _status([following[column]]) for column in columns if column in following}
+    return dict.fromkeys(columns, Status()) | own if len(own) > 1 else dict.fromkeys(columns, _status(found))
+
+
+def _status(columns: Collection[Column]) -> Status:
     status = Status()
-    for flags in [c for c in found if c in after] if len(found) > 1 and set(after) & set(found) else found:
+    for flags in columns:
         codes, texts = flags.labels
         asks = WORDS.mentions(flags.heading, "estimate") or "estimation" in flags.heading.lower()
         estimates = [WORDS.mentions(t, "estimate") or (asks and WORDS.mentions(t, "yes")) for t in texts]
@@ -76,15 +83,32 @@ def bill_columns(
     return found
 
 
-def read_extra(table: Table, column: Column, kind: str) -> Floats:
-    """Costs as they are written, and demands in kW."""
-    unit = claim_of(column.heading).unit
-    return read_numbers(table, column) * (unit.factor if unit and kind == DEMAND else 1)
+@dataclass(frozen=True)
+class Beside:
+    """For each row of a column of readings: its cost, its demand in kW, and whether it is an estimate."""
+
+    values: dict[str, Floats]
+    currency: str
+
+    @classmethod
+    def read(cls, table: Table, billed: dict[str, Column], status: Status) -> "Beside":
+        values = {kind: read_numbers(table, column) for kind, column in billed.items()}
+        if DEMAND in billed and (unit := claim_of(billed[DEMAND].heading).unit):
+            values[DEMAND] = values[DEMAND] * unit.factor
+        if status.estimated is not None:
+            values[ESTIMATED] = status.estimated.astype(float)
+        written = f"{billed[COST].heading} {billed[COST].sample[0]}".upper() if COST in billed else ""
+        return cls(values, next((code for sign, code in _CURRENCIES.items() if sign in written), ""))
 
 
-def currency_of(column: Column) -> str:
-    written = f"{column.heading} {column.sample[0]}".upper()
-    return next((code for sign, code in _CURRENCIES.items() if sign in written), "")
+def without_faults(table: Table, column: Column, values: Floats, status: Status) -> Floats:
+    for flags in status.columns:
+        table.use(flags, "status")
+    if status.faulty is None:
+        return values
+    why = "The status of these rows says that the meter was not working."
+    table.account(column, NOT_IMPORTED, why, np.where(status.faulty, values, np.nan))
+    return np.where(status.faulty, np.nan, values)
 
 
 def _is_part_of_cost(table: Table, column: Column) -> bool:

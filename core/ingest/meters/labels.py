@@ -3,22 +3,34 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 
 import numpy as np
 import pyarrow as pa
 
-from core.ingest.meters.claims import claim_of, claim_of_label, fuel_in, unit_of
+from core.ingest.meters.claims import Claim, claim_of, claim_of_label, fuel_in, unit_of
 from core.ingest.meters.options import WORDS
 from core.ingest.numbers import is_numeric
 from core.ingest.options import Choice, Question
 from core.ingest.stamps import Stamps
-from core.ingest.table import Column, Table
+from core.ingest.table import MISSING, Column, Table
 from core.ingest.vocabulary import plain, unbracketed
 
 _MOST_LABELS = 40
 _PLACE_ID = re.compile("building|property|site|portfolio")
 _SPREADSHEET_ID = re.compile(r"\d{4,}\.0")
 _NAMING = ("meter", "building", "parent", "unit")
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """What a row's labels of fuel, direction, tariff and unit say, which comes before what a heading says."""
+
+    texts: list[str]
+    claim: Claim
+    unknown_unit: str
+    unknown_fuel: str
 
 
 @dataclass
@@ -34,6 +46,17 @@ class Labels:
     def roles(self) -> dict[Column, str]:
         named = {column: role for role in _NAMING if (column := getattr(self, role))}
         return named | dict.fromkeys(self.channels, "channel")
+
+    def read(self, cells: dict[Column, str], of_fuels: list[Column]) -> Labelled:
+        """`of_fuels` are the columns in which every row should name a fuel."""
+        texts = [cells[column] for column in self.channels if cells[column]]
+        unit = cells[self.unit] if self.unit else ""
+        claim = reduce(
+            or_, map(claim_of_label, texts), Claim(unit=unit_of(unit), not_energy=claim_of(unit).not_energy)
+        )
+        fuels = (cells[column] for column in of_fuels if not claim_of_label(cells[column]).direction)
+        unknown_fuel = "" if claim.fuel or claim.is_quantity else next(fuels, "")
+        return Labelled(texts, claim, "" if claim.unit or unit.lower() in MISSING else unit, unknown_fuel)
 
 
 def label_columns(table: Table, free: list[Column], *, row_is_day: bool = False) -> Labels:
@@ -95,6 +118,17 @@ def find_hidden_label(
         Choice("Each is a tariff or direction of one meter", {"column": (f"{best.heading}=channel",)}),
     ]
     raise Question(cause, "column", choices=choices, file=table.name)
+
+
+def filled_down(table: Table, column: Column) -> Column:
+    """A name that stands only in the first of its rows holds for them all."""
+    if "" not in column.labels[1]:
+        return column
+    filled = column.filled[table.usable]
+    if not filled[0] or (filled[1:] & filled[:-1]).any():
+        return column
+    rows = np.maximum.accumulate(np.where(column.filled & table.usable, np.arange(len(table)), 0))
+    return Column(column.heading, column.cells.take(rows))
 
 
 def with_one_spelling(column: Column) -> Column:

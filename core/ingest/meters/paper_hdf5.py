@@ -20,6 +20,7 @@ from core.ingest.meters.buildings import WORDS as BUILDING_WORDS
 from core.ingest.meters.channel import Channel, Origin
 from core.ingest.meters.claims import Claim
 from core.ingest.meters.options import UNITS, MeterOptions
+from core.ingest.meters.periods import marks_end
 from core.ingest.numbers import read_numbers
 from core.ingest.report import Report
 from core.ingest.stamps import read_stamps
@@ -100,6 +101,8 @@ def _table(name: str, years: list[h5py.Dataset], options: MeterOptions, report: 
 
 def _channel(table: Table, meter: str, in_utc: bool) -> Channel:
     stamps = read_stamps(table)
+    assert isinstance(table.options, MeterOptions)
+    stamps = replace(stamps, marks_end=marks_end(stamps[table.usable], table.options.stamps))
     if in_utc:
         stamps = replace(stamps, offset=np.zeros(len(table), np.int64))
     values, rows = read_numbers(table, table.columns[1]), np.arange(len(table))

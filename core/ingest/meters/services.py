@@ -1,12 +1,13 @@
 """Each channel's fuel and unit: from its file, from the options, or else asked."""
 
+from collections import defaultdict
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
-from core.ingest.meters.channel import NOT_IMPORTED, Channel
-from core.ingest.meters.claims import claim_of
+from core.ingest.meters.channel import NOT_IMPORTED, Channel, Origin
+from core.ingest.meters.claims import claim_of, unit_of
 from core.ingest.meters.directory import Directory
 from core.ingest.meters.options import UNITS, MeterOptions
 from core.ingest.options import Choice, Question
@@ -92,8 +93,10 @@ class Services:
                 self.report.note(f"The file says {stated.name}; it was read as {name}, as asked.")
         if name and not stated and is_mixed and channel.claim.says_power and UNITS[name].quantity == "energy":
             name = self._ask_unit(channel, fuel, is_leading=False)
+        if stated and self.options.unit not in (None, name) and fuel == leading and _may_be_a_name(channel):
+            name = None
         if name is None:
-            name = self._ask_unit(channel, fuel, is_leading=fuel == leading)
+            name = self._ask_unit(channel, fuel, is_leading=fuel == leading and not stated)
         if name in _LEFT_OUT:
             self._leave_out(channel, "Left out, as asked.")
             return None
@@ -106,11 +109,10 @@ class Services:
     def _ask_unit(self, channel: Channel, fuel: str, *, is_leading: bool) -> str:
         usual = _USUAL_UNITS.get(fuel, _OTHER_UNITS)
         file, written = channel.origin.file, channel.unknown_unit
-        about = (
-            channel.origin.meter
-            if channel.origin.key and claim_of(channel.origin.meter).says_power
-            else channel.label
+        is_in_name = channel.origin.key and (
+            claim_of(channel.origin.meter).says_power or _may_be_a_name(channel)
         )
+        about = channel.origin.meter if is_in_name else channel.label
         cause = f"It does not say in which unit “{about}” is."
         likely = "kW" if channel.claim.says_power and "kW" in usual else usual[0]
         if written:
@@ -126,24 +128,25 @@ class Services:
         self.report.account(channel.origin.file, channel.label, NOT_IMPORTED, evidence, len(channel.values))
 
 
+def _may_be_a_name(channel: Channel) -> bool:
+    """Whether its unit is only a word in its meter's name, as in James Watt."""
+    name = channel.origin.meter
+    return bool(channel.origin.key and unit_of(name) and not set("([") & set(name))
+
+
 def _with_gas_by_volume(channels: list[Channel]) -> list[Channel]:
     """Energy that is a volume's times the calorific value of gas is that gas again."""
-
-    def of(quantity: str) -> list[Channel]:
-        return [
-            c
-            for c in channels
-            if c.claim.unit and c.claim.unit.quantity == quantity and c.claim.fuel in (None, GAS)
-        ]
-
-    gas = {
-        id(channel) for pair in product(of("volume"), of("energy")) if _is_same_gas(*pair) for channel in pair
-    }
+    meters: dict[Origin, dict[str, list[Channel]]] = defaultdict(lambda: defaultdict(list))
+    for channel in channels:
+        if channel.claim.unit and channel.claim.fuel in (None, GAS):
+            meters[channel.origin][channel.claim.unit.quantity].append(channel)
+    pairs = (pair for own in meters.values() for pair in product(own["volume"], own["energy"]))
+    gas = {id(channel) for pair in pairs if _is_same_gas(*pair) for channel in pair}
     return [replace(c, claim=replace(c.claim, fuel=GAS)) if id(c) in gas else c for c in channels]
 
 
 def _is_same_gas(volume: Channel, energy: Channel) -> bool:
-    if volume.origin != energy.origin or len(volume.values) != len(energy.values):
+    if len(volume.values) != len(energy.values):
         return False
     m3, kwh = (
         channel.values * UNITS[channel.claim.unit.name].factor

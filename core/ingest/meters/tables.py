@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats
 from core.ingest.meters import extras
 from core.ingest.meters.blocks import Blocks
-from core.ingest.meters.channel import COST, ESTIMATED, NOT_IMPORTED, Channel
+from core.ingest.meters.channel import COST, NOT_IMPORTED, Channel
 from core.ingest.meters.claims import Claim, claim_of
 from core.ingest.meters.columns import value_columns
 from core.ingest.meters.day_rows import DayColumns, day_columns
@@ -66,26 +66,34 @@ def _of_intervals(table: Table, stamps: Stamps, free: list[Column]) -> list[Chan
     groups = groups_of(table, stamps, labels)
     if not table.has_header and not labels.meter:
         groups = point_names(groups, unused)
-    is_billed = any(extras.holds_bills(stamps, group.rows) for group in groups[:5])
-    if is_billed:
-        table.losses.overlooked = 0
-    billed = extras.bill_columns(table, claims, list(reasons)) if is_billed else {}
-    beside = {extra: kind for own in billed.values() for kind, extra in own.items()}
-    for column, kind in beside.items():
+    billed = _bill_columns(table, stamps, groups, claims, reasons)
+    for column, reason in reasons.items():
+        if column not in labels.roles:
+            table.account(column, NOT_IMPORTED, reason)
+    statuses = extras.read_statuses(table, claims)
+    channels: list[Channel] = []
+    for column, claim in _named(claims, labels).items():
+        table.use(column, _SHOWN_AS.get(str(claim.direction), "register" if claim.is_register else "value"))
+        beside = extras.Beside.read(table, billed.get(column, {}), statuses[column])
+        values = extras.without_faults(table, column, numbers.pop(column), statuses[column])
+        channels += _of_column(table, stamps, column, claim, values, groups, beside, len(claims) == 1)
+    return channels
+
+
+def _bill_columns(
+    table: Table, stamps: Stamps, groups: list[Group], claims: dict[Column, Claim], reasons: dict[Column, str]
+) -> dict[Column, dict[str, Column]]:
+    """If the rows are bills, each quantity's cost and demand. Takes those out of `claims` and `reasons`."""
+    if not any(extras.holds_bills(stamps, group.rows) for group in groups[:5]):
+        return {}
+    table.losses.overlooked = 0
+    billed = extras.bill_columns(table, claims, list(reasons))
+    for column, kind in {extra: kind for own in billed.values() for kind, extra in own.items()}.items():
         claims.pop(column, None)
+        reasons.pop(column, None)
         table.use(column, "cost" if kind == COST else "other")
         table.account(column, "Cost" if kind == COST else "Demand", "Kept with each bill.")
-    for column, reason in reasons.items():
-        if column not in beside and column not in labels.roles:
-            table.account(column, NOT_IMPORTED, reason)
-    named = _named(claims, labels)
-    channels: list[Channel] = []
-    for column, claim in named.items():
-        table.use(column, _SHOWN_AS.get(str(claim.direction), "register" if claim.is_register else "value"))
-        own = billed.get(column, {})
-        found = _of_column(table, stamps, column, claim, numbers.pop(column), groups, own, len(named) == 1)
-        channels += found
-    return channels
+    return billed
 
 
 def _check_readings(table: Table, claims: dict[Column, Claim], labels: Labels) -> None:
@@ -116,23 +124,11 @@ def _of_column(
     claim: Claim,
     values: Floats,
     groups: list[Group],
-    billed: dict[str, Column],
+    beside: extras.Beside,
     is_alone: bool,
 ) -> Iterator[Channel]:
     blocks = Blocks(table, stamps, column)
     in_cells = cell_units(column) if has_cell_units(column) else None
-    beside = {kind: extras.read_extra(table, extra, kind) for kind, extra in billed.items()}
-    currency = extras.currency_of(billed[COST]) if COST in billed else ""
-    status = extras.read_status(table, column)
-    for flags in status.columns:
-        table.use(flags, "status")
-    if status.estimated is not None:
-        beside[ESTIMATED] = status.estimated.astype(float)
-    if status.faulty is not None:
-        cells = (status.faulty & table.usable & np.isfinite(values)).sum()
-        why = "The status of these rows says that the meter was not working."
-        table.report.account(table.name, column.heading, NOT_IMPORTED, why, cells)
-        values = np.where(status.faulty, np.nan, values)
     for group in groups:
         own_stamps = replace(stamps, marks_end=group.marks_end)
         for heading, earlier, rows in blocks.split(group.rows):
@@ -140,8 +136,10 @@ def _of_column(
             own = claim if heading == column.heading else replace(claim_of(heading), subject=claim.subject)
             label = f"{heading}, block {earlier + 1}" if earlier else heading
             channel = group.channel(label, own, own_stamps[taken], values[taken], rows, is_alone=is_alone)
-            found = {(kind, ", ".join(group.texts)): extra[taken] for kind, extra in beside.items()}
-            channel = replace(channel, extras=found, origin=replace(channel.origin, currency=currency))
+            found = {
+                (kind, ", ".join(group.labels.texts)): extra[taken] for kind, extra in beside.values.items()
+            }
+            channel = replace(channel, extras=found, origin=replace(channel.origin, currency=beside.currency))
             yield _with_cell_units(channel, *in_cells) if in_cells else channel
 
 

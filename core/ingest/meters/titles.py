@@ -2,9 +2,13 @@
 
 import re
 
+import numpy as np
+
 from core.ingest.files import Folder
-from core.ingest.meters.claims import claim_of, fuel_in, unit_of
+from core.ingest.meters.channel import Origin
+from core.ingest.meters.claims import Claim, claim_of, fuel_in, unit_of, without_service
 from core.ingest.meters.options import WORDS
+from core.ingest.moments import Seconds
 from core.ingest.table import Part
 from core.ingest.vocabulary import Unit, plain, words
 
@@ -17,39 +21,48 @@ _PERIOD = re.compile(
 _SERVICES = ("service", "service id", "service agreement", "service number")
 
 
-def titled(part: Part, role: str) -> str | None:
+def of_file(part: Part, wall: Seconds) -> tuple[Origin, Claim]:
+    """Whose readings a file holds, and of what, where its columns do not say. `wall` are its stamps."""
+    first, last = np.array([wall.min(), wall.max()], "datetime64[s]").tolist()
+    name, fuel, folder = _from_path(part, range(first.year, last.year + 1))
+    claim = Claim(fuel=_fuel(part) or fuel, unit=_unit(part))
+    if stated := _titled(part, "meter"):
+        service = next((value for key, value in _pairs(part) if plain(key) in _SERVICES), "")
+        return Origin(part.name, stated, service=service), claim
+    building = without_service(name) if fuel else ""
+    return Origin(
+        part.name, name, building=building, folder=folder, other_name=part.stem.rpartition("/")[2]
+    ), claim
+
+
+def _titled(part: Part, role: str) -> str | None:
     """What the title rows give for a role: after a colon, in the next cell, or in the cell below."""
     matches = ((WORDS.match(key), value) for key, value in _pairs(part))
     found = [(match[1], value) for match, value in matches if match and match[0] == role]
     return min(found)[1] if found else None
 
 
-def titled_service(part: Part) -> str:
-    """Which of an account's services the file is of."""
-    return next((value for key, value in _pairs(part) if plain(key) in _SERVICES), "")
-
-
-def titled_unit(part: Part) -> Unit | None:
+def _unit(part: Part) -> Unit | None:
     """The unit that the title rows state, or the only one that they mention."""
-    if stated := WORDS.unit_in(titled(part, "unit") or ""):
+    if stated := WORDS.unit_in(_titled(part, "unit") or ""):
         return stated
     cells = (cell for row in part.title for cell in row if not re.search(r"\d ?[kM]?W", cell))
     units = {unit for cell in cells if (unit := unit_of(cell)) and unit.quantity != "other"}
     return units.pop() if len(units) == 1 else None
 
 
-def titled_fuel(part: Part) -> str | None:
+def _fuel(part: Part) -> str | None:
     """A title that is only a fuel and a quantity. `Gas & Electric Company` is neither."""
     texts = [*(value for _, value in _pairs(part)), *(cell for row in part.title for cell in row)]
     fuels = {claim.fuel for claim in map(claim_of, texts) if claim.fuel and not claim.subject}
-    return fuels.pop() if len(fuels) == 1 else fuel_in(titled(part, "fuel") or "")
+    return fuels.pop() if len(fuels) == 1 else fuel_in(_titled(part, "fuel") or "")
 
 
 def says_end_stamps(part: Part, headings: list[str]) -> bool:
     return any(WORDS.mentions(cell, "end_stamps") for row in (*part.title, headings[:10]) for cell in row)
 
 
-def from_path(part: Part, years: range) -> tuple[str, str | None, Folder]:
+def _from_path(part: Part, years: range) -> tuple[str, str | None, Folder]:
     """The name and the fuel in a file's path: `Mill/gas/2018.csv` and `Mill gas 2018.csv` are the Mill's.
 
     A number is taken for a period only if the readings lie in those `years`. Also returns the folders

@@ -46,12 +46,19 @@ class _Meters:
         self.report = directory.report
 
     def settled(self) -> list[Piece]:
-        if len(self.pieces) > 1:
+        if 1 < len(self.pieces) <= _MOST_COMPARED or self._may_hold_a_total():
             self.sample = Sample(self.pieces)
             self._drop_repeats()
             self._drop_totals()
             self._find_mains()
         return self.pieces
+
+    def _may_hold_a_total(self) -> bool:
+        """Among very many meters: one that says so, or that is about as large as all the others."""
+        if len(self.pieces) < 2:
+            return False
+        totals = [piece.total for piece in self.pieces]
+        return max(totals) > 0.45 * sum(totals) or any(map(_claims_to_be_whole, self.pieces))
 
     def _drop(self, piece: Piece, evidence: str) -> None:
         self.pieces.remove(piece)

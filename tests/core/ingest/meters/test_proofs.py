@@ -164,3 +164,13 @@ def test_bills_with_serial_dates_are_no_list_of_buildings(load):
         "M1,Mill,45335,45365,121,kWh",
     ]
     assert load(rows).total == 251
+
+
+@pytest.mark.parametrize("name", ["Watt Building", "James Watt", "Charge Point 2", "Days Inn"])
+def test_a_name_that_resembles_a_unit_or_a_cost_is_kept_or_asked_about(load, name):
+    columns = {"Library": USE, name: OTHER}
+    answers = (f"role of {name}=meter", f"unit of {name}=kWh")
+    got = load(csv(columns), unit="kWh", answer=answers)
+    assert (set(got.meters), got.total) == (set(columns), TOTAL + OTHER.sum())
+    long = pd.DataFrame(columns, TIMES).melt(var_name="meter", value_name="kWh", ignore_index=False)
+    assert load(long.to_csv(), name="long").total == TOTAL + OTHER.sum()
