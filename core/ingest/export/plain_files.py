@@ -83,8 +83,8 @@ def small_files(dataset: Dataset) -> Iterator[tuple[str, str | bytes]]:
         if billed := dataset.series_names("bills/quantity"):
             yield "bills.csv", _with_mark(pd.concat(_bills(dataset, billed)))
     elif dataset.kind == "occupancy":
-        yield "floor.json", orjson.dumps(dataset.document("floor"), option=orjson.OPT_INDENT_2)
         floor = storage.load_floor(dataset)
+        yield "floor.json", floor.model_dump_json(indent=2).encode()
         taken: set[str] = set()
         for name in storage.day_names(dataset):
             readings = _day_as_imported(floor, storage.load_day(dataset, floor, name))
