@@ -1,5 +1,7 @@
 """Real servers on loopback, for tests and benchmarks. Each can be stopped and started again."""
 
+import email
+import email.policy
 import grp
 import imaplib
 import os
@@ -14,6 +16,7 @@ from email.message import EmailMessage
 from pathlib import Path
 
 import psycopg
+from aiosmtpd.controller import Controller
 from paho.mqtt import publish
 
 PASSWORD = "s3cret/p@ss word"
@@ -197,3 +200,35 @@ class Dovecot(Server):
             mail.add_attachment(text.encode(), "application", "octet-stream", filename=name)
         with self.client() as client:
             client.append("INBOX", None, None, mail.as_bytes())
+
+
+class Smtp:
+    """A mail server in this process. `mails` holds what it has taken."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.mails = []
+        self.controller = None
+        self.address = (
+            f"mailto://127.0.0.1:{self.port}?from=wattloom@example.org&to=team@example.org&mode=insecure"
+        )
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        self.controller = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="localhost")
+        self.controller.start()
+
+    def stop(self):
+        if self.controller:
+            self.controller.stop()
+            self.controller = None
+
+    async def handle_DATA(self, server, session, envelope):
+        self.mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"

@@ -6,7 +6,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import orjson
 
 from core.runtime import workspace
 from core.runtime.refusals import naming_refusals, refusal_of
@@ -94,3 +96,11 @@ def _flush(path: Path, mode: int) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def read_json(path: Path, default: Any = None) -> Any:
+    """A small document, or `default` if there is no such file."""
+    try:
+        return orjson.loads(read_whole(path))
+    except FileNotFoundError:
+        return default

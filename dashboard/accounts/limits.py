@@ -41,3 +41,13 @@ def described(limits: Limits | None) -> str:
 def demos_only() -> Limits:
     """A floor that a user imported may be marked as simulated too, and is no demo."""
     return {each.id: () for each in store.datasets() if each.simulated and each.name in demo.NAMES.values()}
+
+
+def offers(datasets: Sequence[store.Dataset]) -> dict[str, str]:
+    """Each dataset and each of its groups for a form to choose from, as "id" and "id:group"."""
+    found = {}
+    for dataset in datasets:
+        found[dataset.id] = dataset.name
+        for group in meters.groups(dataset) if dataset.kind == "meters" else ():
+            found[f"{dataset.id}:{group}"] = f"{dataset.name}: {group}"
+    return found

@@ -4,6 +4,7 @@ import flask
 from dash import html
 from dash.development.base_component import Component
 
+from core.runtime.workspace import ReadOnlyError
 from dashboard.components.elements import attributes, badge, icon
 
 
@@ -13,6 +14,11 @@ def can_edit() -> bool:
 
 def is_admin() -> bool:
     return _role() == "admin"
+
+
+def check_admin() -> None:
+    if not is_admin():
+        raise ReadOnlyError("Only an administrator may do this", "Ask one")
 
 
 def is_stranger() -> bool:

@@ -9,9 +9,8 @@ from dash import Dash
 from dash.development.base_component import Component
 
 from core import store
-from core.runtime.workspace import ReadOnlyError
 from core.store import Dataset, Kind
-from dashboard.components.access import is_admin
+from dashboard.components.access import check_admin, is_admin
 from dashboard.components.edits import Edits
 from dashboard.components.view import View
 from dashboard.theme import METRIC, Units
@@ -70,8 +69,8 @@ class Page:
 
     def view_of(self, values: Mapping[str, Any], dataset: Dataset | None, units: Units = METRIC) -> View:
         """The view that these values describe, with an unknown tab replaced by the first."""
-        if not self.is_allowed:  # every route that reads or edits a page comes through here
-            raise ReadOnlyError("Only an administrator may open this page", "Ask one")
+        if self.for_admins:
+            check_admin()  # every route that reads or edits a page comes through here
         if self.tabs and values.get("tab") not in self.tabs:
             values = {**values, "tab": self.tabs[0]}
         return self.view.of(values, dataset, units)

@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from core import meters, store
+from core import store
 from dashboard import theme
 from dashboard.accounts import limits, tokens, users
 from dashboard.components import form
@@ -101,10 +101,4 @@ def _password(label: str) -> Component:
 
 
 def _offers() -> dict[str, str]:
-    """Each dataset, and each of its groups, as "id" and "id:group"."""
-    offers = {EVERYTHING: "Every dataset"}
-    for dataset in store.datasets():
-        offers[dataset.id] = dataset.name
-        for group in meters.groups(dataset) if dataset.kind == "meters" else ():
-            offers[f"{dataset.id}:{group}"] = f"{dataset.name}: {group}"
-    return offers
+    return {EVERYTHING: "Every dataset", **limits.offers(store.datasets())}
