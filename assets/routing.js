@@ -69,6 +69,8 @@
     else if (new URLSearchParams(opened.query).has("tab")) setTimeout(wattloom.revealTabs, REVEAL_MS);
   };
 
+  wattloom.actions.addDemos = () => fetch(`${wattloom.root}demos`, { method: "POST" }).then(wattloom.reopen);
+
   addEventListener("popstate", () => location.hash || wattloom.reopen());
 
   document.addEventListener("click", (event) => {

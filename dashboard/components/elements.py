@@ -67,10 +67,7 @@ def walk(node: Any) -> Iterator[Any]:
 
 
 def without_click_counts(tree: Tree) -> Tree:
-    """Dash counts each click on, or inside, an element that has an id, and that delays every control.
-
-    A button that edits is `states.button`, which keeps its count.
-    """
+    """Dash counts each click on, or inside, an element that has an id, and that delays every control."""
     for part in walk(tree):
         if "disable_n_clicks" in part.available_properties and hasattr(part, "id"):
             part.disable_n_clicks = True

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-from dash import Dash
 from dash.development.base_component import Component
 
 from core import store
@@ -51,7 +50,6 @@ class Page:
     view: type[View]
     layout: Callable[[Any], list[Component]]  # takes the view; must be quick, so calls nothing slow
     slots: Slots = field(default_factory=Slots)
-    register: Callable[[Dash], None] | None = None  # adds clientside callbacks, and those that edit
     edits: Edits = field(default_factory=Edits)
     for_admins: bool = False
 

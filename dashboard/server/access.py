@@ -1,13 +1,11 @@
 """The check that every request passes. Whatever is not named here needs an editor, unless it is a GET."""
 
-import inspect
 from collections.abc import Callable, Collection, Iterable
 from contextvars import Context
 from typing import Any
 from urllib.parse import urlsplit
 
 import flask
-from dash import Dash
 from flask import request
 from flask.typing import ResponseReturnValue
 from werkzeug.middleware.proxy_fix import ProxyFix
@@ -32,13 +30,16 @@ _VOUCHED = "wattloom.vouched"
 
 
 class Guard:
-    def __init__(self, app: Dash, settings: Settings, reading: Collection[Callable[..., Any]]) -> None:
-        """`reading` holds the callbacks and routes that a viewer may post to."""
-        self._app, self._settings, self._reading = app, settings, reading
-        self._direct = app.server.wsgi_app
+    def __init__(
+        self, server: flask.Flask, settings: Settings, reading: Collection[Callable[..., Any]]
+    ) -> None:
+        """`reading` holds the routes that a viewer may post to."""
+        self._settings = settings
+        self._reading = reading
+        self._direct = server.wsgi_app
         self._proxied = ProxyFix(self._direct, x_for=1, x_proto=1)
-        app.server.wsgi_app = self._serve
-        app.server.before_request(self._check)
+        server.wsgi_app = self._serve
+        server.before_request(self._check)
 
     def _serve(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         environ[_VOUCHED] = self._settings.trusts(environ.get("REMOTE_ADDR"))
@@ -51,11 +52,11 @@ class Guard:
         user = identify(self._settings, vouched=request.environ[_VOUCHED], opens_page=self._opens_page())
         if user:
             flask.g.role, flask.g.user_name = user.role, user.name
-            workspace.read_only.set(not can_edit())
+            workspace.read_only.set(not can_edit() or self._is_callback())
             author.logged_in.set(user.name)
         limits = user.limits if user else {}
         author.limits.set(None if limits is None else {id: tuple(groups) for id, groups in limits.items()})
-        if workspace.read_only.get() or self._is_callback():
+        if workspace.read_only.get():
             request.max_content_length = LARGEST_BODY
         if request.method not in SAFE_METHODS and _is_cross_site():
             advice = "If it came from Wattloom's own page, the proxy must pass on the Host header."
@@ -89,18 +90,12 @@ class Guard:
         return request.endpoint in (prefix, f"{prefix}<path:path>", "entrance")
 
     def _is_callback(self) -> bool:
-        return request.endpoint == f"{self._settings.prefix}_dash-update-component"
+        """Dash's callbacks only open pages, so none may change anything."""
+        return request.path == f"{self._settings.prefix}_dash-update-component"
 
     def _only_reads(self) -> bool:
-        routes = self._app.server.view_functions
-        if request.method in SAFE_METHODS or routes.get(request.endpoint or "") in self._reading:
-            return True
-        if not self._is_callback() or request.content_encoding:  # Dash must read the body that we read
-            return False
-        body = request.get_json(silent=True)
-        output = body.get("output") if isinstance(body, dict) else None
-        callback = self._app.callback_map.get(str(output), {}).get("callback")
-        return callback is not None and inspect.unwrap(callback) in self._reading
+        route = flask.current_app.view_functions.get(request.endpoint or "")
+        return request.method in SAFE_METHODS or route in self._reading or self._is_callback()
 
 
 def _is_cross_site() -> bool:

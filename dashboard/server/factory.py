@@ -12,7 +12,6 @@ from flask_compress import Compress
 from core import store
 from core.runtime import workspace
 from dashboard import shipped, theme
-from dashboard.pages import all_pages
 from dashboard.server import (
     api,
     downloads,
@@ -32,8 +31,8 @@ from dashboard.server.settings import Settings
 VENDORED = ("vendor/bootstrap/bootstrap.min.css", "vendor/bootstrap-icons/bootstrap-icons.min.css")
 # Python takes these from the Windows registry, which may call a script plain text.
 TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
-BLUEPRINTS = (painting.routes, editing.routes, downloads.routes, upload.routes)
-READING = (routing.open_page, painting.paint, downloads.numbers)  # all that a viewer may post to
+BLUEPRINTS = (routing.routes, painting.routes, editing.routes, downloads.routes, upload.routes)
+READING = (painting.paint, downloads.numbers)  # beside Dash's callback, all that a viewer may post to
 
 INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -63,10 +62,11 @@ def create_app() -> Dash:
     app = _dash(settings.prefix)
     server = flask.Flask(__name__, static_folder=None)
     app.init_app(server)
-    _add_pages(app)
+    app.layout = shell.layout
+    routing.register(app)
     _add_routes(server, settings.prefix)
     login.register(server, settings.prefix)
-    Guard(app, settings, READING)
+    Guard(server, settings, READING)
     notices.register(server)
     headers.register(app)
     server.jinja_env.globals["css_variables"] = theme.css_variables()
@@ -117,14 +117,6 @@ def _index(prefix: str) -> str:
         (shipped.ASSETS / "logo.svg").read_bytes()
     )  # a linked one is fetched at each change of address
     return INDEX.replace("LOGO", logo).replace("VARIABLES", theme.css_variables()).replace("ROOT/", prefix)
-
-
-def _add_pages(app: Dash) -> None:
-    app.layout = shell.layout
-    routing.register(app)
-    for page in all_pages().values():
-        if page.register:
-            page.register(app)
 
 
 def _add_routes(server: flask.Flask, prefix: str) -> None:

@@ -3,7 +3,8 @@
 import hashlib
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, html, set_props
+import flask
+from dash import ClientsideFunction, Dash, Input, Output, html
 
 from core import demo
 from core.errors import InputError, log_unexpected
@@ -12,7 +13,7 @@ from core.store import Dataset
 from dashboard import theme
 from dashboard.components import states
 from dashboard.components.access import can_edit, is_stranger
-from dashboard.components.elements import walk, without_click_counts
+from dashboard.components.elements import action, walk, without_click_counts
 from dashboard.components.encoding import to_json
 from dashboard.components.page import Page
 from dashboard.components.view import address
@@ -20,6 +21,8 @@ from dashboard.pages import all_pages
 from dashboard.server import shell
 
 DEMO_JOB = "demos"
+
+routes = flask.Blueprint("routing", __name__)
 
 Opened = tuple[Any, Any, dict[str, Any]]  # the page's content, the picker, and what the browser must know
 
@@ -34,7 +37,12 @@ def register(app: Dash) -> None:
             app.clientside_callback(
                 changed, Input(f"{page.name}-{field}", "value"), prevent_initial_call=True
             )
-    app.callback(Input("add-demos", "n_clicks"), prevent_initial_call=True)(_add_demos)
+
+
+@routes.post("/demos")
+def add_demos() -> dict[str, Any]:
+    start_demos()
+    return {}
 
 
 def start_demos() -> None:
@@ -123,12 +131,6 @@ def _without_data(page: Page, route: dict[str, Any]) -> Opened:
         return states.empty(title, "Ask an editor to import some."), None, route
     actions = [
         states.link_button("Import files", address("data"), primary=True),
-        states.button("add-demos", "Try simulated data"),
+        action("Try simulated data", "addDemos"),
     ]
     return states.empty(title, "Drop in the exports that you already have.", *actions), None, route
-
-
-def _add_demos(clicks: int | None) -> None:
-    if clicks:
-        start_demos()
-        set_props("opened", {"data": {"retry": True}})
