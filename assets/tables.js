@@ -95,7 +95,7 @@
     const fit = (some) => some.reduce((sum, { width }) => sum + width, 0) <= box.clientWidth - SCROLL_BAR_PX;
     const kept = fit(columns) ? columns : columns.filter(({ minor }) => !minor);
     const [first, ...others] = kept.map((column) => definition(column, box));
-    return { columnDefs: [{ ...first, pinned: fit(kept) ? null : "left" }, ...others] };
+    return { columnDefs: [{ ...first, pinned: fit(kept) ? null : "left", width: kept[0].width }, ...others] };
   }
 
   function definition({ field, title, width, number, link, swatch, wrap, editable, choices, parts }, box) {

@@ -110,13 +110,6 @@ def switch(id: str, label: str, value: bool) -> html.Div:
     return html.Div(dbc.Switch(id=id, label=label, value=value), id=f"{id}-control", className="control")
 
 
-def number_box(id: str, label: str, value: float | None, *, width: int = 110, **settings: Any) -> html.Div:
-    control = dbc.Input(
-        id=id, type="number", value=value, debounce=True, size="sm", **{"step": "any", **settings}
-    )
-    return labelled(id, label, control, width)
-
-
 def text_box(id: str, label: str, value: str = "", *, width: int = 170, **settings: Any) -> html.Div:
     return labelled(id, label, dbc.Input(id=id, value=value, debounce=True, size="sm", **settings), width)
 

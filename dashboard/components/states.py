@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import dash_bootstrap_components as dbc
 from dash import html
 
 from core.runtime.jobs import Status
@@ -36,8 +35,3 @@ def link_button(label: str, link: str, *, primary: bool = False) -> html.A:
     return html.A(
         label, href=link, className=f"btn btn-sm btn-{'primary' if primary else 'outline-secondary'}"
     )
-
-
-def button(id: Any, label: str, *, primary: bool = False, **settings: Any) -> dbc.Button:
-    colour = "primary" if primary else "secondary"
-    return dbc.Button(label, id=id, color=colour, outline=not primary, size="sm", **settings)
