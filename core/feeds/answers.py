@@ -5,8 +5,10 @@ from typing import Any
 
 from core.feeds.feed import Feed
 from core.ingest import remembered
+from core.ingest.importer import importer
 from core.ingest.options import merged
 from core.ingest.vocabulary import plain
+from core.runtime import workspace
 
 
 def options_for(feed: Feed, headings: Sequence[str]) -> dict[str, Any]:
@@ -29,6 +31,24 @@ def options_for(feed: Feed, headings: Sequence[str]) -> dict[str, Any]:
 def remember(feed: Feed, headings: Sequence[str], options: Mapping[str, Any]) -> None:
     earlier = feed.recall("answers", {}).get(_layout(headings), {})
     _keep(feed, "answers", headings, merged(earlier, remembered.lasting(options)))
+
+
+def given(feed: Feed) -> list[str]:
+    """The inbox's lasting answers in words, such as "Unit: kWh"."""
+    declared = importer(feed.kind).options.declared()
+    words = []
+    for name, value in (said for options in feed.recall("answers", {}).values() for said in options.items()):
+        if isinstance(value, list):
+            words += [pair.replace("=", ": ") for pair in value]
+        else:
+            words.append(declared[name].label + ("" if value is True else f": {value}"))
+    return list(dict.fromkeys(words))
+
+
+def forget(feed: Feed) -> None:
+    workspace.check_writable()
+    with feed.lock("answers"):
+        feed.keep("answers", {})
 
 
 def _for_layout(feed: Feed, book: str, headings: Sequence[str]) -> list[dict[str, Any]]:

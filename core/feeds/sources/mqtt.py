@@ -31,12 +31,7 @@ class Mqtt(Server):
     topics: Sequence[str]
 
     def checked(self) -> Self:
-        if not self.topics:
-            raise InputError("The topic is missing", "Give one such as school/+")
-        for topic in self.topics:
-            levels = topic.split("/")
-            if not topic or "#" in levels[:-1] or any({*"+#"} & {*level} and level[1:] for level in levels):
-                raise InputError(f"“{topic}” is no topic", "+ stands for one whole level, and # for the rest")
+        check_topics(self.topics)
         return super().checked()
 
     @property
@@ -80,6 +75,15 @@ class Mqtt(Server):
                     session.poll()
             finally:
                 session.client.disconnect()
+
+
+def check_topics(topics: Sequence[str]) -> None:
+    if not topics:
+        raise InputError("The topic is missing", "Give one such as school/+")
+    for topic in topics:
+        levels = topic.split("/")
+        if not topic or "#" in levels[:-1] or any({*"+#"} & {*level} and level[1:] for level in levels):
+            raise InputError(f"“{topic}” is no topic", "+ stands for one whole level, and # for the rest")
 
 
 class _Session:

@@ -1,6 +1,6 @@
 """What the workspace holds, in a sentence and in tiles."""
 
-from core import store
+from core import feeds, store
 from core.errors import InputError
 from core.meters.storage import meter_ids
 from core.store import Dataset
@@ -47,6 +47,8 @@ def summary(view: DataView) -> Headline:
     else:
         finding = "Only simulated data is here so far" if datasets else "There is no data here yet"
         finding += ": drop in a utility’s download to see your own buildings."
+    if troubled := sum(bool(feeds.trouble_of(feed)) for feed in feeds.feeds() if not feed.is_paused):
+        finding += f" {theme.count(troubled, 'feed')} {'needs' if troubled == 1 else 'need'} attention."
     return Headline(
         finding, [_tile(label, [d for d in datasets if d.kind == kind]) for kind, label in KINDS.items()]
     )

@@ -1,5 +1,7 @@
 """The page's settings, and the upload and dataset that they point to."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from core import store
@@ -24,6 +26,8 @@ class DataView(View):
     portfolio: str = ""  # the dataset whose buildings are shown
     metered: str = ""  # the dataset whose meters are shown
     meter: str = ""
+    source: Literal["folder", "imap", "sql", "mqtt", "post"] = "folder"  # of the feed that is being added
+    brings: Literal["meters", "weather", "air", "occupancy", "regions"] = "meters"
     renaming: str = ""  # the id of the dataset whose name is being edited
     history: str = ""  # the id of the dataset whose changes are listed; without one, all are
     listed: int = Field(15, ge=1, le=4000)  # how many changes

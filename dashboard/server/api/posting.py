@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from flask import request
@@ -67,11 +68,15 @@ def _receive_files(feed: feeds.Feed) -> list[str | None]:
     if request.mimetype == "multipart/form-data":
         files = [(file.filename, file.stream) for _, file in request.files.items(multi=True)]
     else:
-        files = [(request.args.get("name"), request.stream)] if request.content_length != 0 else []
-    if not files:
+        files = [(request.args.get("name"), request.stream)]
+    ids = [
+        inbox.receive(feed, name or USUAL_NAME, chain([first], iter(partial(stream.read, _BLOCK), b"")))
+        for name, stream in files
+        if (first := stream.read(_BLOCK))
+    ]
+    if not ids:
         raise InputError("The request holds no file")
-    blocks = ((name or USUAL_NAME, iter(partial(stream.read, _BLOCK), b"")) for name, stream in files)
-    return [inbox.receive(feed, name, content) for name, content in blocks]
+    return ids
 
 
 def _receive_readings(feed: feeds.Feed) -> list[str | None]:

@@ -44,10 +44,15 @@ def _question(upload: Upload, settings: Settings, outcome: Outcome) -> Component
 
 
 def _choice(choice: Choice) -> Component:
+    return choice_button(choice, data_action="correct", data_name="choice", data_value=choice.arguments)
+
+
+def choice_button(choice: Choice, **data: str) -> Component:
     label = html.B([choice.label, badge("Likely", "good") if choice.likely else None])
     total = html.Span(_capitalised(choice.total), className="weak") if choice.total else None
-    sent = attributes(data_action="correct", data_name="choice", data_value=choice.arguments)
-    return html.Button([label, total], className="data-choice" + " likely" * choice.likely, **sent)
+    return html.Button(
+        [label, total], className="data-choice" + " likely" * choice.likely, **attributes(**data)
+    )
 
 
 def _open_answer(upload: Upload, settings: Settings, name: str) -> list[Any]:
