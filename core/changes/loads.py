@@ -80,11 +80,11 @@ def _episode(watched: Watched, tracks: Tracks, step: Step, next_step: date) -> E
     expected = np.full(len(days), np.nan)
     for track in tracks.whole_days:
         expected[days.dates.searchsorted(track.dates)] = 24 * step.expected(track)
-    steady = _steady_load(tracks, step, last)
+    hours = None if step.size < 0 else _out_of_hours(watched, tracks, step, expected)
+    steady = _steady_load(tracks, step, last) if hours is None else None
     per_week = 168 * steady if steady else _per_week(tracks, step, last)
     before = days.within((step.since - SIZED_OVER, step.since - ONE_DAY))
     usual = 7 * float(np.nanmean(days.daily[before])) if np.isfinite(days.daily[before]).any() else 0.0
-    hours = None if step.size < 0 else _out_of_hours(watched, tracks, step, expected)
     what = FALL if step.size < 0 else RISE if hours is None else OUT_OF_HOURS
     celsius = days.temperature[days.within((step.since, step.raised))]
     if step.size > 0 and watched.fuel in meters.HEATING_FUELS and median(celsius) >= WARM:
@@ -123,18 +123,24 @@ def _steady_load(tracks: Tracks, step: Step, last: date) -> float | None:
     if step.track is not tracks.quiet:
         return None
     load = _excess(step.track, step, last)
-    differs = (
-        abs(_excess(track, step, last) - load) > max(LIKE_QUIET_HOURS * _scatter(track, step), abs(load) / 4)
+    if not load * step.size > 0:
+        return None
+    beyond = [
+        (_excess(track, step, last) - load)
+        * np.sign(load)
+        / max(LIKE_QUIET_HOURS * _scatter(track, step), abs(load) / 4)
         for track in tracks.whole_days
-    )
-    return None if load * step.size <= 0 or any(differs) else load
+    ]
+    known = [each for each in beyond if np.isfinite(each)]
+    # Working days alone may lie lower, as they do in a holiday week.
+    return load if abs(max(known, default=0)) <= 1 else None
 
 
 def _per_week(tracks: Tracks, step: Step, last: date) -> float:
     """From whole days; at least what the step's own track shows."""
     total = np.nansum([24 * track.recent * _excess(track, step, last) for track in tracks.whole_days])
     own = step.size * step.track.recent * (QUIET_HOURS if step.track is tracks.quiet else 24)
-    return float(total if total / own > 0.5 else own)
+    return float(total if total / own > 1 else own)
 
 
 def _out_of_hours(watched: Watched, tracks: Tracks, step: Step, expected: Floats) -> Floats | None:

@@ -18,7 +18,7 @@ LATEST = date(2200, 1, 1)
 
 @dataclass(frozen=True)
 class Week:
-    """The seven days that end on `as_of`. Lists are in order of money: rises, the unpriced, then falls."""
+    """The seven days that end on `as_of`. After any item of the whole estate, lists go by money."""
 
     as_of: date
     changes: tuple[Change, ...]  # the open ones
@@ -47,7 +47,8 @@ class Week:
         if not (listed := self.attention):
             nothing = "nothing needs attention" if self.judged else "no building has enough readings to judge"
             return f"{when}, {nothing}."
-        fresh, first = sum(map(self.is_fresh, listed)), listed[0]
+        fresh = sum(map(self.is_fresh, listed))
+        first = max(listed, key=lambda change: change.money_per_week or 0)
         count = "1 change needs" if len(listed) == 1 else f"{len(listed):,} changes need"
         sentence = f"{when}, {count} attention ({fresh or 'none'} new)"
         if first.per_week <= 0:
@@ -97,7 +98,7 @@ def week(
     check_sensitivity(alerts)
     found = survey(meters.within(dataset, next(iter(meters.drawn_fuels(dataset)), None)), as_of, alerts)
     changes = with_histories(dataset, (each for each in found.changes if fuel in (None, each.fuel)), as_of)
-    changes.sort(key=lambda each: (-(each.money_per_week or 0), each.what, -each.since.toordinal(), each.id))
+    changes.sort(key=_urgency)
     closed = sorted(
         (each for each in changes if each.ended), key=lambda each: each.ended or as_of, reverse=True
     )
@@ -111,3 +112,9 @@ def week(
         alerts,
         found.currency,
     )
+
+
+def _urgency(change: Change) -> tuple[bool, float, str, int, str]:
+    """Rises, then peaks and silences, which have no price, then falls."""
+    money = change.money_per_week or 0
+    return not change.members, -money, change.what, -change.since.toordinal(), change.id

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats
 from core.demo import tariffs
 from core.demo.estate import Meter, further_meters, placed
+from core.demo.last_week import enliven
 from core.demo.portfolio import Portfolio, faults, simulate_portfolio
 from core.demo.portfolio.cities import CITIES
 from core.meters import Bills, Estate, storage
@@ -35,6 +36,7 @@ def simulate(draft: Draft, size: int = SIZE) -> None:
     heated = [meter.building for meter in further.values() if meter.stated.get("fuel") == "gas"]
     billed = heated[1::12]
     _spoil_meters(portfolio, rng, billed)
+    enliven(portfolio, further, billed)
     write(draft, portfolio, further, billed)
     done = ["done", str(portfolio.dates[RETROFIT_DAY].date())]
     draft.put_document("savings/statuses", dict.fromkeys(fixed, done))
