@@ -61,7 +61,7 @@ def alerted(watched, alerts=DEFAULT_ALERTS, only_plain=False):
 
 
 def trial(watched, offsets=range(APART)):
-    """A row for each scored week. A load is a share of the mean of the year before, added to every reading."""
+    """A row for each scored week. A load is a share of the last year's mean, added to every reading."""
     days, scored = watched.days, scored_weeks(watched.days)
     read = days.kwh > 0
     hours, total = weekly(days, read.sum(axis=1)), weekly(days, np.nansum(days.kwh, axis=1))

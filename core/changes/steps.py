@@ -11,8 +11,8 @@ from core.changes.episodes import LONGEST, ONE_DAY, WEEK, end_of
 from core.changes.track import Track, windows
 from core.changes.tracks import Tracks
 
-# Alerts per hundred buildings a week, and the threshold that gave so many new rises on the tuning years.
-THRESHOLDS = {1: 1.1, 2: 0.8, 3: 0.63, 5: 0.45, 10: 0.25}
+# New rises per hundred buildings a week, and the threshold that gave just under so many in tuning.
+THRESHOLDS = {1: 1.25, 2: 0.82, 3: 0.63, 5: 0.45, 10: 0.24}
 DEFAULT_ALERTS = 3
 SUDDEN_DAYS, SUDDEN = 3, 6.0  # so many days are enough for a step of so many thresholds
 FALLS = 1.5  # thresholds, since a fall is less urgent

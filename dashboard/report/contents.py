@@ -24,6 +24,7 @@ from dashboard.theme import Units
 CARDS = {
     "overview": tuple(f"{topic.page.name}-chart" for topic in TOPICS),
     "usage": ("totals", "bridge", "fuels", "drivers", "buildings", "targets", "budget", "peaks", "bills"),
+    "changes": ("evidence", "table"),
     "savings": ("leaders", "when", "table", "left-out", "fixes", "peers"),
     "benchmark": ("shapes", "heatmap", "standouts", "composition", "year", "eui-by-use", "peers"),
     "building": (
