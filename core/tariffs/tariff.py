@@ -101,6 +101,18 @@ class Tariff(Record):
     def charges_capacity(self) -> bool:
         return bool(self.capacity_per_kw_day or self.excess_rate)
 
+    @property
+    def turns_on_time(self) -> bool:
+        """Whether its charges depend on the hours in which a quantity was used."""
+        timed = any(
+            when.days or when.start != "00:00" or when.end != "24:00"
+            for band in self.energy
+            for when in band.times
+        )
+        return (timed and len(self.energy) > 1) or bool(
+            self.hourly_prices or self.demand or self.charges_capacity
+        )
+
     @cached_property
     def band_at(self) -> Ints:
         """The energy band at each time of a schedule."""

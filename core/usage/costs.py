@@ -134,7 +134,7 @@ def cautions(supply: Supply, tariff: Tariff) -> list[str]:
     if tariff.charges_capacity and not supply.meter.capacity_kw > 0:
         said.append(f"“{tariff.name}” charges for capacity: where none is agreed, the highest peak stands in")
     if not len(supply.interval_readings):
-        if len(tariff.energy) > 1 or tariff.hourly_prices or tariff.demand or tariff.charges_capacity:
+        if tariff.turns_on_time:
             said.append(
                 f"“{tariff.name}” turns on the time of use: without hourly readings, use is spread evenly"
             )

@@ -91,12 +91,8 @@ def contributions(statement: Statement) -> pd.DataFrame:
     highest = peaks.at[peaks["kw"].idxmax(), "start"]
     starts = np.union1d(_monthly_starts(daily), [highest]).tolist()
     kw = _loads_at(statement.dataset, chosen, tuple(starts), daily.step)[highest]
-    return (
-        kw[kw > 0]
-        .sort_values(ascending=False)
-        .reset_index(name="kw")
-        .assign(share=lambda rows: rows["kw"] / kw.sum())
-    )
+    table = kw[kw > 0].sort_values(ascending=False).reset_index(name="kw")
+    return table.assign(share=table["kw"] / kw.sum())
 
 
 def _of_one_fuel(statement: Statement) -> Selection:
@@ -119,7 +115,7 @@ def _monthly_starts(daily: DailyPeaks) -> np.ndarray:
 def _daily_peaks(dataset: Dataset, chosen: Selection) -> DailyPeaks:
     ids = _ids(dataset, chosen)
     months = months_of(extent(dataset).whole)
-    owners = meters.all_meters(dataset)["building"].loc[list(ids)]
+    owners = meters.all_meters(dataset)["building"].loc[ids]
     zone = meters.all_buildings(dataset)["timezone"].loc[owners].mode()[0]
     quarters = timeline(zone, "", months[0], months[-1], 900)
     total, step = np.zeros(len(quarters)), quarters.step

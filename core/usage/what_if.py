@@ -1,43 +1,26 @@
 """What each supply's last twelve months would have cost on another tariff, or with lower peaks."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from core import meters, tariffs
-from core.arrays import Mask
 from core.runtime.cache import cached
 from core.store import Dataset
-from core.tariffs import Load, Tariff
-from core.times import HOUR
 from core.usage.costs import Pricer
+from core.usage.lower_peaks import SHAVED_HOURS, PeakSaving, peak_savings
 from core.usage.periods import ONE_DAY, Period
 from core.usage.statements import Statement, remembered
-from core.usage.supply import Supply, extent, iter_supplies
+from core.usage.supply import extent, iter_supplies
 
 FEWEST_DAYS = 330  # less than a year flatters a seasonal tariff
-HEADROOM = 0.1  # above the highest peak, in a suggested capacity
-SHAVED_HOURS = (10, 25, 50, 100)
-PEAK_COLUMNS = [
-    "meter",
-    "building",
-    "hours",
-    "peak_kw",
-    "shaved_kw",
-    "shaving_saves",
-    "capacity_kw",
-    "needed_kw",
-    "capacity_saves",
-]
 
 
 @dataclass(frozen=True)
 class WhatIf:
     period: Period
     offers: pd.DataFrame  # see `offers`
-    peaks: pd.DataFrame  # PEAK_COLUMNS, for each of SHAVED_HOURS
+    peaks: pd.DataFrame  # of `PeakSaving`
 
 
 @cached(reads=tariffs.READS, slow=True)
@@ -53,25 +36,16 @@ def what_if(dataset: Dataset) -> WhatIf:
         if supply.in_service[days].sum() < FEWEST_DAYS:
             continue
         present = pricer.book.current(meter.Index, meter.fuel, through)
+        about = meter.Index, meter.building, meter.fuel, present.name if present else ""
+        has_hours = bool(len(supply.interval_readings))
         for tariff in pricer.book.tariffs:
-            if tariff.fuel == meter.fuel and pricer.priced_days(supply, tariff)[days].all():
-                cost = pricer.charges(supply, tariff, days).total.sum()
-                offers.append(
-                    (
-                        meter.Index,
-                        meter.building,
-                        meter.fuel,
-                        tariff.name,
-                        cost,
-                        present.name if present else "",
-                    )
-                )
-        if present and (present.demand or present.charges_capacity) and len(supply.interval_readings):
-            peaks += _lower_peaks(supply, present, days & (supply.in_service > 0))
-    columns = ["meter", "building", "fuel", "tariff", "cost", "present"]
-    return WhatIf(
-        period, _by_building(pd.DataFrame(offers, columns=columns)), pd.DataFrame(peaks, columns=PEAK_COLUMNS)
-    )
+            can_tell = has_hours or tariff is present or not tariff.turns_on_time
+            if tariff.fuel == meter.fuel and can_tell and pricer.priced_days(supply, tariff)[days].all():
+                offers.append((*about, tariff.name, pricer.charges(supply, tariff, days).total.sum()))
+        if has_hours and present and (present.demand or present.charges_capacity):
+            peaks += peak_savings(supply, present, days & (supply.in_service > 0))
+    by_meter = pd.DataFrame(offers, columns=["meter", "building", "fuel", "present", "tariff", "cost"])
+    return WhatIf(period, _by_building(by_meter), pd.DataFrame(peaks, columns=PeakSaving._fields))
 
 
 @remembered
@@ -105,69 +79,11 @@ def totals(statement: Statement) -> pd.DataFrame:
 
 
 def lower_peaks(statement: Statement, hours: int = SHAVED_HOURS[1]) -> pd.DataFrame:
-    """For each meter whose tariff charges for peaks or capacity, what two measures would each have saved.
-
-    One holds the load to `shaved_kw`, which it passed in only `hours` hours of the year; the energy is taken
-    to move to other hours at no change in price. The other lowers the agreed capacity to `needed_kw`.
-    """
+    """A `PeakSaving` for each meter whose tariff charges for demand or capacity, the largest first."""
     table = what_if(statement.dataset).peaks
     table = table[(table["hours"] == hours) & table["meter"].isin(statement.meters.rows["meter"])]
-    order = (
-        table[["shaving_saves", "capacity_saves"]]
-        .astype(float)
-        .sum(axis=1)
-        .sort_values(ascending=False)
-        .index
-    )
-    return table.loc[order].reset_index(drop=True)
-
-
-def _lower_peaks(supply: Supply, tariff: Tariff, days: Mask) -> list[tuple[Any, ...]]:
-    load, agreed = supply.load, supply.meter.capacity_kw
-    calendar = load.timeline
-    without_series = tariff.changed(hourly_prices=False, energy=tariff.bands)
-    in_year = days[calendar.day]
-    ranked = np.sort(load.kw[in_year])[::-1]
-    held = agreed if agreed > 0 else ranked[0]
-
-    def charges(load: Load, capacity_kw: float) -> tariffs.Charges:
-        return tariffs.charges(without_series, load, days=days, capacity_kw=capacity_kw)
-
-    now = charges(load, held)
-
-    def saving(other: tariffs.Charges) -> float:
-        """In demand and capacity charges, less whatever a minimum charge takes back."""
-        less = (now.demand + now.capacity - other.demand - other.capacity).sum()
-        return float(max(less - (other.minimum - now.minimum).sum(), 0) * (1 + tariff.tax))
-
-    needed = float(np.ceil(ranked[0] + ranked[0] * HEADROOM))
-    lower = (
-        (needed, saving(charges(load, needed)))
-        if tariff.charges_capacity and needed < agreed
-        else (np.nan, np.nan)
-    )
-    rows = []
-    for hours in SHAVED_HOURS:
-        limit = ranked[hours * HOUR // calendar.step]
-        shaved = replace(
-            load,
-            quantity=np.where(
-                in_year, np.minimum(load.quantity, limit * calendar.step / HOUR), load.quantity
-            ),
-        )
-        rows.append(
-            (
-                supply.meter.Index,
-                supply.meter.building,
-                hours,
-                ranked[0],
-                limit,
-                saving(charges(shaved, held)),
-                agreed,
-                *lower,
-            )
-        )
-    return rows
+    both = table[["shaving_saves", "capacity_saves"]].astype(float).sum(axis=1)
+    return table.loc[both.sort_values(ascending=False).index].reset_index(drop=True)
 
 
 def _by_building(table: pd.DataFrame) -> pd.DataFrame:

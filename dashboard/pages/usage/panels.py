@@ -3,7 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
-from core.usage.what_if import HEADROOM, SHAVED_HOURS
+from core.usage.lower_peaks import HEADROOM, SHAVED_HOURS
 from dashboard.components import controls
 from dashboard.components.access import can_edit
 from dashboard.components.cards import card, chart_card, table_card

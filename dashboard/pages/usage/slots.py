@@ -7,8 +7,8 @@ from typing import Any
 from core import meters
 from core.errors import InputError
 from core.usage import Statement
+from core.usage.lower_peaks import SHAVED_HOURS
 from core.usage.peaks import of_power
-from core.usage.what_if import SHAVED_HOURS
 from dashboard.components.access import can_edit
 from dashboard.components.controls import choices
 from dashboard.components.page import Slots

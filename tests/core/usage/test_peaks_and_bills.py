@@ -60,6 +60,13 @@ def test_switching_is_ranked_on_each_buildings_own_year():
     assert what_if.totals(now()).set_index("tariff")["cost"]["As now"] == pytest.approx(365 * 264 * 0.2)
 
 
+def test_a_meter_without_hourly_readings_is_offered_no_tariff_that_turns_on_time():
+    stored(hall=(monthly_bills("2023-01", [100] * 12, [np.nan] * 12), {}))
+    tariffs.add("site", flat("Flat", 0.2))
+    tariffs.add("site", day_and_night("Nights", 0.2, 0.1, 0, 6))
+    assert what_if.offers(now())["tariff"].tolist() == ["Flat"]
+
+
 def test_each_bill_is_held_against_the_meter_and_the_tariff():
     bills = monthly_bills("2023-01", [744, 900, 744, 720, 100], [179.8, 208, 250, np.nan, 51])
     stored(hall=(Quantities(hourly("2023-01-01", 120, 1), bills=bills), {}))

@@ -65,7 +65,7 @@ def bridge(view: UsageView) -> Chart:
         "text": [f" {each}" for each in amounts],
     }
     words |= {"textposition": "middle right", "hoverinfo": "skip", "cliponaxis": False}
-    ends = "  →  ".join(
+    ends = "<br>".join(
         f"{period}: <b>{plain(scale.text(total[end]))}</b>"
         for period, end in ((before, "before"), (now, "now"))
     )
@@ -79,8 +79,8 @@ def bridge(view: UsageView) -> Chart:
             zeroline=True,
         ),
         "yaxis": row_axis(labels, 4),
-        "title": {"text": ends, "x": 0, "xanchor": "left", "y": 0.97, "yanchor": "top", "font": {"size": 12}},
-        "margin": {"t": 34},
+        "title": {"text": ends, "x": 0, "xanchor": "left", "y": 0.95, "yanchor": "top", "font": {"size": 12}},
+        "margin": {"t": 46},
     }
     numbers = {
         "Step": [before, *steps, now],

@@ -29,7 +29,7 @@ def fuels(statement: Statement) -> Table:
 
 def buildings(view: UsageView) -> Table:
     statement, measure, area = view.statement, view.measure, view.units.area
-    table = by_building(statement, measure).sort_values(["cost"], ascending=False, kind="stable")
+    table = by_building(statement, measure).sort_values("cost", ascending=False, kind="stable")
     rows = table.assign(
         link=addresses("", "building", table["building"].tolist()),
         per_m2=table["per_m2"] / area.factor,
@@ -51,7 +51,7 @@ def buildings(view: UsageView) -> Table:
         Column("unit", "Unit", width=56),
         Column("estimated", "Estimated", ".0%", width=92, minor=True),
         Column("cost", f"Cost ({money})", ",.0f", width=100),
-        Column("kg_co2", "CO₂ (kg)", ",.0f", width=100),
+        Column("kg_co2", "CO₂ (kg)", ",.0f", width=100, minor=True),
         Column("per_m2", f"{MEASURES[measure]} per {area.label}", ",.2f", width=96, minor=True),
     ]
     return Table(rows, [*columns, *_changes(MEASURES[measure])])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.usage import Period
+from core.usage.ledger import months_of
 from core.usage.summary import over_time
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, hover, plain, plain_all
@@ -13,6 +14,23 @@ from dashboard.pages.usage.view import UsageView
 from dashboard.pages.usage.wording import FUEL_COLOURS
 
 MOST_LABELS = 6  # as many as a phone has room for
+HATCHED: Trace = {
+    "type": "bar",
+    "marker": {
+        "color": theme.faded(theme.MUTED, 0.3),
+        "pattern": {"shape": "/", "fgcolor": theme.MUTED, "size": 5},
+    },
+}
+DIAMONDS: Trace = {
+    "type": "scatter",
+    "mode": "markers",
+    "marker": {
+        "color": theme.OPENING_HOURS,
+        "size": 10,
+        "symbol": "diamond",
+        "line": {"color": theme.LIGHT.card, "width": 1},
+    },
+}
 
 
 def totals(view: UsageView) -> Chart:
@@ -24,91 +42,47 @@ def totals(view: UsageView) -> Chart:
         shown = Period(span.whole.first.replace(day=1), max(span.through, period.last))
     table = over_time(statement, shown, view.measure, view.by, view.per_area)
     sums = table.groupby("period")[["total", "estimated", "before"]].sum(min_count=1)
+    labels = _labels(table.groupby("period")["days"].max(), view.by)
     unit = scale.unit(0 if view.per_area else sums["total"].max())
     if view.per_area:
         unit = theme.Unit(f"{unit.label} per {view.units.area.label}", 1 / view.units.area.factor)
 
-    def texts(amounts: pd.Series) -> list[str]:
-        return plain_all(
-            f"{theme.figure(unit(each))} {unit.label}" if view.per_area else scale.text(each)
-            for each in amounts
+    def trace(name: str, heights: pd.Series, said: pd.Series, sentence: str) -> Trace:
+        texts = (
+            (f"{theme.figure(unit(each))} {unit.label}" for each in said)
+            if view.per_area
+            else map(scale.text, said)
+        )
+        return {"name": name, "x": labels, "y": unit(heights), "hovertext": plain_all(texts)} | hover(
+            sentence
         )
 
-    names = _labels(sums.index, view.by, table.groupby("period")["days"].max())
-    inside = set(
-        statement.bins(
-            np.arange(np.datetime64(period.first, "M"), np.datetime64(period.last, "M") + 1), view.by
-        )[0]
-    )
-    traces: list[Trace] = []
-    for fuel, own in table.groupby("fuel", sort=False):
-        marker: Trace = {
-            "color": FUEL_COLOURS[str(fuel)],
-            "opacity": [1 if each in inside else 0.4 for each in own["period"]],
-        }
-        bars = {
-            "type": "bar",
-            "x": names[own["period"]].tolist(),
-            "y": unit(own["total"] - own["estimated"]),
-            "marker": marker,
-        }
-        traces.append(
-            bars
-            | {"name": str(fuel).capitalize(), "hovertext": texts(own["total"])}
-            | hover(f"%{{x}}: %{{hovertext}} for {fuel}")
+    inside = sums.index.isin(statement.bins(months_of(period), view.by)[0])
+    traces = []
+    for fuel in statement.fuels:
+        own = table[table["fuel"] == fuel]
+        bars = trace(
+            fuel.capitalize(),
+            own["total"] - own["estimated"],
+            own["total"],
+            f"%{{x}}: %{{hovertext}} for {fuel}",
         )
-    if sums["estimated"].any():
-        hatched = {
-            "color": theme.faded(theme.MUTED, 0.3),
-            "pattern": {"shape": "/", "fgcolor": theme.MUTED, "size": 5},
-        }
-        bars = {
-            "type": "bar",
-            "x": names.tolist(),
-            "y": unit(sums["estimated"]),
-            "marker": hatched,
-            "name": "Estimated",
-        }
-        traces.append(
-            bars | {"hovertext": texts(sums["estimated"])} | hover("%{x}: %{hovertext} is estimated")
-        )
-    if sums["before"].notna().any():
-        marker = {
-            "color": theme.OPENING_HOURS,
-            "size": 10,
-            "symbol": "diamond",
-            "line": {"color": theme.LIGHT.card, "width": 1},
-        }
-        dots = {
-            "type": "scatter",
-            "mode": "markers",
-            "x": names.tolist(),
-            "y": unit(sums["before"]),
-            "marker": marker,
-        }
-        traces.append(
-            dots
-            | {"name": "A year before", "hovertext": texts(sums["before"])}
-            | hover("A year before %{x}: %{hovertext}")
-        )
+        marker = {"color": FUEL_COLOURS[fuel], "opacity": np.where(inside, 1, 0.4).tolist()}
+        traces.append(bars | {"type": "bar", "marker": marker})
+    if (estimated := sums["estimated"]).any():
+        traces.append(trace("Estimated", estimated, estimated, "%{x}: %{hovertext} is estimated") | HATCHED)
+    if (before := sums["before"]).notna().any():
+        traces.append(trace("A year before", before, before, "A year before %{x}: %{hovertext}") | DIAMONDS)
     layout = {
         "barmode": "relative",
         "showlegend": True,
         "legend": {"traceorder": "normal"},
-        "xaxis": period_axis(names.tolist()),
+        "xaxis": period_axis(labels),
         "yaxis": axis(plain(f"{scale.name} ({unit.label})"), fixedrange=True),
     }
-    base = scale.unit().label + (" per m²" if view.per_area else "")
-    headings = {
-        "total": f"{scale.name} ({base})",
-        "estimated": "Of which estimated",
-        "before": "A year before",
-    }
-    return Chart(
-        traces,
-        layout,
-        lambda: table.drop(columns="days").rename(columns=headings | {"fuel": "Fuel", "period": "Period"}),
-    )
+    heading = f"{scale.name} ({scale.unit().label}{' per m²' if view.per_area else ''})"
+    headings = ["Fuel", "Period", heading, "Of which estimated", "A year before"]
+    return Chart(traces, layout, table.drop(columns="days").set_axis(headings, axis=1))
 
 
 def month_labels(months: list[str]) -> list[str]:
@@ -134,7 +108,8 @@ def period_axis(labels: list[str]) -> dict[str, object]:
     }
 
 
-def _labels(periods: pd.Index, by: str, days: pd.Series) -> pd.Series:
+def _labels(days: pd.Series, by: str) -> list[str]:
+    """For the months or years that had these days in service."""
     if by == "month":
-        return pd.Series(month_labels(list(periods)), periods)
-    return pd.Series([year + (" (part)" if days[year] < 364 else "") for year in periods], periods)
+        return month_labels(list(days.index))
+    return [f"{year} (part)" if count < 364 else str(year) for year, count in days.items()]
