@@ -106,7 +106,9 @@ def clusters(view: GccView) -> Chart:
     """Buildings' closest group; or the map or the tree, without the labels, which need more room."""
     with suppress(InputError):
         if (curves := gcc.PAGE.slots["curves"].draw(view)).traces:
-            return replace(curves, layout=curves.layout | {"showlegend": False})
+            titles = {"yaxis": "Use", "yaxis2": "Own (z)"}
+            axes = {name: curves.layout.get(name, {}) | axis(title) for name, title in titles.items()}
+            return replace(curves, layout=curves.layout | axes | {"showlegend": False})
     drawn: Chart = gcc.PAGE.slots["map"].draw(view)
     shapes = [trace for trace in drawn.traces if trace.get("mode") != "text"]
     if shapes:

@@ -67,9 +67,8 @@ def explanation(view: UsageView) -> str:
     moved = total["now"] - total["before"]
     said = f"{scale.name} {'rose' if moved > 0 else 'fell'} by {scale.text(abs(moved))} on {before}"
     examples = _examples(statement, view.measure) if view.measure != "use" else ""
-    return (
-        f"{said} {examples}".strip() + f". The largest step, {scale.signed(total[step])}, is {CAUSES[step]}."
-    )
+    most = f"{CAUSES[step]} {'added' if total[step] > 0 else 'took off'} {scale.text(abs(total[step]))}"
+    return f"{said} {examples}".strip() + f"; {most}."
 
 
 def tile(statement: Statement, measure: Measure) -> Tile:

@@ -34,13 +34,13 @@ def layout(view: UsageView) -> list[Component]:
 
 def _controls(view: UsageView) -> list[Component]:
     """Slots give the lists of periods, buildings and meters their choices."""
-    bar = [controls.select("usage-period", "Period", view.period, {view.period: ""}, width=150)]
+    bar = [controls.select("usage-period", "Period", view.period, {view.period: ""}, width=140)]
     if len(fuels := meters.drawn_fuels(view.estate)) > 1:
         labels = {"": "All fuels"} | {fuel: fuel.capitalize() for fuel in fuels}
-        bar.append(controls.select("usage-fuel", "Fuel", view.fuel, labels, width=115))
+        bar.append(controls.select("usage-fuel", "Fuel", view.fuel, labels, width=105))
     if groups := meters.groups(view.estate):
         labels = {"": "All groups"} | {group: group for group in groups}
-        bar.append(controls.select("usage-group", "Group", view.group, labels, width=130))
+        bar.append(controls.select("usage-group", "Group", view.group, labels, width=120))
     more = [
         controls.date_box("usage-first", "From", view.first),
         controls.date_box("usage-last", "To", view.last),
@@ -52,7 +52,7 @@ def _controls(view: UsageView) -> list[Component]:
     ]
     return [
         *bar,
-        controls.select("usage-building", "Building", view.building, {view.building: ""}, width=160),
+        controls.select("usage-building", "Building", view.building, {view.building: ""}, width=145),
         controls.segmented("usage-show", "Show", view.measure, MEASURES),
         controls.more("More", more),
         controls.more("Download", downloads, "download"),

@@ -98,7 +98,7 @@ def targets(statement: Statement) -> Table:
             )
         ),
         Column("unit", "Unit", width=76),
-        Column("used", "Used so far", ".0%", width=100),
+        Column("used", "Used so far", ".0%", width=100, minor=True),
     ]
     return Table(table, columns)
 

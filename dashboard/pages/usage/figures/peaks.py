@@ -94,7 +94,7 @@ def savings(statement: Statement, hours: int) -> Table:
     money = statement.currency
     columns = [
         Column("meter", "Meter", link="link", width=190),
-        Column("peak_kw", "Peak (kW)", ",.0f"),
+        Column("peak_kw", "Peak (kW)", ",.0f", width=80),
         Column("capacity_kw", "Agreed capacity (kW)", ",.0f"),
         Column("needed_kw", "Would do (kW)", ",.0f"),
         Column("capacity_saves", f"Lower capacity saves ({money})", ",.0f", width=130),

@@ -113,10 +113,10 @@ def bills(statement: Statement) -> Table:
         unit=table["fuel"].map(meters.unit_of).replace("m3", "m³"),
     ).astype({"first": str, "last": str})
     columns = [
-        Column("meter", "Meter", link="link", width=170),
+        Column("meter", "Meter", link="link", width=140),
         Column("first", "From", width=102),
-        Column("last", "To", width=102),
-        Column("verdict", "Verdict", swatch="colour", width=230),
+        Column("last", "To", width=102, minor=True),
+        Column("verdict", "Verdict", swatch="colour", width=170, wrap=True),
         Column("billed", "Billed", ",.0f", width=90),
         Column("metered", "Metered", ",.0f", width=90),
         Column("unit", "Unit", width=56, minor=True),
