@@ -159,7 +159,7 @@ def _files(table: Table, stamps: Stamps) -> dict[int, tuple[Origin, Claim, bool]
     assert isinstance(table.options, MeterOptions)
     is_gas = any(WORDS.mentions(heading, "calorific") for heading in table.layout.headings)
     found = {}
-    edges = np.searchsorted(table.part, np.arange(len(table.parts) + 1))
+    edges = [*np.searchsorted(table.part, np.arange(len(table.parts), dtype=table.part.dtype)), len(table)]
     for at, (first, last) in enumerate(pairwise(edges)):
         usable, own = table.usable[first:last], stamps[first:last]
         if usable.any():

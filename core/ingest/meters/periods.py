@@ -21,11 +21,14 @@ def marks_end(stamps: Stamps, given: str | None) -> bool:
         return False
     if given or stamps.marks_end:
         return given != "start"
-    first, last = stamps.wall.min(), stamps.wall.max()
+    first = stamps.wall.min()
+    if not 0 < first % DAY <= 3600:
+        return False
+    last = stamps.wall.max()
     step = stamps.wall.min(where=stamps.wall > first, initial=last) - first
     # One hour past midnight is also where a day in UTC starts on some clocks.
     is_closed = last % DAY == 0 or (300 <= step < 3600 and last % DAY != DAY - step)
-    return bool(0 < step <= 3600 and first % DAY == step and is_closed)
+    return bool(first % DAY == step and is_closed)
 
 
 def of_bills(stamps: Stamps, *, may_end: bool) -> Stamps:

@@ -23,7 +23,8 @@ _SERVICES = ("service", "service id", "service agreement", "service number")
 
 def of_file(part: Part, wall: Seconds) -> tuple[Origin, Claim]:
     """Whose readings a file holds, and of what, where its columns do not say. `wall` are its stamps."""
-    first, last = np.array([wall.min(), wall.max()], "datetime64[s]").tolist()
+    some = np.append(wall[:: len(wall) // 1000 + 1], wall[-1])
+    first, last = np.array([some.min(), some.max()], "datetime64[s]").tolist()
     name, fuel, folder = _from_path(part, range(first.year, last.year + 1))
     claim = Claim(fuel=_fuel(part) or fuel, unit=_unit(part))
     if stated := _titled(part, "meter"):
