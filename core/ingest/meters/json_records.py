@@ -58,7 +58,7 @@ def _size(value: Any) -> int:
 
 
 def _fields(record: dict[str, Any], *, deep: bool) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict) and deep:
             found |= {f"{key} {inner}": text for inner, text in _fields(value, deep=True).items()}

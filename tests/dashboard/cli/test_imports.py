@@ -30,7 +30,7 @@ def test_json_holds_the_figures_and_the_report_goes_to_a_file(wattloom, file, tm
 
 def test_a_question_exits_2_and_a_dry_run_stores_nothing(wattloom, file):
     asked = wattloom("import", "meters", file, "--name", "n")
-    assert (asked.code, asked.out, asked.err.count("\n")) == (2, "", 1)
+    assert (asked.code, asked.out, asked.err.count("(likely)")) == (2, "", 1)
     assert asked.err.startswith("shop.csv: ") and "--unit" in asked.err
     assert "7.00 kWh" in wattloom("import", "meters", file, "--name", "n", *OPTIONS, "--dry-run").out
     assert not store.datasets()

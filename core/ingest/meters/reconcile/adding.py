@@ -48,9 +48,7 @@ def by_direction(piece: Piece, has_feed_in: bool, report: Report) -> Iterator[Pi
         piece.series = replace(signed, value=signed.value + below)
         piece.sources[0] = replace(piece.sources[0], total=piece.sources[0].total + below.sum())
         is_feed_in = piece.service == (ELECTRICITY, DRAWN) and not has_feed_in
-        report.count(
-            f"Negative readings stored as {'feed-in' if is_feed_in else 'zero'}", np.count_nonzero(below)
-        )
+        report.count(f"Negative readings stored as {'feed-in' if is_feed_in else 'zero'}", (below > 0).sum())
         if is_feed_in:
             claim = replace(piece.claim, direction=FED_IN, is_given=True, is_total=False, is_mains=False)
             source = Source(piece.label, 0, float(below.sum()), "Its negative values.")

@@ -99,7 +99,7 @@ class Sample:
             return []
         offers: list[Sequence[Piece]] = [smaller]
         known = np.isfinite(self.values[whole])
-        complete = np.isfinite([self.values[piece] for piece in (whole, *smaller)]).all(axis=0)
+        complete = np.isfinite(np.sum([self.values[piece] for piece in (whole, *smaller)], axis=0))
         known = complete if complete.sum() * 2 > known.sum() else known
         if len(smaller) <= 4:
             offers += [some for count in (3, 2) for some in combinations(smaller, count)]
