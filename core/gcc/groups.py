@@ -33,7 +33,7 @@ def find_groups(scores: Floats, distances: Floats, tree: Tree, chance: Chance, l
     """
     evidence = _evidence(scores, distances, chance)
     strength = dict.fromkeys(range(len(tree.order)), 0.0)  # of the last link in each node that holds
-    found = {}
+    found: dict[int, Ints] = {}
     for merge, (left, right) in enumerate(tree.children.tolist()):
         if left not in strength or right not in strength:
             continue

@@ -68,7 +68,7 @@ def _normal_scores(values: Floats, live: Mask) -> Floats:
 
 
 def _outside_terms(drivers: Drivers, days: slice) -> list[Floats]:
-    terms = [] if drivers.holiday is None else [drivers.holiday[days] * 1.0]
+    terms = [] if drivers.holiday is None else [drivers.holiday[days].astype(np.float64)]
     if drivers.celsius is not None:
         celsius = drivers.celsius[days]
         terms += [celsius, *(np.maximum(point - celsius, 0) for point in BALANCE_POINTS)]
