@@ -21,7 +21,7 @@ from core.store import Dataset, Series
 from core.tariffs.load import Load, Timeline, midnights, spread, timeline
 from core.times import DAY, HOUR, local_seconds
 from core.usage import gaps, weather
-from core.usage.periods import ONE_DAY, Period, last_month_end, year_of
+from core.usage.periods import Period, last_month_end, year_of
 
 STEPS = (3600, 1800, 900, 600, 300)
 JITTER = 0.01  # the share of a step that may be missing and be no gap
@@ -97,7 +97,7 @@ def iter_supplies(dataset: Dataset, ids: Iterable[str], until: date | None = Non
     table, places = meters.all_meters(dataset).loc[list(ids)], stations(dataset)
     countries = meters.all_buildings(dataset)["country"].to_dict()
     span = extent(dataset, until)
-    known = np.arange(span.whole.first, span.whole.last + ONE_DAY, dtype="datetime64[D]")
+    known = np.arange(*span.whole.edges, dtype="datetime64[D]")
     every = meters.all_meters(dataset)
     generating = set(every["building"][every["direction"] != meters.DRAWN])
     example_of = {place: building for building, place in places.items()}
