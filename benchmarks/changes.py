@@ -34,7 +34,7 @@ def buildings(estate):
     """Each building's whole weeks, with its silent days left out as the product does."""
     for _, days in iter_sites(estate):
         days = days[days.within((MONDAY, LAST_DAY))]
-        found = silences(_hourly(days), LAST_DAY, may_rest=False, unit="kWh", meter="")
+        found = silences(_hourly(days), LAST_DAY, "", meters.ELECTRICITY, may_rest=False)
         yield Watched(days, left_out=days.within(*((each.since, each.ended or LAST_DAY) for each in found)))
 
 
@@ -102,7 +102,7 @@ def days_to_name_silence(watched, rng):
         for way, value in {"no readings": None, "zeros": 0.0, "one value": before.value[-1]}.items():
             added = Series(after, np.full(len(after), HOUR), np.full(len(after), value))
             series = before if value is None else before.updated(added)
-            found = silences(series, as_of, may_rest=False, unit="kWh", meter="")
+            found = silences(series, as_of, "", meters.ELECTRICITY, may_rest=False)
             yield way, next(((each.raised - day).days for each in found if not each.ended), None)
 
 

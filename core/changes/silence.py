@@ -7,7 +7,8 @@ import numpy as np
 
 from core.arrays import Dates, Floats, Ints
 from core.buildings.wording import amount, day_text
-from core.changes.episodes import SILENT, Episode, Evidence, end_of, shown_days
+from core.changes.episodes import SILENT, Episode, Evidence, end_of, shown_days, unit_text
+from core.meters import WATER
 from core.store import Series
 from core.times import DAY, HOUR
 
@@ -19,14 +20,16 @@ OVER_USUAL = 1.5
 FEWEST_CHANGES = 5  # a meter whose value has changed less often than this is steady by nature
 
 
-def silences(readings: Series, as_of: date, *, may_rest: bool, unit: str, meter: str) -> Iterator[Episode]:
+def silences(readings: Series, as_of: date, meter: str, fuel: str, *, may_rest: bool) -> Iterator[Episode]:
     """Pauses in a meter's signs of life. `readings` start on its wall clock.
 
     A sign is a new value. For a meter that `may_rest`, as a boiler's does all summer, a zero is one too.
+    For water any reading is, since a leak is steady.
     """
+    unit = unit_text(fuel)
     changes = np.diff(readings.value, prepend=np.nan) != 0
     lively = (changes | (readings.value == 0)) if may_rest else (changes & (readings.value != 0))
-    lively |= np.cumsum(changes) <= FEWEST_CHANGES
+    lively |= (np.cumsum(changes) <= FEWEST_CHANGES) | (fuel == WATER)
     signs = readings[lively]
     now = (np.datetime64(as_of).astype(np.int64) + 1) * DAY
     starts, ends = signs.ends(), np.append(signs.start[1:], now)

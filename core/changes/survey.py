@@ -13,7 +13,7 @@ from core.buildings import settings
 from core.buildings.history import NO_BILL
 from core.buildings.sites import iter_sites
 from core.changes.change import Change
-from core.changes.episodes import ONE_DAY, SILENT, WEEK, Episode, unit_text
+from core.changes.episodes import ONE_DAY, SILENT, WEEK, Episode
 from core.changes.known import interval_readings, known_on
 from core.changes.limits import constant_flows, peaks
 from core.changes.loads import Watched, rises_and_falls
@@ -88,7 +88,7 @@ def _watch_meters(dataset: Dataset, table: pd.DataFrame, as_of: date, found: _Fo
         began[row.building, row.direction, row.parent].append(EPOCH + timedelta(days[0]))
         last = min(as_of, date.fromisoformat(row.in_service_to)) if row.in_service_to else as_of
         always_on = row.fuel == meters.ELECTRICITY and (row.counts or row.direction == meters.GENERATED)
-        quiet = silences(readings, last, may_rest=not always_on, unit=unit_text(row.fuel), meter=row.Index)
+        quiet = silences(readings, last, row.Index, row.fuel, may_rest=not always_on)
         near = peaks(readings, row.capacity_kw, row.Index) if row.capacity_kw > 0 else ()
         for episode in (*quiet, *near):
             ended = episode.ended or (last + ONE_DAY if last < as_of else None)

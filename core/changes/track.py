@@ -49,9 +49,9 @@ class Track:
 
     def expected(self, first: int, not_before: date = date.min) -> Floats:
         """Every day's value, had the building stayed as it was before position `first`; NaN if unknown."""
-        if not self.recent <= first < len(self):
+        if first < self.recent or self.position(not_before) >= first:
             return np.full(len(self), np.nan)
-        explained = self._terms @ self._coefficients[first]
+        explained = self._terms @ self._coefficients[min(first, len(self) - 1)]
         level = median(
             (self.values - explained)[max(first - self.earlier, self.position(not_before)) : first]
         )

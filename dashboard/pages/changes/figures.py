@@ -14,6 +14,15 @@ from dashboard.components.chart import Chart, axis, date_axis, hover, line
 COLOURS = {RISE: theme.BAD, FALL: theme.GOOD}
 WIDTH, HEIGHT, EDGE = 120, 40, 3
 SHADE = 0.13
+NO_EVIDENCE = Chart(
+    [],
+    {
+        "xaxis": {"visible": False},
+        "yaxis": {"visible": False},
+        "annotations": [{"text": "There is no change to show.", "showarrow": False}],
+    },
+    pd.DataFrame(),
+)
 
 
 def evidence(change: Change) -> Chart:

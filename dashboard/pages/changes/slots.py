@@ -32,7 +32,7 @@ def listing(view: ChangesView) -> list[Component]:
 
 @slots.fills("evidence")
 def evidence(view: ChangesView) -> Chart:
-    return figures.evidence(view.evident)
+    return figures.evidence(view.chosen) if view.chosen else figures.NO_EVIDENCE
 
 
 @slots.fills("detail")

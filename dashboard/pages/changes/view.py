@@ -6,7 +6,6 @@ from typing import Literal
 
 from core import changes
 from core.changes import Change, Week
-from core.errors import InputError
 from dashboard.components.estate import EstateView
 
 
@@ -32,10 +31,3 @@ class ChangesView(EstateView):
     @property
     def chosen(self) -> Change | None:
         return self.week.find(self.change) or next(iter(self.listed), None)
-
-    @property
-    def evident(self) -> Change:
-        """The chosen change, where a card has nothing to show without one."""
-        if self.chosen is None:
-            raise InputError("There is no change to show")
-        return self.chosen
