@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
+from typing import Any
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class Change(Episode):
         if rates and episode.per_week:
             money = episode.per_week * float(np.average(rates.prices[building], weights=episode.hours))
             is_example = building in rates.at_example_prices
-        whose = {"building": building, "name": name, "fuel": fuel}
+        whose: dict[str, Any] = {"building": building, "name": name, "fuel": fuel}
         return cls(**vars(episode) | whose, money_per_week=money, at_example_prices=is_example)
 
     @property

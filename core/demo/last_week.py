@@ -21,7 +21,7 @@ def enliven(portfolio: Portfolio, further: Mapping[str, Meter], billed: Collecti
     for row, event in zip(
         offices, (_plant_left_on, _weekend, _chiller_off, _pump, _silent, _stuck), strict=False
     ):
-        event(portfolio, row)
+        event(portfolio, int(row))
     for fuel, share, days in (("water", 0.6, 5), ("gas", 0.9, 7)):
         read = [
             each

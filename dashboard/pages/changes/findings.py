@@ -54,9 +54,9 @@ def table(week: Week) -> Table:
         **{day: rows[day].fillna("").map(str) for day in ("since", "ended")},
     )
     columns = [
-        Column("name", "Building", link="link", width=170),
-        Column("fuel", "Fuel", width=95),
-        Column("what", "Change", width=170),
+        Column("name", "Building", link="link", width=150, wrap=True),
+        Column("fuel", "Fuel", width=95, minor=True),
+        Column("what", "Change", width=150, wrap=True),
         Column("since", "Since"),
         Column("ended", "Closed", minor=True),
         Column("kwh_per_week", "kWh a week", "+,.0f"),
@@ -66,6 +66,6 @@ def table(week: Week) -> Table:
             else []
         ),
         Column("money_per_week", f"{week.currency} a week", "+,.0f"),
-        Column("state", "State", width=170),
+        Column("state", "State", width=150, wrap=True),
     ]
     return Table(rows, columns)
