@@ -20,7 +20,8 @@ from core.ingest.files import gather
 from core.ingest.options import Choice
 from core.ingest.uploads import check_size, safe_name
 from core.runtime import workspace
-from core.runtime.files import publish, scratch_file, write_atomically
+from core.runtime.files import publish, remove_older, scratch_file, write_atomically
+from core.times import DAY
 
 REMEMBERED_FILES = 10_000
 
@@ -119,6 +120,15 @@ def receive(feed: Feed, name: str, blocks: Iterable[bytes], *, replaces: bool = 
             for outdated in (each for each in earlier if each.name == path.as_posix()):
                 _remove(outdated.folder)
     return id
+
+
+def tidy(feed: Feed) -> None:
+    """Remove what a killed process left half received."""
+    remove_older([*feed.folder.glob("*.tmp"), *feed.folder.glob("inbox/*.tmp")], DAY)
+    with feed.lock("inbox"):
+        for folder in feed.folder.glob("inbox/*/"):
+            if not (folder / "name.json").exists():
+                _remove(folder)
 
 
 def keep_side_file(feed: Feed, use: str, name: Path, content: bytes) -> None:

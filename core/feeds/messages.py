@@ -86,11 +86,11 @@ def deliver(feed: Feed) -> Mapping[str, int]:
 
 
 def _deliver(feed: Feed, new: list[Row]) -> None:
-    earlier = feed.recall("carried", [])
-    rows = pd.DataFrame([*earlier, *new], dtype=object).drop_duplicates()
-    if len(table := as_table(feed, rows, {row[NAME] for row in new})):
+    given = [*feed.recall("carried", []), *new]
+    rows = pd.DataFrame(given, dtype=object).drop_duplicates()
+    if len(table := as_table(feed.holds, rows, {row[NAME] for row in new})):
         inbox.receive(feed, TABLE, [table.to_csv(index=False).encode()])
-    feed.keep("carried", [row.dropna().to_dict() for _, row in carried_on(feed, rows).iterrows()])
+    feed.keep("carried", [given[at] for at in carried_on(feed.holds, rows).index])
 
 
 def _row(content: dict[str, Any], envelope: Envelope, holds: str) -> Row:
@@ -102,7 +102,7 @@ def _row(content: dict[str, Any], envelope: Envelope, holds: str) -> Row:
     if isinstance(moment, int | float) and 0 < moment < 100 * _MILLISECONDS:
         moment = datetime.fromtimestamp(moment / 1000 if moment > _MILLISECONDS else moment, UTC)
     stamp = moment.isoformat(timespec="seconds") if isinstance(moment, datetime) else str(moment)
-    naming = sorted(key for key in fields if holds in NAMING and vocabulary(holds).role(key) == NAMING[holds])
+    naming = sorted(key for key in fields if vocabulary(holds).role(key) == NAMING[holds])
     names = dict.fromkeys([envelope.name, *(str(fields.pop(key)) for key in naming)])
     return {TIME: stamp, NAME: " ".join(names).strip() or envelope.topic, **fields}
 

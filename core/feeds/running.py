@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.errors import InputError, log_unexpected
-from core.feeds import inbox, messages, status
+from core.feeds import catalogue, inbox, messages, status
 from core.feeds.feed import Feed
 from core.feeds.sources import Mqtt, source_of
 from core.feeds.taking import take_waiting
@@ -39,15 +39,20 @@ def run(
     imported: list[dict[str, Any]] = []
 
     def fetch() -> None:
-        (source := source_of(feed)).fetch(feed)
+        source = source_of(feed)
         if stays and isinstance(source, Mqtt):
             source.stay_tuned(feed)
+        else:
+            source.fetch(feed)
 
     def take_any() -> None:
         if any(not delivery.problem for delivery in inbox.deliveries(feed)):
             imported.extend(take(feed))
 
     with feed.lock("round"):
+        if not feed.dataset_id and feed.dataset:  # made by hand meanwhile
+            feed = catalogue.bind(catalogue.feed(feed.id), feed.dataset)
+        inbox.tidy(feed)
         steps = (fetch, lambda: _gather_messages(feed), take_any)
         error = next(iter([failure for step in steps if (failure := _attempt(step))]), "")
         if error and error != status.status_of(feed).error:

@@ -42,7 +42,8 @@ class Status:
     error: str = ""  # it may name a host or a folder, so it is for administrators
     arrivals: list[float] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)  # the latest first
-    left_out: dict[str, int] = field(default_factory=dict)  # messages, by the reason
+    left_out: dict[str, int] = field(default_factory=dict)  # the day's messages, by the reason
+    left_out_on: float = 0
 
     @property
     def last_import(self) -> float:
@@ -68,6 +69,8 @@ class Trouble:
 
 def status_of(feed: Feed) -> Status:
     held = feed.recall("status", {})
+    if held.get("left_out_on", 0) < time.time() - DAY:
+        held |= {"left_out": {}, "left_out_on": 0}
     return Status(**held | {"imports": [Import(**each) for each in held.get("imports", [])]})
 
 
@@ -123,6 +126,7 @@ def note_import(feed: Feed, file: str, headline: str, report: Report) -> None:
 
 def note_left_out(feed: Feed, reason: str, count: int) -> None:
     with _changing(feed) as status:
+        status.left_out_on = status.left_out_on or time.time()
         status.left_out[reason] = status.left_out.get(reason, 0) + count
 
 

@@ -115,6 +115,11 @@ def _add(
     if len(named) != 1:
         raise InputError("A feed has one source", "Give one of --folder, --imap, --sql, --mqtt and --post")
     feed = feeds.add(name, named[0], holds=kind, options=given_options(given), seconds=every)
+    if isinstance(source := named[0], feeds.Mqtt):
+        try:
+            source.subscribe(feed)
+        except InputError as error:
+            typer.echo(error, err=True)
     when = (
         f"Send files to /api/feeds/{feed.id}." if post else "`wattloom serve` or `wattloom feed run` runs it."
     )

@@ -39,39 +39,35 @@ class Mqtt(Server):
         return f"{super().shown}, {', '.join(self.topics)}"
 
     def fetch(self, feed: Feed) -> None:
-        """Take what the broker has kept, unless a server is listening all the time."""
-        with feed.lock("listening", patience=0) as alone:
-            if alone:
-                self._listen(
-                    feed, lambda session: session.has_caught_up and session.lull > QUIET_SECONDS, True
-                )
+        """Take what the broker has kept."""
+        self._listen(feed, lambda session: session.is_drained)
+
+    def subscribe(self, feed: Feed) -> None:
+        """From now on the broker keeps messages for this feed."""
+        self._listen(feed, lambda session: session.is_subscribed)
 
     def stay_tuned(self, feed: Feed) -> None:
-        """Listen in the background until the connection fails or the feed changes. `fetch` says why."""
-        held = read_json(feed.secrets / "source.json")
-        checked = 0.0
-
-        def is_outdated(_: _Session) -> bool:
-            nonlocal checked
-            if time.monotonic() - checked < 1:
-                return False
-            checked = time.monotonic()
-            return bool(read_json(feed.secrets / "source.json") != held)
+        """Listen in the background until the connection fails or the feed changes; the next call says why."""
+        path = feed.secrets / "source.json"
+        held = read_json(path)
+        self.subscribe(feed)
 
         def listen() -> None:
-            with suppress(InputError), feed.lock("listening", patience=0) as alone:
-                if alone:
-                    self._listen(feed, is_outdated, False)
+            with suppress(InputError):
+                self._listen(feed, lambda _: read_json(path) != held)
 
         threading.Thread(target=listen, daemon=True).start()
 
-    def _listen(self, feed: Feed, is_over: Callable[["_Session"], bool], briefly: bool) -> None:
-        session = _Session(self, feed)
-        with self.naming_failures():
+    def _listen(self, feed: Feed, is_over: Callable[["_Session"], bool]) -> None:
+        """Unless another thread or process is listening."""
+        with feed.lock("listening", patience=0) as alone, self.naming_failures():
+            if not alone:
+                return
+            session = _Session(self, feed)
             port = self.parts.port or (8883 if self.parts.scheme == "mqtts" else 1883)
             session.client.connect(str(self.parts.hostname), port, keepalive=TIMEOUT_SECONDS)
             try:
-                while not is_over(session) and not (briefly and session.age > 3 * BUSY_SECONDS):
+                while not is_over(session):
                     session.poll()
             finally:
                 session.client.disconnect()
@@ -92,7 +88,8 @@ class _Session:
     def __init__(self, source: Mqtt, feed: Feed) -> None:
         self.source = source
         self.feed = feed
-        self.opened = self.heard = time.monotonic()
+        self.opened = time.monotonic()
+        self.heard = self.opened
         self.is_subscribed = False
         self.has_caught_up = False
         name = f"wattloom-{feed.id}-{int(feed.added * 1000) % 16**8:x}"
@@ -112,6 +109,11 @@ class _Session:
     @property
     def lull(self) -> float:
         return time.monotonic() - self.heard
+
+    @property
+    def is_drained(self) -> bool:
+        """A busy broker never is, so half a minute must do."""
+        return self.is_subscribed and (self.lull > QUIET_SECONDS or self.age > TIMEOUT_SECONDS)
 
     def poll(self) -> None:
         if failure := self.client.loop(0.1):

@@ -33,7 +33,7 @@ class Query(Server):
         if not self.query.strip():
             raise InputError("The query is missing")
         try:
-            is_sound = "@" not in (self._url.host or "") + self.parts.path + self.parts.fragment
+            is_sound = "@" not in (self._url.host or "") + "".join(self.parts[2:])
             self._url.get_dialect().import_dbapi()
         except (SQLAlchemyError, ValueError):
             is_sound = False

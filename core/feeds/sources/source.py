@@ -58,7 +58,7 @@ class Server(Source):
             is_sound = self.parts.scheme in self.schemes and self.parts.hostname and self.parts.port != 0
         except ValueError:
             is_sound = False
-        if not is_sound or "@" in self.parts.query + self.parts.fragment or "@" in self.parts.path:
+        if not is_sound or "@" in "".join(self.parts[2:]):  # or part of a password would pass for the host
             remedy = f"Write it as {self.example}, and give a password with signs in it apart"
             raise InputError("This is no such address", remedy)
         return self

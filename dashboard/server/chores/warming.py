@@ -1,16 +1,16 @@
 """After a feed's import, each page's opening view is computed, so that it opens ready."""
 
 import time
-from contextlib import suppress
 
 from core import feeds, store
-from core.errors import InputError
 from core.runtime import jobs
 from core.runtime.cache import deferring
 from core.store import Dataset
+from dashboard import theme
 from dashboard.components.page import Page
 from dashboard.pages import all_pages
 from dashboard.server import last_results
+from dashboard.server.painted import paint_slot
 from dashboard.server.scheduler import after_change
 
 CALM_SECONDS = 3  # without a change, so that a run of files is computed once
@@ -27,7 +27,7 @@ def warm_pages(dataset: Dataset) -> None:
     dataset = _once_calm(dataset)
     started = time.monotonic()
     for page in all_pages().values():
-        if dataset.kind in page.kinds[:1] and not page.for_admins:
+        if dataset.kind in page.kinds and not page.for_admins:
             warm(page, dataset)
     time.sleep(max(SHORTEST_REST_SECONDS, REST_FOR_EACH_SECOND * (time.monotonic() - started)))
 
@@ -35,11 +35,12 @@ def warm_pages(dataset: Dataset) -> None:
 def warm(page: Page, dataset: Dataset) -> None:
     """One job at a time, which leaves a place free for what a person is waiting for."""
     view = page.view_of({}, dataset)
-    for slot in (slot for slot in page.slots.values() if slot.tab in (None, view.tab)):
+    style = theme.template(False, False)
+    for name in (name for name, slot in page.slots.items() if slot.tab in (None, view.tab)):
         while True:
             try:
-                with suppress(InputError), deferring():  # the page itself shows a refusal
-                    slot.draw(view)
+                with deferring():
+                    paint_slot(page, name, view, style)
                 break
             except jobs.Pending as pending:
                 if pending.status.state != "running":

@@ -104,9 +104,9 @@ def test_a_database(server, home, wattloom, monkeypatch, caplog):
 
 
 @against(Mosquitto)
-def test_a_broker_keeps_dated_readings_through_an_outage(server):
-    feed = feeds.add("school", feeds.Mqtt(address=server.address, topics=["school/+/air"]), holds="air")
-    assert imported(feed) == []
+def test_a_broker_keeps_dated_readings_through_an_outage(server, wattloom):
+    wattloom("feed", "add", "school", "--kind", "air", "--mqtt", server.address, "--topic", "school/+/air")
+    feed = feeds.feed(1)
     server.publish([reading(f"school/{room}/air", at, co2=500 + at) for room in "ab" for at in range(40)])
     server.publish([("school/a/air", '{"co2": 999}'), ("school/a/air", "online"), ("other", "1")])
     fails_while_stopped(server, feed)

@@ -4,7 +4,6 @@ import io
 import json
 from contextlib import ExitStack
 
-import numpy as np
 import pytest
 from openapi_spec_validator import validate
 
@@ -57,17 +56,16 @@ def test_posted_readings_are_imported(post):
     assert post(1, json=["co2"]).status_code == post(1).status_code == 400
 
 
-def test_messages_of_sensors_are_put_on_the_floors_steps(post, wattloom):
+def test_a_sensors_state_holds_from_one_post_to_the_next(post, wattloom):
     wattloom("import", "occupancy", workspace.SHIPPED / "examples/occupancy", "--name", "office")
     feeds.add("office", feeds.Post())
-    sent = [("08:00:05", "motion_1", True), ("08:00:40", "motion_2", 0), ("08:03:10", "motion_1", 0)]
-    assert (
-        post(1, json=[{"time": f"2025-06-02T{at}", id: value} for at, id, value in sent]).status_code == 200
-    )
+    for at, state in (("08:00:05", "on"), ("08:02:10", "off"), ("08:05:00", "on")):
+        sent = post(1, json={"time": f"2025-06-02T{at}", "sensor": "motion_1", "state": state})
+        assert sent.status_code == 200, sent.json
     dataset = store.dataset("office")
     stored = storage.load_day(dataset, storage.load_floor(dataset), "2025-06-02")
-    assert stored.clock.tolist() == [8 * 3600 + 60 * minute for minute in range(4)]
-    assert np.nan_to_num(stored.readings[:, :2], nan=-1).tolist() == [[1, 0], [-1, -1], [-1, -1], [0, -1]]
+    assert stored.clock.tolist() == [8 * 3600 + 60 * minute for minute in range(6)]
+    assert stored.readings[:, 0].tolist() == [1, 1, 1, 0, 0, 1]
 
 
 def test_only_an_editor_of_the_dataset_may_post(post, tmp_path_factory):
