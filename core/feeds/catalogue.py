@@ -10,7 +10,7 @@ from typing import Any, cast
 from core import store
 from core.errors import InputError
 from core.feeds import inbox
-from core.feeds.feed import HOLDS, SECRETS, STATE, Feed, read_json
+from core.feeds.feed import HOLDS, SECRETS, STATE, Feed
 from core.feeds.sources import Source, keep_source, source_of
 from core.feeds.sources.source import Server
 from core.ingest import clock
@@ -18,7 +18,7 @@ from core.ingest.files import gather
 from core.ingest.importer import importer
 from core.ingest.options import flag
 from core.runtime import author, workspace
-from core.runtime.files import write_atomically
+from core.runtime.files import read_json, write_atomically
 from core.runtime.locks import locked
 from core.store import Dataset, Kind
 from core.store.editing import check_name

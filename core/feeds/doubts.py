@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from core.ingest.importer import Parsed
 from core.ingest.meters import MeterOptions
-from core.ingest.meters.measuring import BY_INTERVAL, REGISTER
+from core.ingest.meters.channel import BY_INTERVAL, REGISTER
 from core.ingest.options import Choice, Question
 from core.ingest.report import Report
 from core.ingest.vocabulary import plain

@@ -9,7 +9,7 @@ import orjson
 
 from core import store
 from core.runtime import workspace
-from core.runtime.files import read_whole, write_atomically
+from core.runtime.files import read_json, write_atomically
 from core.runtime.locks import locked
 from core.store import Dataset, Kind
 
@@ -84,10 +84,3 @@ class Feed:
     @property
     def _unmade(self) -> Dataset:
         return Dataset(self.first_name, self.kind, {}, False, id="")
-
-
-def read_json(path: Path, default: Any = None) -> Any:
-    try:
-        return orjson.loads(read_whole(path))
-    except FileNotFoundError:
-        return default

@@ -15,12 +15,12 @@ from typing import Any
 
 import orjson
 
-from core.feeds.feed import Feed, read_json
+from core.feeds.feed import Feed
 from core.ingest.files import gather
 from core.ingest.options import Choice
 from core.ingest.uploads import check_size, safe_name
 from core.runtime import workspace
-from core.runtime.files import publish, remove_older, scratch_file, write_atomically
+from core.runtime.files import publish, read_json, remove_older, scratch_file, write_atomically
 from core.times import DAY
 
 REMEMBERED_FILES = 10_000

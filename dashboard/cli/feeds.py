@@ -105,7 +105,7 @@ def _add(
 
     password = typer.prompt("Password", hide_input=True) if ask_password else os.environ.get(PASSWORD, "")
     sources: list[Source | None] = [
-        folder and feeds.Folder(str(folder), pattern, settle),
+        feeds.Folder(str(folder), pattern, settle) if folder else None,
         feeds.Mailbox(address=imap, password=password, sender=sender) if imap else None,
         feeds.Query(address=sql, password=password, query=query) if sql else None,
         feeds.Mqtt(address=mqtt, password=password, topics=topic or []) if mqtt else None,

@@ -76,9 +76,9 @@ def _command(importer: Importer[Any]) -> Any:
                 parsed = importer.parse(paths, name, options, report := Report())
             else:
                 parsed, report = importer.run(paths, name, options)
-                read = [layout.headings for layout in report.layouts]
-                first = headings or next(iter(read), [])
-                layouts.remember(first, name, importer.kind, given, for_others=remembered)
+                for layout in report.layouts if given else ():  # for the dataset's feeds
+                    layouts.remember(layout.headings, name, importer.kind, given, for_others=False)
+                layouts.remember(headings, name, importer.kind, given)
         if set_aside:
             write_csv(set_aside, report.frame())
         opening = "Read, and not stored" if dry_run else f"Imported into “{name}”"

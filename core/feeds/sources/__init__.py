@@ -3,13 +3,13 @@
 import orjson
 
 from core.errors import InputError
-from core.feeds.feed import Feed, read_json
+from core.feeds.feed import Feed
 from core.feeds.sources.folder import Folder
 from core.feeds.sources.mailbox import Mailbox
 from core.feeds.sources.mqtt import Mqtt
 from core.feeds.sources.query import Query
 from core.feeds.sources.source import Post, Source
-from core.runtime.files import write_atomically
+from core.runtime.files import read_json, write_atomically
 
 SOURCES: dict[str, type[Source]] = {kind.key: kind for kind in (Folder, Mailbox, Query, Mqtt, Post)}
 

@@ -62,13 +62,13 @@ class Folder(Source):
             youngest = time.time() - max(written for _, written in new.values()) / 1e9
             time.sleep(min(max(self.settle_seconds - youngest, 0), self.settle_seconds))
         refusals = []
-        for path in sorted(
-            new, key=lambda path: (new[path][1], path)
-        ):  # a correction comes after its original
+        # By age, so that a correction comes after its original.
+        for path in sorted(new, key=lambda path: (new[path][1], path)):
             try:
                 with suppress(_StillGrowing, FileNotFoundError), path.open("rb") as file:
-                    inbox.receive(feed, self._name(path), _blocks(file, new[path]), replaces=True)
-                    seen[self._name(path)] = new[path]
+                    name = self._name(path)
+                    inbox.receive(feed, name, _blocks(file, new[path]), replaces=name in seen)
+                    seen[name] = new[path]
             except (OSError, InputError) as error:
                 refusals.append(InputError(getattr(error, "strerror", None) or str(error), file=str(path)))
         if present:  # an empty folder may be a share that is not mounted
@@ -114,7 +114,7 @@ def _stamp(found: os.stat_result) -> Stamp:
 def _stops_in_a_row(end: bytes) -> bool:
     """Whether text ends without a line break, in a row that is empty at its end or has too few cells."""
     *rows, last = end.rsplit(b"\n", 2)
-    if not rows or not last or b"\0" in end:
+    if not rows or not last or last[0] not in rows[-1][:1] or b"\0" in end:  # a footer begins unlike a row
         return False
     return any(
         last.count(mark) < rows[-1].count(mark)

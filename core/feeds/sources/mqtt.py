@@ -13,12 +13,13 @@ from paho.mqtt.enums import CallbackAPIVersion
 
 from core.errors import InputError
 from core.feeds import messages
-from core.feeds.feed import Feed, read_json
+from core.feeds.feed import Feed
 from core.feeds.sources.source import TIMEOUT_SECONDS, Server
+from core.runtime.files import read_json
 
 LULL_SECONDS = 0.3  # the first one after connecting ends what the broker had kept
 QUIET_SECONDS = 1.5  # a single fetch ends with this long a lull
-BUSY_SECONDS = 10  # after this long, a busy broker is taken to have caught up
+BUSY_SECONDS = 60  # after this long, a busy broker is taken to have caught up
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,7 +139,7 @@ class _Session:
     def _received(self, client: paho.Client, _: Any, message: paho.MQTTMessage) -> None:
         if message.payload:  # an empty one clears a topic
             arrived = datetime.now(UTC) if self.has_caught_up and not message.retain else None
-            payload = message.payload if len(message.payload) <= messages.LARGEST_BYTES else b""
+            payload = bytes(message.payload) if len(message.payload) <= messages.LARGEST_BYTES else b""
             has_heading = self.feed.holds != "occupancy" and not payload.lstrip().startswith((b"{", b"["))
             envelope = _envelope(message.topic, self.source.topics, has_heading)._replace(arrived=arrived)
             messages.note(self.feed, messages.rows_in(self.feed, payload, envelope))

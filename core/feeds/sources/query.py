@@ -1,18 +1,24 @@
-"""The rows of a SQL query, as a table for the importer. Nothing is ever committed."""
+"""The rows of a SQL query, as a table for the importer. Nothing is ever committed.
+
+SQLAlchemy is loaded when it is needed, so that a server starts without it.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
-import sqlalchemy as sql
-from sqlalchemy.exc import SQLAlchemyError
 
 from core.errors import InputError
 from core.feeds import inbox
 from core.feeds.feed import Feed
 from core.feeds.sources.source import TIMEOUT_SECONDS, Server
+
+if TYPE_CHECKING:
+    import sqlalchemy as sql
 
 TABLE = "query.csv"
 LOOK_BACK = pd.Timedelta(days=7)  # for rows that reach the database late
@@ -30,6 +36,8 @@ class Query(Server):
     query: str
 
     def checked(self) -> Self:
+        from sqlalchemy.exc import SQLAlchemyError
+
         if not self.query.strip():
             raise InputError("The query is missing")
         try:
@@ -50,6 +58,9 @@ class Query(Server):
         return f"{super().shown}: {' '.join(self.query.split())}"
 
     def fetch(self, feed: Feed) -> None:
+        import sqlalchemy as sql
+        from sqlalchemy.exc import SQLAlchemyError
+
         marks = feed.recall("seen", {"asked": BEGINNING, "next": BEGINNING})
         # A result that waits is replaced by the new one, which must therefore reach back as far.
         since = marks["asked" if inbox.deliveries(feed) else "next"]
@@ -66,10 +77,14 @@ class Query(Server):
 
     @property
     def _url(self) -> sql.URL:
+        import sqlalchemy as sql
+
         url = sql.make_url(self.address)
         return url.set(password=self.password) if self.password else url
 
     def _engine(self) -> sql.Engine:
+        import sqlalchemy as sql
+
         if self._url.get_backend_name() != "postgresql":
             return sql.create_engine(self._url, poolclass=sql.NullPool)
         settings = f"-c default_transaction_read_only=on -c statement_timeout={LONGEST_QUERY_SECONDS}s"

@@ -90,9 +90,10 @@ class Server(Source):
     @contextmanager
     def naming_failures(self, *kinds: type[Exception]) -> Iterator[None]:
         """A library's error becomes a message without secrets. The error itself goes no further."""
+        failures: tuple[type[Exception], ...] = (OSError, UnicodeError, *kinds)
         try:
             yield
-        except (OSError, UnicodeError, *kinds) as error:
+        except failures as error:
             cause = self._without_secrets(str(getattr(error, "orig", None) or error) or type(error).__name__)
             raise InputError(f"It could not be read: {' '.join(cause.split())[:_LONGEST_CAUSE]}") from None
 

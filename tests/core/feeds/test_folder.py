@@ -116,6 +116,8 @@ def test_unfinished_files_are_left_until_they_are_whole(drop):
     assert not feeds.deliveries(feed)
     (drop / "2.csv").write_text(day(2).strip())
     assert imported(feed) == ["2.csv"]
+    (drop / "2.csv").write_text(f"{day(2)}End of report")
+    assert imported(feed) == ["2.csv"]
     assert totals() == {"Mill": DAILY}
 
 

@@ -2,6 +2,8 @@
 
 import io
 import json
+import subprocess
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -16,7 +18,7 @@ from dashboard.accounts import limits, tokens, users
 from dashboard.pages import all_pages
 from dashboard.server.api import posting
 from dashboard.server.chores.warming import warm
-from tests.browser.driver import serving
+from tests.browser.driver import ROOT, serving
 from tests.core.feeds.readings import DAILY, ZONE, air, day, totals
 from tests.dashboard.visitor import drawn, errors
 from tests.servers import until
@@ -132,7 +134,7 @@ def test_a_warmed_page_needs_no_job():
 
 
 @pytest.mark.slow
-def test_one_of_two_servers_runs_the_feeds_and_the_other_takes_over(home, tmp_path):
+def test_an_unvisited_gunicorn_takes_over_the_feeds_of_a_server_that_ends(home, tmp_path):
     (drop := tmp_path / "drop").mkdir()
     feed = feeds.add("site", feeds.Folder(str(drop), settle_seconds=0), options=ZONE, seconds=1)
 
@@ -144,7 +146,11 @@ def test_one_of_two_servers_runs_the_feeds_and_the_other_takes_over(home, tmp_pa
     with ExitStack() as first, ExitStack() as second:
         first.enter_context(serving(home))
         delivers(1)
-        second.enter_context(serving(home))
+        command = [sys.executable, "-m", "gunicorn", "--bind", "127.0.0.1:0", "--preload", "--workers", "2"]
+        gunicorn = second.enter_context(
+            subprocess.Popen([*command, "--no-control-socket", "app:server"], cwd=ROOT)
+        )
+        second.callback(gunicorn.terminate)
         delivers(2)
         first.close()
         delivers(3)

@@ -12,12 +12,11 @@ from core.feeds.sources.mqtt import check_topics
 from core.ingest.importer import importer
 from core.store.editing import check_name
 from dashboard.components import controls, form
-from dashboard.components.access import is_admin
+from dashboard.components.access import check_admin, is_admin
 from dashboard.components.cards import card
 from dashboard.components.edits import Edits, Saved, Typed
 from dashboard.components.page import Slots
 from dashboard.pages.data.feeds import fields, rounds
-from dashboard.pages.data.feeds.overview import check_admin
 from dashboard.pages.data.view import DataView
 
 EXPLANATIONS = {

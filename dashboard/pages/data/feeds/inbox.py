@@ -48,7 +48,7 @@ def _of_feed(feed: Feed) -> list[Component]:
 
 def _file(delivery: Delivery, problem: Problem) -> Component:
     feed = delivery.feed
-    about = {"feed": str(feed.id), "file": delivery.id}
+    about: dict[str, Any] = {"feed": str(feed.id), "file": delivery.id}
     origin = f"{feed.label}, for “{feed.dataset_name}”, {theme.moment(delivery.received)}"
     question = f"Discard {delivery.name}? It will not be taken again."
     tools = [

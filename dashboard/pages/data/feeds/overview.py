@@ -9,10 +9,9 @@ from dash.development.base_component import Component
 from core import feeds
 from core.feeds import Feed, Status, answers
 from core.feeds.sources.source import Server
-from core.runtime.workspace import ReadOnlyError
 from dashboard import theme
 from dashboard.components import form, states
-from dashboard.components.access import can_edit, is_admin
+from dashboard.components.access import can_edit, check_admin, is_admin
 from dashboard.components.edits import Edits, Saved, Typed
 from dashboard.components.elements import badge
 from dashboard.components.page import Slots
@@ -71,7 +70,7 @@ def _tools(feed: Feed) -> list[Component | None]:
 
 
 def _news(feed: Feed, status: Status) -> list[Component]:
-    news = []
+    news: list[Component] = []
     trouble = feeds.trouble_of(feed)
     if trouble and trouble.state == "failing":
         cause = status.error if is_admin() else "An administrator can see why."
@@ -99,7 +98,7 @@ def _details(feed: Feed, status: Status) -> list[Component | None]:
     ]
     details: list[Component | None] = [listing(("When", "File", "Imported"), rows)] if rows else []
     if given := answers.given(feed):
-        forget = form.edit_button("Ask again", "feed-forget", **about)
+        forget = form.edit_button("Ask again", "feed-forget", feed=str(feed.id))
         details.append(
             html.Div([f"Answers given in the inbox: {'; '.join(given)}.", forget], className="feed-answers")
         )
@@ -134,8 +133,3 @@ def remove(view: DataView, typed: Typed) -> Saved:
     check_admin()
     feeds.remove(feed := feeds.feed(typed["feed"]))
     return Saved(f"Removed {feed.label}.")
-
-
-def check_admin() -> None:
-    if not is_admin():
-        raise ReadOnlyError("Only an administrator may add, change or remove a feed", "Ask one")
