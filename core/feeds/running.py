@@ -67,9 +67,8 @@ def is_due(feed: Feed) -> bool:
     known = status.status_of(feed)
     retry = min(FIRST_RETRY_SECONDS * 2 ** min(known.failures - 1, 10), LONGEST_RETRY_SECONDS)
     wait = min(retry, max(feed.seconds, 60)) if known.failures else feed.seconds
-    return (
-        not 0 <= time.time() - known.tried < wait and not feed.is_paused
-    )  # the clock may have been set back
+    is_early = 0 <= time.time() - known.tried < wait  # below 0, the clock has been set back
+    return not is_early and not feed.is_paused
 
 
 def _gather_messages(feed: Feed) -> None:
