@@ -40,10 +40,13 @@
     }));
   };
 
+  // Not through `dataset`, which a field of that name would hide.
+  const stated = (form, name) => form.getAttribute(`data-${name}`);
+
   function fieldsOf(form) {
     const boxes = [...form.querySelectorAll("[name]")];
     const typed = boxes.map((box) => [box.name, box.type === "checkbox" ? (box.checked ? "yes" : "") : box.value]);
-    return { ...JSON.parse(form.dataset.about), ...Object.fromEntries(typed) };
+    return { ...JSON.parse(stated(form, "about")), ...Object.fromEntries(typed) };
   }
 
   function refuseIn(form, { error, field }) {
@@ -57,16 +60,16 @@
 
   document.addEventListener("submit", async (event) => {
     const form = event.target;
-    if (!form.dataset.edit) return;
+    if (!stated(form, "edit")) return;
     event.preventDefault();
-    if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+    if (form.ariaBusy || (stated(form, "confirm") && !confirm(stated(form, "confirm")))) return;
     for (const line of form.querySelectorAll(".field-error")) line.textContent = "";
     for (const box of form.querySelectorAll("[aria-invalid]")) box.removeAttribute("aria-invalid");
     // A date that is half typed has no value, and must not pass for an empty one.
     const unfinished = [...form.elements].find((box) => box.validity?.badInput);
     if (unfinished) return refuseIn(form, { error: "This is not a whole date.", field: unfinished.name });
     form.ariaBusy = "true";
-    await wattloom.edit(form.dataset.edit, fieldsOf(form), (reply) => refuseIn(form, reply));
+    await wattloom.edit(stated(form, "edit"), fieldsOf(form), (reply) => refuseIn(form, reply));
     form.ariaBusy = null;
   });
 

@@ -44,18 +44,17 @@ CALLS = {
 
 def time_commands(home: Path, names: Names) -> None:
     out = home / "out"
-    wattloom("export", names["occupancy"], "--out", out / "floor.zip")
-    with zipfile.ZipFile(out / "floor.zip") as archive:
-        day = archive.extract(max(name for name in archive.namelist() if name.endswith(".csv")), out)
-    commands = [
-        ("datasets",),
-        ("shapes", names["meters"]),
-        ("savings", names["meters"]),
-        ("report", names["meters"], "--out", out / "report.html"),
-        ("gcc", names["regions"]),
-        ("occupancy", names["occupancy"], "--replay", day, "--out", out / "lights"),
-        ("air", names["air"]),
-    ]
+    estate = names["meters"]
+    commands = [("datasets",), *((command, estate) for command in ("usage", "changes", "shapes", "savings"))]
+    commands += [("report", estate, "--out", out / "report.html"), ("gcc", names.get("regions", estate))]
+    if "occupancy" in names:
+        wattloom("export", names["occupancy"], "--out", out / "floor.zip")
+        with zipfile.ZipFile(out / "floor.zip") as archive:
+            day = archive.extract(max(name for name in archive.namelist() if name.startswith("days/")), out)
+        commands += [
+            ("occupancy", names["occupancy"], "--replay", day, "--out", out / "lights"),
+            ("air", names["air"]),
+        ]
     for command in commands:
         _forget_results(home)
         print(

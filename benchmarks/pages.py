@@ -3,6 +3,7 @@
 It reads the workspace that WATTLOOM_HOME names. `python -m benchmarks` runs it on every page and dataset.
 """
 
+import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -14,7 +15,8 @@ from core.runtime import workspace
 from tests.browser import driver
 
 GOAL = 2  # times the bare app's repaint
-ROUNDS = 3  # a first use can be timed only once for each server, and one timing varies by a third
+# A first use can be timed only once for each server, and one timing varies by a third.
+ROUNDS = int(os.environ.get("ROUNDS", "3"))
 USES = ["first_use", "again"]
 
 

@@ -1,11 +1,11 @@
-"""The three workspaces that the whole product is timed on. Each gives its datasets' names, by kind."""
+"""The workspaces that the whole product is timed on. Each gives its datasets' names, by kind."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from benchmarks import air
-from benchmarks.harness import SHARED_DATA, import_public_buildings, wattloom
+from benchmarks.harness import SHARED_DATA, import_public_buildings, limit, wattloom
 from core import demo, store
 from core.demo import meters
 from core.demo.occupancy import Office
@@ -33,6 +33,14 @@ def public() -> Names:
     for kind, (name, *files) in imports.items():
         print(f"| import {kind} | {wattloom('import', kind, *files, '--name', name):.2f} s | |", flush=True)
     return {kind: name for kind, (name, *_) in imports.items()}
+
+
+def estate() -> Names:
+    folder = SHARED_DATA / "estate"
+    files = folder / "cambridge_2018_2022.zip", "--buildings", folder / "building_floor_roof_areas.csv"
+    options = "--weather", folder / "weather.zip", "--timezone", "Europe/London", "--clock", "UTC"
+    limit("Import the estate", wattloom("import", "meters", *files, *options, "--name", "estate"), "s", 10)
+    return {"meters": "estate"}
 
 
 def tenfold() -> Names:
@@ -77,4 +85,4 @@ def _many_regions(name: str, count: int) -> None:
         )
 
 
-WORKSPACES = {"demo": demos, "public": public, "tenfold": tenfold}
+WORKSPACES = {"demo": demos, "public": public, "estate": estate, "tenfold": tenfold}

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from core import demo
+from core import demo, store
 from dashboard.components.chart import Chart
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+GROUPS = ("import", "user", "token", "feed", "notify", "tariff", "target")  # of commands with two words
 
 
 def blocks(page, language):
@@ -35,6 +36,7 @@ def in_a_clone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_commands_run_in_order_and_write_their_files(wattloom, in_a_clone):
     lines = "".join(blocks(ROOT / "docs/command-line.md", "sh")).replace("\\\n", "").splitlines()
     assert lines
@@ -49,16 +51,18 @@ def test_the_commands_run_in_order_and_write_their_files(wattloom, in_a_clone):
 def test_every_command_and_option_that_is_mentioned_exists(page, wattloom):
     text = page.read_text(encoding="utf-8").replace("\\\n", "").replace("KIND", "meters")
     for words, rest in re.findall(r"(?:^|`)wattloom((?: [a-z]+){1,2})([^`\n#]*)", text, re.M):
-        command = words.split()[: 2 if words.split()[0] in ("import", "user") else 1]
+        command = words.split()[: 2 if words.split()[0] in GROUPS else 1]
         described = wattloom(*command, "--help")
         assert described.code == 0, command
         assert [option for option in re.findall(r"--[a-z-]+", rest) if option not in described.out] == []
 
 
+@pytest.mark.slow
 @named([page for page in PAGES if blocks(page, "python") and page.name != "architecture.md"])
-def test_the_python_examples_run(page, in_a_clone, demo_home, home):
-    shutil.copytree(demo_home, home)
-    assert run_python(page)
+def test_the_python_examples_run_in_an_empty_workspace(page, in_a_clone):
+    made = run_python(page).keys() - {"__builtins__"}
+    assert made
+    assert store.datasets(), "An example works on a dataset, which it must make"
 
 
 def test_the_example_page_draws():

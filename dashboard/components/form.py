@@ -35,6 +35,7 @@ def form(
     return html.Form(
         html.Fieldset([*parts, _error()], disabled=not can_edit()),
         className="edit-form" if fields else "edit-button",
+        method="POST",  # so that no password ever reaches an address
         noValidate=True,
         key=sha256(
             (sent + to_json(parts)).encode()
