@@ -1,4 +1,4 @@
-"""Every command, cached function and control: `python -m benchmarks [start] [demo] [public] [estate] [tenfold]`."""
+"""Every command and control: `python -m benchmarks [start] [demo] [public] [estate] [tenfold]`."""
 
 import sys
 from collections.abc import Iterator

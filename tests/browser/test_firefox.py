@@ -1,4 +1,4 @@
-"""One pass over every page in Firefox. Playwright drives only its own build, so this uses Mozilla's client."""
+"""One pass over every page in Firefox. Playwright drives only its own build, hence Mozilla's client."""
 
 import shutil
 import subprocess

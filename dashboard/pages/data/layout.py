@@ -7,7 +7,7 @@ from core.ingest import limits
 from dashboard.components import headline
 from dashboard.components.cards import tabs
 from dashboard.components.elements import attributes
-from dashboard.pages.data import coverage, datasets, feeds
+from dashboard.pages.data import alerts, coverage, datasets, feeds
 from dashboard.pages.data.estate import buildings, meters
 from dashboard.pages.data.importing import layout as importing
 from dashboard.pages.data.view import DataView
@@ -22,6 +22,7 @@ def layout(view: DataView) -> list[Component]:
             view.tab,
             files=("Import", importing.cards()),
             feeds=("Feeds", feeds.cards(view)),
+            alerts=("Alerts", alerts.cards(view)),
             datasets=("Datasets", datasets.cards()),
             coverage=("Coverage", coverage.cards(view)),
             buildings=("Buildings", buildings.cards(view)),
