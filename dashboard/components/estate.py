@@ -61,12 +61,15 @@ class EstateView(View):
         return meters.fuel_of(self.data) + (f" in {self.group}" if self.group else "")
 
 
-def scope_controls(page: str, view: EstateView) -> list[Component]:
+def scope_controls(page: str, view: EstateView, *, energy_only: bool = False) -> list[Component]:
     """The controls for `fuel` and `group`, each only where there is a choice."""
     if view.estate.kind != "meters":
         return []
     found: list[Component] = []
-    if len(fuels := meters.drawn_fuels(view.estate)) > 1:
+    fuels = meters.drawn_fuels(view.estate)
+    if energy_only and meters.fuel_of(view.data) != meters.WATER:
+        fuels = tuple(fuel for fuel in fuels if fuel != meters.WATER)
+    if len(fuels) > 1:
         labels = {fuel: fuel.capitalize() for fuel in fuels}
         fuel = meters.fuel_of(view.data)
         if len(fuels) <= 3:

@@ -29,7 +29,7 @@ def _controls(view: BuildingView) -> list[Component]:
     ]
     return [
         controls.select("building-id", "Building", view.id, unknown | view.names, width=230),
-        *scope_controls("building", view),
+        *scope_controls("building", view, energy_only=True),
         html.Div(id="building-facts", className="bar-note"),
         controls.more("More", rarely),
     ]

@@ -33,7 +33,7 @@ def _controls(view: SavingsView) -> list[Component]:
         year_control("savings", view),
     ]
     return [
-        *scope_controls("savings", view),
+        *scope_controls("savings", view, energy_only=True),
         *([controls.select("savings-use", "Use type", view.use, uses, width=150)] if len(uses) > 2 else []),
         controls.segmented("savings-by", "Rank by", view.by, MEASURES),
         html.Div(id="savings-basis", className="bar-note"),
