@@ -58,7 +58,9 @@
   function fetchDetail(axis, change) {
     if (!Object.keys(change).some((name) => name.startsWith(`${axis}.`))) return;
     const ends = [0, 1].map((end) => change[`${axis}.range[${end}]`]).filter((end) => end !== undefined);
-    const rounded = ends.map((end) => (typeof end === "string" ? end.slice(0, "2024-01-31 12:00".length) : Math.round(end)));
+    const rounded = ends.map((end) =>
+      typeof end === "string" ? end.slice(0, "2024-01-31 12:00".length) : Math.round(end),
+    );
     wattloom.set({ zoom: rounded.length === 2 ? rounded : [] });
   }
 
@@ -66,7 +68,9 @@
   function linkAt({ points: [point] }) {
     const { link, keys } = point?.data?.meta ?? {};
     if (!keys) return link;
-    const key = [point.pointNumber].flat().reduce((found, index) => (Array.isArray(found) ? found[index] : found), keys);
+    const key = [point.pointNumber]
+      .flat()
+      .reduce((found, index) => (Array.isArray(found) ? found[index] : found), keys);
     return key && link + encodeURIComponent(key);
   }
 })();

@@ -9,12 +9,17 @@
   let sending = null;
 
   // The name goes along, since a new one is not sent by itself.
-  const correct = (name, value) => wattloom.edit("correct", { ...(byId("data-name") && { name: byId("data-name").value }), [name]: value });
+  const correct = (name, value) =>
+    wattloom.edit("correct", { ...(byId("data-name") && { name: byId("data-name").value }), [name]: value });
 
   function showProgress(share) {
     const bar = element("Progress", { value: String(share), max: "1", "aria-label": "Upload" });
     const cancel = { children: "Cancel", className: "btn btn-sm btn-outline-secondary", "data-action": "cancelUpload" };
-    const parts = [element("Span", { children: `Uploading, ${Math.round(share * 100)}%` }), bar, element("Button", cancel)];
+    const parts = [
+      element("Span", { children: `Uploading, ${Math.round(share * 100)}%` }),
+      bar,
+      element("Button", cancel),
+    ];
     say(element("Div", { children: parts, className: "job data-upload" }));
   }
 
@@ -25,7 +30,8 @@
       return complain(`An upload may hold ${limit / 2 ** 30} GB at most. Zip the files, or upload them in parts.`);
     }
     const path = use ? `upload/${wattloom.current.view.upload}/${use}` : `upload?${new URLSearchParams({ dataset })}`;
-    const request = (sending = new XMLHttpRequest());
+    const request = new XMLHttpRequest();
+    sending = request;
     request.open("POST", wattloom.root + path);
     request.setRequestHeader("Content-Type", "application/octet-stream");
     request.upload.onprogress = ({ loaded, total }) => isOpen() && showProgress(loaded / total);
@@ -50,7 +56,8 @@
     if (entry.isFile) return [[entry.fullPath, await new Promise((done, fail) => entry.file(done, fail))]];
     const reader = entry.createReader();
     const found = [];
-    for (let some; (some = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) {
+    const more = () => new Promise((done, fail) => reader.readEntries(done, fail));
+    for (let some = await more(); some.length; some = await more()) {
       found.push(...(await Promise.all(some.map(filesIn))).flat());
     }
     return found;
@@ -75,7 +82,8 @@
   });
 
   // A new name changes nothing that is shown, and must not take the Import button from under the pointer.
-  const isNewName = (box) => box.name === "name" && box.form && ![...box.list.options].some(({ value }) => value === box.value);
+  const isNewName = (box) =>
+    box.name === "name" && box.form && ![...box.list.options].some(({ value }) => value === box.value);
   document.addEventListener("change", ({ target }) => {
     if (!isOpen() || !target.name || !target.closest("#data-stage") || isNewName(target)) return;
     correct(target.name, target.type === "checkbox" ? (target.checked ? "yes" : "") : target.value);
@@ -91,7 +99,11 @@
       const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
       input.webkitdirectory = Boolean(folder);
       const dataset = portfolio && byId("data-portfolio").value;
-      input.onchange = () => send([...input.files].map((file) => [file.webkitRelativePath || file.name, file]), { use, dataset });
+      input.onchange = () =>
+        send(
+          [...input.files].map((file) => [file.webkitRelativePath || file.name, file]),
+          { use, dataset },
+        );
       input.click();
     },
     cancelUpload: () => sending.abort(),

@@ -14,9 +14,11 @@
     query.set("units", wattloom.preferences().units);
     button.ariaBusy = "true";
     try {
-      let response;
-      while ((response = await fetch(`${wattloom.root}${path}?${query}`, request)).status === 202) {
+      const ask = () => fetch(`${wattloom.root}${path}?${query}`, request);
+      let response = await ask();
+      while (response.status === 202) {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        response = await ask();
       }
       if (!response.ok) return wattloom.say(await response.text(), "bad");
       wattloom.save(await response.blob(), response.headers.get("Content-Disposition").split("filename=")[1]);

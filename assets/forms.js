@@ -31,13 +31,14 @@
     const { current } = wattloom;
     const asked = { page: current.page, view: { ...current.view }, edit, fields, units: wattloom.preferences().units };
     document.body.dataset.painting = "busy";
-    return (queue = queue.then(async () => {
+    queue = queue.then(async () => {
       const reply = await post(asked).catch(() => ({ error: UNREACHABLE }));
       wattloom.say(reply.message ?? "", reply.lasting ? "neutral" : "good");
       if (reply.error) refuse(reply);
       if (current === wattloom.current) reply.link ? wattloom.follow(reply.link) : wattloom.set(reply.view ?? {});
       return !reply.error;
-    }));
+    });
+    return queue;
   };
 
   // Not through `dataset`, which a field of that name would hide.

@@ -9,10 +9,13 @@
     clearInterval(timer);
     if (!playing) return;
     const step = 24 - document.querySelector("#gcc-time [role=slider]").ariaValueMax; // the last stop is a step short of midnight
-    timer = setInterval(() => {
-      if (!button.isConnected) return clearInterval(timer);
-      if (!wattloom.current.asking) wattloom.set({ time: (wattloom.current.view.time + step) % 24 });
-    }, (DAY_MS * step) / 24);
+    timer = setInterval(
+      () => {
+        if (!button.isConnected) return clearInterval(timer);
+        if (!wattloom.current.asking) wattloom.set({ time: (wattloom.current.view.time + step) % 24 });
+      },
+      (DAY_MS * step) / 24,
+    );
   }
 
   // Each method has a lag and a number of clusters of its own, which the server then sends to the sliders.

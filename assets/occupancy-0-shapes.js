@@ -10,7 +10,8 @@ wattloom.floorShapes = (() => {
     return element;
   }
 
-  const drawPicture = (parent, { source, width, height }) => svg(parent, "image", { href: source, width, height, class: "floor-picture" });
+  const drawPicture = (parent, { source, width, height }) =>
+    svg(parent, "image", { href: source, width, height, class: "floor-picture" });
 
   function bounds(points, picture) {
     const all = picture ? [...points, [0, 0], [picture.width, picture.height]] : points;
@@ -32,7 +33,8 @@ wattloom.floorShapes = (() => {
 
   function nearestOnWall(outline, point) {
     const feet = walls(outline).map(([[x1, y1], [x2, y2]]) => {
-      const along = ((point[0] - x1) * (x2 - x1) + (point[1] - y1) * (y2 - y1)) / ((x2 - x1) ** 2 + (y2 - y1) ** 2 || 1);
+      const along =
+        ((point[0] - x1) * (x2 - x1) + (point[1] - y1) * (y2 - y1)) / ((x2 - x1) ** 2 + (y2 - y1) ** 2 || 1);
       const share = Math.min(Math.max(along, 0), 1);
       return [x1 + share * (x2 - x1), y1 + share * (y2 - y1)];
     });

@@ -46,7 +46,9 @@ wattloom.FloorDrawing = class {
 
   // Neither an id nor a name that is taken, by anything.
   addArea(word, fields) {
-    const taken = [...this.areas, ...this.sensors].flatMap(({ id, name }) => [id, name ?? id].map((text) => text.toLowerCase()));
+    const taken = [...this.areas, ...this.sensors].flatMap(({ id, name }) =>
+      [id, name ?? id].map((text) => text.toLowerCase()),
+    );
     let number = 1;
     while (taken.includes(`${word} ${number}`.toLowerCase())) number += 1;
     const area = { id: `${word} ${number}`, name: null, kind: "room", light: null, polygon: null, ...fields };
@@ -62,7 +64,8 @@ wattloom.FloorDrawing = class {
   draw(polygon, id) {
     const room = this.area(id) ?? this.addArea("Room", { light: true });
     room.polygon = polygon;
-    for (const sensor of this.sensors) if (sensor.area === room.id && sensor.at && this.roomAt(sensor.at) !== room) sensor.at = null;
+    for (const sensor of this.sensors)
+      if (sensor.area === room.id && sensor.at && this.roomAt(sensor.at) !== room) sensor.at = null;
     return room.id;
   }
 
@@ -70,12 +73,15 @@ wattloom.FloorDrawing = class {
   rename(id, typed) {
     const [room, name] = [this.area(id), typed.trim()];
     if (!name) throw new Error("A room needs a name.");
-    const namesake = this.areas.find((area) => area !== room && this.nameOf(area.id).toLowerCase() === name.toLowerCase());
+    const namesake = this.areas.find(
+      (area) => area !== room && this.nameOf(area.id).toLowerCase() === name.toLowerCase(),
+    );
     if (!namesake) return Object.assign(room, { name }).id;
     const isNew = !JSON.parse(this.stored).areas.some((area) => area.id === id);
     if (!isNew || namesake.polygon || !this.rooms.includes(namesake)) throw new Error(`There is a “${name}” already.`);
     for (const sensor of this.sensors) if (sensor.area === id) sensor.area = namesake.id;
-    for (const part of [...this.doors, ...this.sensors]) part.between &&= part.between.map((end) => (end === id ? namesake.id : end));
+    for (const part of [...this.doors, ...this.sensors])
+      part.between &&= part.between.map((end) => (end === id ? namesake.id : end));
     this.doors = this.doors.filter(({ between: [one, other] }) => one !== other);
     this.areas = this.areas.filter((area) => area !== room);
     return this.draw(room.polygon, namesake.id);

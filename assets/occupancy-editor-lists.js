@@ -9,15 +9,19 @@ wattloom.floorLists = (editor) => {
     return element;
   }
 
-  const button = (text, ariaLabel, onclick) => make("button", { type: "button", className: "btn btn-sm btn-outline-secondary", ariaLabel, onclick }, text);
-  const remove = (ariaLabel, onclick) => make("button", { type: "button", className: "icon-button bi bi-x-lg", ariaLabel, title: ariaLabel, onclick });
+  const button = (text, ariaLabel, onclick) =>
+    make("button", { type: "button", className: "btn btn-sm btn-outline-secondary", ariaLabel, onclick }, text);
+  const remove = (ariaLabel, onclick) =>
+    make("button", { type: "button", className: "icon-button bi bi-x-lg", ariaLabel, title: ariaLabel, onclick });
   const section = (title, rows) => make("section", {}, make("h3", {}, title), make("ul", {}, ...rows));
   const doorName = (between) => between.map(drawing.nameOf).join(" – ");
 
   // A large floor would have thousands of options, so a list is filled when it is opened.
   function select(ariaLabel, shown, options, onchange) {
     const list = make("select", { className: "form-select form-select-sm", ariaLabel }, new Option(shown));
-    const fill = () => list.length === 1 && list.replaceChildren(...options().map((text) => new Option(text, text, false, text === shown)));
+    const fill = () =>
+      list.length === 1 &&
+      list.replaceChildren(...options().map((text) => new Option(text, text, false, text === shown)));
     return Object.assign(list, { onfocus: fill, onpointerdown: fill, onchange: () => onchange(list.selectedIndex) });
   }
 
@@ -25,11 +29,21 @@ wattloom.floorLists = (editor) => {
 
   function roomRow(room) {
     const name = drawing.nameOf(room.id);
-    const box = make("input", { className: "form-control form-control-sm", value: name, maxLength: 100, ariaLabel: `Name of ${name}` });
+    const box = make("input", {
+      className: "form-control form-control-sm",
+      value: name,
+      maxLength: 100,
+      ariaLabel: `Name of ${name}`,
+    });
     box.onchange = () => change(() => (editor.selected = drawing.rename(room.id, box.value)));
     box.dataset.id = room.id;
     if (room.polygon) box.setAttribute("list", "undrawn-rooms");
-    const light = make("input", { type: "checkbox", className: "form-check-input", checked: Boolean(room.light), ariaLabel: `Switch the light of ${name}` });
+    const light = make("input", {
+      type: "checkbox",
+      className: "form-check-input",
+      checked: Boolean(room.light),
+      ariaLabel: `Switch the light of ${name}`,
+    });
     light.onchange = () => change(() => (room.light = light.checked || null));
     return make(
       "li",
@@ -46,20 +60,47 @@ wattloom.floorLists = (editor) => {
     const moveTo = (place) => change(() => Object.assign(sensor, place, { at: null }));
     const where =
       sensor.type === "door_counter"
-        ? select(label, doorName(sensor.between), () => drawing.doors.map(({ between }) => doorName(between)), (n) => moveTo({ between: drawing.doors[n].between }))
+        ? select(
+            label,
+            doorName(sensor.between),
+            () => drawing.doors.map(({ between }) => doorName(between)),
+            (n) => moveTo({ between: drawing.doors[n].between }),
+          )
         : select(label, drawing.nameOf(sensor.area), areaNames, (n) => moveTo({ area: drawing.areas[n].id }));
-    const name = make("span", { title: `${sensor.id} (${types[sensor.type]})` }, sensor.id.replace(/^(binary_)?sensor\./, ""));
-    return make("li", {}, name, where, button(sensor.at ? "Move" : "Place", `Place ${sensor.id}`, () => editor.take("sensor", sensor.id)));
+    const name = make(
+      "span",
+      { title: `${sensor.id} (${types[sensor.type]})` },
+      sensor.id.replace(/^(binary_)?sensor\./, ""),
+    );
+    return make(
+      "li",
+      {},
+      name,
+      where,
+      button(sensor.at ? "Move" : "Place", `Place ${sensor.id}`, () => editor.take("sensor", sensor.id)),
+    );
   }
 
   function doorRow({ between }) {
-    return make("li", {}, make("span", {}, doorName(between)), remove(`Remove the door ${doorName(between)}`, () => change(() => drawing.removeDoor(between))));
+    return make(
+      "li",
+      {},
+      make("span", {}, doorName(between)),
+      remove(`Remove the door ${doorName(between)}`, () => change(() => drawing.removeDoor(between))),
+    );
   }
 
   function newDoorRow() {
     const ends = [drawing.areas[0].id, drawing.areas.at(-1).id];
-    const lists = ["A new door from", "A new door to"].map((label, end) => select(label, drawing.nameOf(ends[end]), areaNames, (n) => (ends[end] = drawing.areas[n].id)));
-    return make("li", {}, ...lists, button("Add", "Add the door", () => change(() => drawing.addDoor(ends))));
+    const lists = ["A new door from", "A new door to"].map((label, end) =>
+      select(label, drawing.nameOf(ends[end]), areaNames, (n) => (ends[end] = drawing.areas[n].id)),
+    );
+    return make(
+      "li",
+      {},
+      ...lists,
+      button("Add", "Add the door", () => change(() => drawing.addDoor(ends))),
+    );
   }
 
   const undrawn = drawing.rooms.filter((room) => !room.polygon).map(({ id }) => new Option(drawing.nameOf(id)));

@@ -8,7 +8,13 @@ wattloom.FloorSheet = (() => {
     corners = []; // of a room that is being clicked out
 
     constructor(editor, element) {
-      Object.assign(this, { editor, element, paper: svg(element, "g"), ink: svg(element, "g"), sketch: svg(element, "polygon", { class: "sketch" }) });
+      Object.assign(this, {
+        editor,
+        element,
+        paper: svg(element, "g"),
+        ink: svg(element, "g"),
+        sketch: svg(element, "polygon", { class: "sketch" }),
+      });
       element.addEventListener("pointerdown", (event) => editor.editable && event.button === 0 && this.press(event));
       element.addEventListener("pointermove", (event) => this.drag(event));
       element.addEventListener("pointerup", (event) => this.pressed && this.release(event));
@@ -25,7 +31,10 @@ wattloom.FloorSheet = (() => {
       const corners = this.editor.drawing.drawn.flatMap((room) => room.polygon);
       const { left, right, top, bottom } = bounds(corners, picture ?? (corners.length ? null : BLANK));
       const margin = Math.max(right - left, bottom - top) * (picture || !corners.length ? 0.02 : 0.08) || 1;
-      this.element.setAttribute("viewBox", [left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin].join(" "));
+      this.element.setAttribute(
+        "viewBox",
+        [left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin].join(" "),
+      );
       this.paper.replaceChildren();
       if (picture) drawPicture(this.paper, picture);
     }
@@ -37,11 +46,25 @@ wattloom.FloorSheet = (() => {
       ink.replaceChildren();
       for (const { id, polygon, light } of drawing.drawn) {
         const [x, y] = middle(polygon);
-        svg(ink, "polygon", { points: polygon.join(" "), class: `room ${light ? "" : "unlit"} ${id === selected ? "selected" : ""}`, "data-id": id });
-        svg(ink, "text", { x, y, "font-size": labelSize(drawing.nameOf(id), polygon, [x, y], 14 * pixel) }, drawing.nameOf(id));
+        svg(ink, "polygon", {
+          points: polygon.join(" "),
+          class: `room ${light ? "" : "unlit"} ${id === selected ? "selected" : ""}`,
+          "data-id": id,
+        });
+        svg(
+          ink,
+          "text",
+          { x, y, "font-size": labelSize(drawing.nameOf(id), polygon, [x, y], 14 * pixel) },
+          drawing.nameOf(id),
+        );
       }
-      drawing.area(selected)?.polygon?.forEach((corner, index) => dot(corner, 6, { class: "corner", "data-corner": index }));
-      drawing.doors.forEach(({ at, between }, index) => at && svg(dot(at, 5, { class: "door", "data-door": index }), "title", {}, between.map(drawing.nameOf).join(" – ")));
+      for (const [index, corner] of (drawing.area(selected)?.polygon ?? []).entries()) {
+        dot(corner, 6, { class: "corner", "data-corner": index });
+      }
+      for (const [index, { at, between }] of drawing.doors.entries()) {
+        if (at)
+          svg(dot(at, 5, { class: "door", "data-door": index }), "title", {}, between.map(drawing.nameOf).join(" – "));
+      }
       for (const { id, at } of drawing.placeable.filter(({ at }) => at)) {
         const d = `M${at}m0 ${-8 * pixel}l${7 * pixel} ${13 * pixel}h${-14 * pixel}z`;
         svg(svg(ink, "path", { d, class: "sensor", "data-sensor": id }), "title", {}, id);
@@ -55,8 +78,13 @@ wattloom.FloorSheet = (() => {
 
     // In line with other corners, so that walls meet and stay straight.
     snapped(point, except) {
-      const corners = [...this.editor.drawing.drawn.flatMap((room) => room.polygon), ...this.corners].filter((corner) => corner !== except);
-      return point.map((value, axis) => corners.find((corner) => Math.abs(corner[axis] - value) < SNAP_PX * this.pixel)?.[axis] ?? value);
+      const corners = [...this.editor.drawing.drawn.flatMap((room) => room.polygon), ...this.corners].filter(
+        (corner) => corner !== except,
+      );
+      return point.map(
+        (value, axis) =>
+          corners.find((corner) => Math.abs(corner[axis] - value) < SNAP_PX * this.pixel)?.[axis] ?? value,
+      );
     }
 
     press(event) {
@@ -75,7 +103,11 @@ wattloom.FloorSheet = (() => {
       if (editor.tool !== "select" || !pressed?.moved) return;
       const { drawing, selected } = editor;
       const { id, corner, door, sensor } = pressed.on;
-      if (id) drawing.move(id, point.map((value, axis) => value - pressed.last[axis]));
+      if (id)
+        drawing.move(
+          id,
+          point.map((value, axis) => value - pressed.last[axis]),
+        );
       if (corner) drawing.area(selected).polygon[corner] = this.snapped(point, drawing.area(selected).polygon[corner]);
       if (door) drawing.doors[door].at = point;
       if (sensor && drawing.roomAt(point)) editor.change(() => drawing.placeSensor(sensor, point), false);
@@ -88,7 +120,12 @@ wattloom.FloorSheet = (() => {
       const [x, y] = this.snapped(point);
       if (this.corners.length || !this.pressed?.moved) return [...this.corners, [x, y]];
       const [u, v] = this.snapped(this.pressed.point);
-      return [[u, v], [x, v], [x, y], [u, y]];
+      return [
+        [u, v],
+        [x, v],
+        [x, y],
+        [u, y],
+      ];
     }
 
     release(event) {

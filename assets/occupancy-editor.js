@@ -1,11 +1,19 @@
 // The floor editor: its tools, and saving. The server's side is pages/occupancy/editor.py.
 (() => {
-  const TOOLS = { select: ["cursor", "Select"], room: ["bounding-box", "Room"], door: ["door-open", "Door"], sensor: ["broadcast", "Sensor"] };
-  const button = (task, text, tone = "outline-secondary") => `<button type="button" class="btn btn-sm btn-${tone}" data-task="${task}">${text}</button>`;
+  const TOOLS = {
+    select: ["cursor", "Select"],
+    room: ["bounding-box", "Room"],
+    door: ["door-open", "Door"],
+    sensor: ["broadcast", "Sensor"],
+  };
+  const button = (task, text, tone = "outline-secondary") =>
+    `<button type="button" class="btn btn-sm btn-${tone}" data-task="${task}">${text}</button>`;
   const TEMPLATE = `
     <div class="editor-tools">
       <div class="btn-group" role="group" aria-label="Tool">
-        ${Object.entries(TOOLS).map(([tool, [icon, label]]) => button(tool, `<i class="bi bi-${icon}" aria-hidden="true"></i> ${label}`)).join("")}
+        ${Object.entries(TOOLS)
+          .map(([tool, [icon, label]]) => button(tool, `<i class="bi bi-${icon}" aria-hidden="true"></i> ${label}`))
+          .join("")}
       </div>
       ${button("choosePicture", "")}${button("removePicture", "Remove the picture")}
       <input type="file" accept="image/*" aria-label="A picture of the plan" hidden>
@@ -50,7 +58,10 @@
       const { drawing, find, tool } = this;
       const task = (name) => find(`[data-task=${name}]`);
       this.root.dataset.tool = tool;
-      for (const name in TOOLS) task(name).classList.toggle("active", (task(name).ariaPressed = name === tool));
+      for (const name in TOOLS) {
+        task(name).ariaPressed = name === tool;
+        task(name).classList.toggle("active", name === tool);
+      }
       for (const name of ["undo", "discard", "save"]) task(name).disabled = !drawing.changed;
       task("sensor").disabled = !drawing.placeable.length;
       task("choosePicture").textContent = picture ? "Replace the picture" : "Add a picture";
@@ -74,7 +85,9 @@
         (name || controls()[focused])?.focus({ preventScroll: !name });
         if (name) name.select();
         const row = this.selected !== this.listed && lists.querySelector(".selected");
-        if (row) lists.scrollTop += row.getBoundingClientRect().top - lists.getBoundingClientRect().top - lists.clientHeight / 2;
+        if (row)
+          lists.scrollTop +=
+            row.getBoundingClientRect().top - lists.getBoundingClientRect().top - lists.clientHeight / 2;
         Object.assign(this, { naming: false, listed: this.selected });
       });
     }
@@ -83,7 +96,9 @@
       if (!this.editable) return "Only an editor can change the plan.";
       const { drawing, target } = this;
       const hints = {
-        select: drawing.drawn.length ? "Drag a room, its corners, a door or a sensor." : "Add a picture of the plan if you have one. Then choose “Draw” beside each room.",
+        select: drawing.drawn.length
+          ? "Drag a room, its corners, a door or a sensor."
+          : "Add a picture of the plan if you have one. Then choose “Draw” beside each room.",
         room: `Drag a rectangle for ${drawing.area(target) ? `“${drawing.nameOf(target)}”` : "a new room"}, or click each corner and then the first again.`,
         door: "Click on a wall. The door leads to the room beyond it, or else outside.",
         sensor: `Click where “${target}” is.`,
@@ -136,7 +151,8 @@
       if (key === "Escape") this.take("select");
       if (key === "Enter") this.sheet.closeOutline();
       if (key === "z" && (ctrlKey || metaKey)) this.undo();
-      if (key === "Delete" && this.drawing.area(this.selected)) this.change(() => this.drawing.removeRoom(this.selected));
+      if (key === "Delete" && this.drawing.area(this.selected))
+        this.change(() => this.drawing.removeRoom(this.selected));
     }
 
     undo() {
@@ -171,7 +187,8 @@
       const [file] = input.files;
       input.value = "";
       if (!file) return;
-      if (file.size > this.largestPicture) return wattloom.say(`A picture may hold ${this.largestPicture >> 20} MB at most. Save it smaller.`, "bad");
+      if (file.size > this.largestPicture)
+        return wattloom.say(`A picture may hold ${this.largestPicture >> 20} MB at most. Save it smaller.`, "bad");
       const reader = new FileReader();
       reader.onload = () => wattloom.edit("picture", { source: reader.result, file: file.name });
       reader.readAsDataURL(file);
@@ -188,5 +205,8 @@
     if (editor?.root.isConnected) editor.reframe();
   };
 
-  addEventListener("beforeunload", (event) => [...drawings.values()].some(({ changed }) => changed) && event.preventDefault());
+  addEventListener(
+    "beforeunload",
+    (event) => [...drawings.values()].some(({ changed }) => changed) && event.preventDefault(),
+  );
 })();

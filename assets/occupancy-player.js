@@ -32,7 +32,9 @@
     if (!array) {
       const letters = atob(text);
       const bytes = new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));
-      array = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+      array = await new Response(
+        new Response(bytes).body.pipeThrough(new DecompressionStream("deflate")),
+      ).arrayBuffer();
     }
     unpacked.delete(text);
     unpacked.set(text, array);
@@ -54,7 +56,9 @@
       for (const box of root.querySelectorAll("[type=checkbox]")) {
         box.addEventListener("change", () => root.classList.toggle(`without-${box.name}`, !box.checked));
       }
-      this.scrubber.addEventListener("input", () => this.seek(this.scene.start + this.scrubber.value * this.scene.step));
+      this.scrubber.addEventListener("input", () =>
+        this.seek(this.scene.start + this.scrubber.value * this.scene.step),
+      );
       this.scrubber.addEventListener("change", () => this.bookmark());
     }
 
@@ -70,7 +74,11 @@
         this.find(".player-stages").replaceChildren(...this.stages.map(({ figure }) => figure));
       }
       Object.assign(this, { scene, replay, policies, step: null });
-      const has = { truth: scene.counted, robot: scene.sensors.some(({ type }) => type === "robot"), fault: scene.sensors.some(({ fault }) => fault) };
+      const has = {
+        truth: scene.counted,
+        robot: scene.sensors.some(({ type }) => type === "robot"),
+        fault: scene.sensors.some(({ fault }) => fault),
+      };
       for (const [what, shown] of Object.entries(has)) {
         for (const element of this.root.querySelectorAll(`.needs-${what}`)) element.hidden = !shown;
       }
@@ -83,7 +91,12 @@
       const figure = document.createElement("figure");
       figure.innerHTML = "<figcaption><b> </b><span> </span></figcaption>";
       figure.append(plan.element);
-      return { figure, plan, title: figure.querySelector("b").firstChild, cost: figure.querySelector("span").firstChild };
+      return {
+        figure,
+        plan,
+        title: figure.querySelector("b").firstChild,
+        cost: figure.querySelector("span").firstChild,
+      };
     }
 
     seek(seconds) {
@@ -96,7 +109,9 @@
       this.scrubber.ariaValueText = this.clock.data = clock(scene.start + step * scene.step);
       this.stages.forEach(({ plan, title, cost }, index) => {
         const policy = this.policies[index];
-        const [electricity, discomfort] = [0, scene.steps].map((offset) => replay.currency + amount(policy.cost[offset + step] / 100));
+        const [electricity, discomfort] = [0, scene.steps].map(
+          (offset) => replay.currency + amount(policy.cost[offset + step] / 100),
+        );
         plan.show(scene, step, policy, replay.shades);
         if (title.data !== policy.title) title.data = policy.title;
         cost.data = `${replay.expected ? "About " : ""}${electricity} electricity, ${discomfort} discomfort`;
@@ -109,7 +124,8 @@
       if (layout?.xaxis?.type !== "date") return;
       const { l, t, w, h } = layout._size;
       const x = layout.xaxis.l2p(this.seconds * 1000);
-      cursor.style.cssText = x < 0 || x > w ? "" : `top: ${t + h * 0.05}px; height: ${h * 0.95}px; transform: translateX(${l + x}px)`;
+      cursor.style.cssText =
+        x < 0 || x > w ? "" : `top: ${t + h * 0.05}px; height: ${h * 0.95}px; transform: translateX(${l + x}px)`;
     }
 
     toggle() {
@@ -134,7 +150,8 @@
     // Put the moment in the address, without asking the server.
     bookmark() {
       const query = new URLSearchParams(location.search);
-      query.set("at", (wattloom.current.view.at = this.clock.data));
+      wattloom.current.view.at = this.clock.data;
+      query.set("at", this.clock.data);
       wattloom.showAddress(query.toString());
     }
   }
@@ -158,20 +175,25 @@
   }
 
   async function unpackPolicy({ title, ...packed }) {
-    const [shade, lights, cost] = await Promise.all([unpack(packed.shade), unpack(packed.lights), unpack(packed.cost, Float32Array)]);
+    const [shade, lights, cost] = await Promise.all([
+      unpack(packed.shade),
+      unpack(packed.lights),
+      unpack(packed.cost, Float32Array),
+    ]);
     return { title, shade, lights, cost };
   }
 
-  wattloom.painters["occupancy-scene"] = (box, scene) => receive("scene", scene);
-  wattloom.painters["occupancy-picture"] = (box, { picture }) => {
+  wattloom.painters["occupancy-scene"] = (_box, scene) => receive("scene", scene);
+  wattloom.painters["occupancy-picture"] = (_box, { picture }) => {
     wattloom.showEditorPicture(picture);
     return receive("picture", picture);
   };
-  wattloom.painters["occupancy-player"] = (box, replay) => receive("replay", replay);
+  wattloom.painters["occupancy-player"] = (_box, replay) => receive("replay", replay);
 
   wattloom.actions.togglePlay = () => player.toggle();
 
-  wattloom.actions.openRoom = ({ dataset: { room } }) => wattloom.follow(`?${new URLSearchParams({ room, tab: "room" })}`);
+  wattloom.actions.openRoom = ({ dataset: { room } }) =>
+    wattloom.follow(`?${new URLSearchParams({ room, tab: "room" })}`);
 
   // The first plan as a file, with its styles written into it.
   wattloom.actions.downloadPlan = () => {
@@ -179,15 +201,22 @@
     if (!plan) return;
     const copy = plan.cloneNode(true);
     const copies = copy.querySelectorAll("*");
-    const names = "opacity fill fill-opacity stroke stroke-width stroke-dasharray vector-effect paint-order display text-anchor dominant-baseline font-family font-weight";
+    const names =
+      "opacity fill fill-opacity stroke stroke-width stroke-dasharray vector-effect paint-order display text-anchor dominant-baseline font-family font-weight";
     plan.querySelectorAll("*").forEach((element, index) => {
       const style = getComputedStyle(element);
       for (const name of names.split(" ")) copies[index].style.setProperty(name, style.getPropertyValue(name));
     });
-    wattloom.save(new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" }), "wattloom-occupancy-plan.svg");
+    wattloom.save(
+      new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" }),
+      "wattloom-occupancy-plan.svg",
+    );
   };
 
-  document.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.dataset?.room && wattloom.actions.openRoom(target));
+  document.addEventListener(
+    "keydown",
+    ({ key, target }) => key === "Enter" && target.dataset?.room && wattloom.actions.openRoom(target),
+  );
   for (const event of ["wattloom:address", "resize"]) {
     addEventListener(event, () => setTimeout(() => player?.root.isConnected && player.moveCursor(), 300));
   }

@@ -21,7 +21,9 @@
   // What lies outside the tabs can wait, unless it is still being painted.
   wattloom.repaintTab = () => {
     const canWait = (slot) => isOffScreen(slot) || !partOf(slot)?.closest(".tab-panel");
-    wattloom.repaint(document.body.dataset.painting === "ready" ? { skip: wattloom.current.slots.filter(canWait) } : {});
+    wattloom.repaint(
+      document.body.dataset.painting === "ready" ? { skip: wattloom.current.slots.filter(canWait) } : {},
+    );
   };
   wattloom.actions.cancelJob = (button) => wattloom.repaint({ cancel: button.dataset.job });
   wattloom.actions.retryJob = (button) => wattloom.repaint({ retry: button.dataset.job });
@@ -30,14 +32,18 @@
     clearTimeout(timer);
     const { current } = wattloom;
     if (!current) return;
-    if (current.asking) return void (current.queued = { ...current.queued, ...extra });
+    if (current.asking) {
+      current.queued = { ...current.queued, ...extra };
+      return;
+    }
     Object.assign(current, { asking: true, queued: null });
     const reply = await request(current, extra).catch(() => null);
     if (current !== wattloom.current) return;
     if (reply?.reopen) return wattloom.reopen();
     if (reply?.slots) {
       current.version = reply.version;
-      if (current.job !== reply.job) update("job", (current.job = reply.job));
+      if (current.job !== reply.job) update("job", reply.job);
+      current.job = reply.job;
       await Promise.all(reply.slots.map((slot) => show(current, slot)));
       await nextFrame();
     }
@@ -96,7 +102,8 @@
     const card = document.querySelector(slot.endsWith("-headline") ? "#page" : `[data-slot="${slot}"]`);
     card?.toggleAttribute("data-pending", pending);
     card?.toggleAttribute("data-failed", Boolean(error));
-    if (card?.dataset.slot && (error || card.lastElementChild.dataset.error)) card.lastElementChild.dataset.error = error;
+    if (card?.dataset.slot && (error || card.lastElementChild.dataset.error))
+      card.lastElementChild.dataset.error = error;
     for (const id in updates) current.shown[id] = digests[id];
     return Promise.all(Object.entries(updates).map(([id, json]) => update(id, json, kind)));
   }

@@ -5,7 +5,9 @@
   const [PADDING, TITLE, LINE, SWATCH] = [16, 36, 20, 10]; // pixels
 
   const dataAddress = (blob) =>
-    new Promise((resolve) => Object.assign(new FileReader(), { onload: ({ target }) => resolve(target.result) }).readAsDataURL(blob));
+    new Promise((resolve) =>
+      Object.assign(new FileReader(), { onload: ({ target }) => resolve(target.result) }).readAsDataURL(blob),
+    );
 
   // An SVG that is drawn as an image cannot use the page's font, so it carries its own.
   async function imageOf(plot) {
@@ -22,9 +24,17 @@
   // The page and its settings, which a picture cannot do without once it has left them.
   function sourceOf(card) {
     const badge = card.querySelector(".answer .tag") ?? document.querySelector("#picker .tag");
-    const controls = [...document.querySelectorAll(".control-bar > .control"), ...card.querySelectorAll(".card-controls .control")];
+    const controls = [
+      ...document.querySelectorAll(".control-bar > .control"),
+      ...card.querySelectorAll(".card-controls .control"),
+    ];
     const settings = controls.filter((control) => control.checkVisibility()).map(settingOf);
-    return [document.querySelector("h1").textContent, wattloom.current.view.dataset, badge?.textContent, ...settings].filter(Boolean);
+    return [
+      document.querySelector("h1").textContent,
+      wattloom.current.view.dataset,
+      badge?.textContent,
+      ...settings,
+    ].filter(Boolean);
   }
 
   function settingOf(control) {
@@ -32,16 +42,25 @@
     const [thumb, box] = [control.querySelector("[role=slider]"), control.querySelector("select, .form-control")];
     if (thumb) return name.includes(":") ? name : `${name}: ${thumb.ariaValueText ?? thumb.ariaValueNow}`;
     if (control.querySelector("[type=checkbox]")) return control.querySelector(":checked") && name;
-    const value = box ? box.selectedOptions?.[0]?.text ?? (box.value || box.placeholder) : control.querySelector(".dash-dropdown-value, :checked + label")?.textContent;
+    const value = box
+      ? (box.selectedOptions?.[0]?.text ?? (box.value || box.placeholder))
+      : control.querySelector(".dash-dropdown-value, :checked + label")?.textContent;
     return value && `${name}: ${value}`;
   }
 
   // What the colours mean, where the chart's own legend does not say.
   function keyOf(card, plot) {
-    const shown = [...card.querySelectorAll(".more-panel b, .legend > span"), ...document.querySelectorAll(".gcc-key a")];
+    const shown = [
+      ...card.querySelectorAll(".more-panel b, .legend > span"),
+      ...document.querySelectorAll(".gcc-key a"),
+    ];
     const bars = plot.querySelector(".legend") ? [] : plot.data.filter(({ type, name }) => type === "bar" && name);
     return [
-      ...shown.map((entry) => ({ text: entry.textContent, colour: entry.querySelector(".swatch")?.style.background, heads: entry.matches("b") })),
+      ...shown.map((entry) => ({
+        text: entry.textContent,
+        colour: entry.querySelector(".swatch")?.style.background,
+        heads: entry.matches("b"),
+      })),
       ...bars.map(({ name, marker }) => ({ text: name, colour: marker.color })),
     ];
   }
@@ -61,7 +80,8 @@
   function sheetOf(card, image, notes) {
     const pen = document.createElement("canvas").getContext("2d");
     const { backgroundColor, color, fontFamily } = getComputedStyle(card);
-    const small = (pen.font = `12px ${fontFamily}`);
+    const small = `12px ${fontFamily}`;
+    pen.font = small;
     const key = flowed(notes, pen, image.width);
     const keyTop = TITLE + image.height;
     const [width, height] = [image.width + 2 * PADDING, keyTop + LINE * ((key.at(-1)?.line ?? -1) + 1) + PADDING];
@@ -70,7 +90,8 @@
     Object.assign(pen, { fillStyle: backgroundColor }).fillRect(0, 0, width, height);
     pen.translate(PADDING, 0);
     pen.drawImage(image, 0, TITLE, image.width, image.height);
-    const write = (text, x, y, font = small) => Object.assign(pen, { font, fillStyle: color }).fillText(text, x, y, image.width - x);
+    const write = (text, x, y, font = small) =>
+      Object.assign(pen, { font, fillStyle: color }).fillText(text, x, y, image.width - x);
     write(card.querySelector("h2").textContent, 0, 24, `600 15px ${fontFamily}`);
     for (const { text, colour, x, line } of key) {
       const y = keyTop + LINE * (line + 1);
@@ -87,6 +108,8 @@
     const { dataset } = wattloom.current.view;
     const notes = [...keyOf(card, plot), ...sourceOf(card).map((text, place) => ({ text, heads: !place }))];
     const sheet = sheetOf(card, await imageOf(plot), notes);
-    sheet.toBlob((blob) => wattloom.save(blob, `${["wattloom", dataset, card.dataset.slot].filter(Boolean).join("-")}.png`));
+    sheet.toBlob((blob) =>
+      wattloom.save(blob, `${["wattloom", dataset, card.dataset.slot].filter(Boolean).join("-")}.png`),
+    );
   };
 })();

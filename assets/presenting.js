@@ -24,7 +24,9 @@
   };
 
   wattloom.actions.togglePresenting = () => {
-    const here = wattloom.savedViews().length ? wattloom.lastingAddress() : location.pathname.slice(wattloom.root.length) || "./";
+    const here = wattloom.savedViews().length
+      ? wattloom.lastingAddress()
+      : location.pathname.slice(wattloom.root.length) || "./";
     keep(place() === null ? slides().indexOf(here) : null);
     document.activeElement.blur();
     wattloom.repaint();

@@ -55,7 +55,8 @@
     wattloom.setProps("job", { children: null });
     if (!opened.view) {
       dispatchEvent(new Event("wattloom:address"));
-      return void (document.body.dataset.painting = "ready");
+      document.body.dataset.painting = "ready";
+      return;
     }
     if (opened.view.dataset) {
       wattloom.keep("datasets", [...new Set([opened.view.dataset, ...opened.recent])].slice(0, 20));

@@ -15,7 +15,8 @@
 
   wattloom.savedViews = () => wattloom.recall("views", []).map(named);
 
-  const sharingLink = () => new URL(wattloom.root + SHARED + encodeURIComponent(JSON.stringify(wattloom.savedViews())), location);
+  const sharingLink = () =>
+    new URL(wattloom.root + SHARED + encodeURIComponent(JSON.stringify(wattloom.savedViews())), location);
 
   // The open view, with its dataset's id in place of its name, so that it outlasts a rename.
   wattloom.lastingAddress = () => {
@@ -41,10 +42,21 @@
 
   function list() {
     const views = wattloom.savedViews();
-    const link = make("input", { value: sharingLink(), readOnly: true, className: "form-control form-control-sm", onfocus: () => link.select() });
-    const empty = make("p", { className: "weak" }, "None yet. The bookmark in the top bar saves the view that you see.");
+    const link = make("input", {
+      value: sharingLink(),
+      readOnly: true,
+      className: "form-control form-control-sm",
+      onfocus: () => link.select(),
+    });
+    const empty = make(
+      "p",
+      { className: "weak" },
+      "None yet. The bookmark in the top bar saves the view that you see.",
+    );
     const filled = [make("ol", {}, ...views.map(row)), make("label", {}, "A link that shares this list", link)];
-    dialog().querySelector(".saved-list").replaceChildren(...(views.length ? filled : [empty]));
+    dialog()
+      .querySelector(".saved-list")
+      .replaceChildren(...(views.length ? filled : [empty]));
   }
 
   function row({ name }, place, views) {
@@ -77,7 +89,9 @@
     change((views) => {
       const address = wattloom.lastingAddress();
       const place = views.findIndex((view) => view.address === address);
-      const name = [document.querySelector("h1")?.textContent, wattloom.current?.view.dataset].filter(Boolean).join(", ");
+      const name = [document.querySelector("h1")?.textContent, wattloom.current?.view.dataset]
+        .filter(Boolean)
+        .join(", ");
       place < 0 ? views.push({ name, address }) : views.splice(place, 1);
     });
 
@@ -91,7 +105,9 @@
   function receive(text) {
     try {
       const received = JSON.parse(decodeURIComponent(text)).filter(isOurs);
-      change((views) => views.push(...received.filter((view) => views.every(({ address }) => address !== view.address))));
+      change((views) =>
+        views.push(...received.filter((view) => views.every(({ address }) => address !== view.address))),
+      );
       wattloom.actions.listSavedViews();
     } catch {
       wattloom.say("This link to saved views is cut short. Ask for it again.", "bad");
@@ -101,5 +117,6 @@
   const { hash } = location;
   addEventListener("wattloom:address", refresh);
   addEventListener("hashchange", () => location.hash.startsWith(SHARED) && receive(location.hash.slice(SHARED.length)));
-  if (hash.startsWith(SHARED)) addEventListener("wattloom:address", () => receive(hash.slice(SHARED.length)), { once: true });
+  if (hash.startsWith(SHARED))
+    addEventListener("wattloom:address", () => receive(hash.slice(SHARED.length)), { once: true });
 })();

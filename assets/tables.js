@@ -26,7 +26,8 @@
   }
 
   async function gridIn(box) {
-    await (library ??= new Promise(loadLibrary));
+    library ??= new Promise(loadLibrary);
+    await library;
     for (const [old, { api }] of grids) if (!old.isConnected && grids.delete(old)) api.destroy();
     if (!grids.has(box)) {
       const onCellValueChanged = ({ data, colDef: { field }, newValue }) => {
@@ -34,9 +35,14 @@
         grids.get(box).waiting = null; // it is older than this edit
         box.dispatchEvent(new CustomEvent("wattloom:edit", { detail, bubbles: true }));
       };
-      const onCellEditingStopped = () => setTimeout(() => grids.get(box)?.waiting && wattloom.showTable(box, grids.get(box).waiting));
-      const onGridSizeChanged = ({ api }) => grids.get(box)?.columns.some(({ minor }) => minor) && api.updateGridOptions(fitted(box));
-      grids.set(box, { columns: [], api: agGrid.createGrid(box, { ...OPTIONS, onCellValueChanged, onCellEditingStopped, onGridSizeChanged }) });
+      const onCellEditingStopped = () =>
+        setTimeout(() => grids.get(box)?.waiting && wattloom.showTable(box, grids.get(box).waiting));
+      const onGridSizeChanged = ({ api }) =>
+        grids.get(box)?.columns.some(({ minor }) => minor) && api.updateGridOptions(fitted(box));
+      grids.set(box, {
+        columns: [],
+        api: agGrid.createGrid(box, { ...OPTIONS, onCellValueChanged, onCellEditingStopped, onGridSizeChanged }),
+      });
     }
     return grids.get(box);
   }
@@ -53,7 +59,9 @@
     if (grid.waiting) return;
     const { columns, cells, key } = JSON.parse(table);
     const rowData = (Object.values(cells)[0] ?? []).map((_, position) => ({ position: String(position) }));
-    for (const [field, values] of Object.entries(cells)) values.forEach((value, row) => (rowData[row][field] = value));
+    for (const [field, values] of Object.entries(cells)) {
+      for (let row = 0; row < values.length; row++) rowData[row][field] = values[row];
+    }
     const before = outline(grid.columns);
     Object.assign(grid, { columns, key });
     search(box);
@@ -65,9 +73,14 @@
 
   // Each table's search and sorting, which the Back button brings back.
   wattloom.tableStates = () => {
-    const sorting = (api) => (api.getColumnState() ?? []).filter(({ sort }) => sort).map(({ colId, sort, sortIndex }) => ({ colId, sort, sortIndex }));
+    const sorting = (api) =>
+      (api.getColumnState() ?? [])
+        .filter(({ sort }) => sort)
+        .map(({ colId, sort, sortIndex }) => ({ colId, sort, sortIndex }));
     const shown = [...grids].filter(([box]) => box.isConnected);
-    return Object.fromEntries(shown.map(([box, { api }]) => [box.id, { text: searchBoxOf(box)?.value, state: sorting(api) }]));
+    return Object.fromEntries(
+      shown.map(([box, { api }]) => [box.id, { text: searchBoxOf(box)?.value, state: sorting(api) }]),
+    );
   };
 
   function restore(box) {
@@ -100,25 +113,39 @@
 
   function definition({ field, title, width, number, link, swatch, wrap, editable, choices, parts }, box) {
     const column = { field, headerName: title, minWidth: width, flex: width, editable };
-    if (choices.length) Object.assign(column, { cellEditor: "agSelectCellEditor", cellEditorParams: { values: choices } });
+    if (choices.length)
+      Object.assign(column, { cellEditor: "agSelectCellEditor", cellEditorParams: { values: choices } });
     if (parts.length) {
       const cellRenderer = ({ data }) => bar(data, grids.get(box).columns.find((each) => each.field === field).parts);
       return { ...column, equals: () => false, getQuickFilterText: () => "", cellRenderer };
     }
     if (number) {
       const { format } = new Intl.NumberFormat("en", number);
-      const valueFormatter = ({ value }) => (typeof value === "number" ? format(value).replace("-", "−") : (value ?? NO_VALUE));
+      const valueFormatter = ({ value }) =>
+        typeof value === "number" ? format(value).replace("-", "−") : (value ?? NO_VALUE);
       return { ...column, type: "rightAligned", valueFormatter };
     }
-    Object.assign(column, { autoHeight: wrap, wrapText: wrap, tooltipField: field, valueFormatter: ({ value }) => value ?? NO_VALUE });
+    Object.assign(column, {
+      autoHeight: wrap,
+      wrapText: wrap,
+      tooltipField: field,
+      valueFormatter: ({ value }) => value ?? NO_VALUE,
+    });
     if (!link && !swatch) return column;
     // The same text may have a new link or colour.
-    return { ...column, equals: () => false, cellRenderer: ({ value, data }) => marked(value, data[link], data[swatch]) };
+    return {
+      ...column,
+      equals: () => false,
+      cellRenderer: ({ value, data }) => marked(value, data[link], data[swatch]),
+    };
   }
 
   function marked(text, link, colour) {
     const cell = link ? Object.assign(document.createElement("a"), { href: link }) : document.createElement("span");
-    if (colour) cell.append(Object.assign(document.createElement("span"), { className: "swatch", style: `background: ${colour}` }));
+    if (colour)
+      cell.append(
+        Object.assign(document.createElement("span"), { className: "swatch", style: `background: ${colour}` }),
+      );
     cell.append(text ?? NO_VALUE);
     return cell;
   }
@@ -126,9 +153,18 @@
   function bar(row, parts) {
     const title = parts.map((part) => `${part.title}: ${percent(row[part.field])}`).join("\n");
     let end = 0;
-    const stops = parts.map(({ field, colour }) => `${colour} 0 ${(end += 100 * row[field])}%`);
+    const stops = parts.map(({ field, colour }) => {
+      end += 100 * row[field];
+      return `${colour} 0 ${end}%`;
+    });
     const style = `background: linear-gradient(to right, ${stops})`;
-    return Object.assign(document.createElement("span"), { className: "share-bar", role: "img", ariaLabel: title, title, style });
+    return Object.assign(document.createElement("span"), {
+      className: "share-bar",
+      role: "img",
+      ariaLabel: title,
+      title,
+      style,
+    });
   }
 
   function search(box) {

@@ -22,7 +22,10 @@
   wattloom.actions.openTab = ({ dataset: { tab }, ariaSelected }) => ariaSelected === "true" || wattloom.set({ tab });
 
   // As soon as the button goes down: the rest of a click takes as long as a repaint.
-  document.addEventListener("mousedown", ({ button, target }) => !button && target.role === "tab" && wattloom.actions.openTab(target));
+  document.addEventListener(
+    "mousedown",
+    ({ button, target }) => !button && target.role === "tab" && wattloom.actions.openTab(target),
+  );
 
   document.addEventListener("keydown", ({ key, target }) => {
     const next = { ArrowRight: "nextElementSibling", ArrowLeft: "previousElementSibling" }[key];
