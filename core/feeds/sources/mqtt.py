@@ -17,7 +17,7 @@ from core.feeds.feed import Feed
 from core.feeds.sources.source import TIMEOUT_SECONDS, Server
 from core.runtime.files import read_json
 
-LULL_SECONDS = 0.3  # the first one after connecting ends what the broker had kept
+LULL_SECONDS = 0.1  # the first one, beyond the way to the broker and back, ends what it had kept
 QUIET_SECONDS = 1.5  # a single fetch ends with this long a lull
 BUSY_SECONDS = 60  # after this long, a busy broker is taken to have caught up
 
@@ -91,6 +91,7 @@ class _Session:
         self.feed = feed
         self.opened = time.monotonic()
         self.heard = self.opened
+        self.round_trip = 0.0
         self.is_subscribed = False
         self.has_caught_up = False
         name = f"wattloom-{feed.id}-{int(feed.added * 1000) % 16**8:x}"
@@ -117,16 +118,17 @@ class _Session:
         return self.is_subscribed and (self.lull > QUIET_SECONDS or self.age > TIMEOUT_SECONDS)
 
     def poll(self) -> None:
-        if failure := self.client.loop(0.1):
+        if failure := self.client.loop(LULL_SECONDS):
             raise ConnectionError(paho.error_string(failure))
         if self.is_subscribed:
-            self.has_caught_up |= self.lull > LULL_SECONDS or self.age > BUSY_SECONDS
+            self.has_caught_up |= self.lull > LULL_SECONDS + self.round_trip or self.age > BUSY_SECONDS
         elif self.lull > TIMEOUT_SECONDS / 2:
             raise TimeoutError("The broker does not answer")
 
     def _connected(self, client: paho.Client, _: Any, flags: Any, reason: Any, __: Any) -> None:
         if reason.is_failure:
             raise ConnectionError(str(reason))
+        self.round_trip = self.age
         self.has_caught_up = not flags.session_present
         client.subscribe([(topic, 1) for topic in self.source.topics])
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -137,6 +138,7 @@ def test_a_lasting_listener_dates_bare_numbers_and_comes_back_after_an_outage(se
 
     def hears(room):
         feeds.run(feed, stays=True)
+        time.sleep(0.5)  # a lull, which tells new messages from those that the broker had kept
         server.publish([(f"school/{room}/co2", "640"), (f"school/{room}/temperature", "21.5")])
         return room in air() and room in air(measure="temperature")
 

@@ -71,8 +71,8 @@ def _soundness(dataset: Dataset, found: Coverage) -> Table:
         [
             Column("name", "Series", link="link", width=240),
             *([Column("fuel", "Fuel", width=100)] if "fuel" in rows else []),
-            Column("first", "From"),
-            Column("last", "To"),
+            Column("first", "From", minor=True),
+            Column("last", "To", minor=True),
             *counts,
         ],
     )
