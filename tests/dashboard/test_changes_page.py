@@ -4,6 +4,7 @@ import pytest
 
 from core import changes, store
 from dashboard.components.encoding import to_json
+from dashboard.pages import overview
 from dashboard.pages.changes import PAGE
 from tests.core.changes.estates import office, plus, stored
 
@@ -41,6 +42,11 @@ def test_the_command_marks_a_change(site, wattloom):
     assert (marked["state"], marked["history"][0]["note"]) == ("expected", "New freezer: B2")
     assert "New freezer: B2" in to_json(painted(store.dataset("site"), change=id)["detail"])
     assert "no change “nope”" in wattloom("changes", "site", "--set", "nope=fixed").err
+
+
+def test_the_overview_gives_the_same_sentence(site):
+    line = overview.PAGE.slots["changes"].draw(overview.PAGE.view_of({}, None))
+    assert changes.week(site).finding in to_json(line)
 
 
 def test_a_link_to_an_unknown_change_says_so(site):

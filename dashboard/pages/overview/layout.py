@@ -25,7 +25,8 @@ def layout(view: OverviewView) -> list[Component]:
     bar = [html.P(WHAT_IT_IS, className="introduction"), controls.more("Datasets", pickers, "database")]
     if can_edit():
         bar.append(states.link_button("Load your own data", address("data"), primary=True))
-    return [*headline.top("overview", "Overview", bar), row(*map(_card, TOPICS))]
+    news = html.Div(id="overview-changes")
+    return [*headline.top("overview", "Overview", bar), news, row(*map(_card, TOPICS))]
 
 
 def _card(topic: Topic) -> Component:

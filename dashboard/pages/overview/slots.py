@@ -14,7 +14,9 @@ from dashboard.components.chart import Chart
 from dashboard.components.elements import badge
 from dashboard.components.headline import Headline, Tile
 from dashboard.components.page import Slots
+from dashboard.components.states import notice
 from dashboard.components.view import address
+from dashboard.pages import changes
 from dashboard.pages.overview import figures
 from dashboard.pages.overview.topics import TOPICS, Topic
 from dashboard.pages.overview.view import OverviewView
@@ -48,6 +50,17 @@ def _sentence(own: list[str], simulated: list[str]) -> str:
     if own or simulated:
         return own[0] if own else f"Simulated data. {simulated[0]}"
     return "The findings appear here as soon as there are any."
+
+
+@slots.fills("changes")
+def what_changed(view: OverviewView) -> Component | None:
+    try:
+        finding = view.headline_of(changes.PAGE).finding
+    except InputError:
+        return None
+    dataset = view.opening(changes.PAGE).data
+    link = html.A("See what changed →", href=address("changes", dataset=dataset.name))
+    return notice(["Simulated data. " * dataset.simulated, f"{finding} ", link], "neutral")
 
 
 def chart(topic: Topic, view: OverviewView) -> Chart:
