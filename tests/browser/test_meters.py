@@ -58,3 +58,18 @@ def test_typing_on_through_the_grid_loses_no_letter(page, names):
     expect(page.locator("#data-buildings [row-index='0'] [col-id=area_m2]")).to_have_text("1,251")
     row = meters.buildings(store.dataset("site")).loc[names[0]]
     assert list(row[["name", "use", "area_m2"]]) == ["Depot", "Vehicle workshop", 1250.5]
+
+
+def test_a_buildings_form_holds_every_field(page, names):
+    open_tab(page, "buildings")
+    page.locator("#data-buildings").get_by_role("link", name=names[1]).click()
+    form = page.locator("#data-chosen-building")
+    expect(form.get_by_label("Name")).to_have_value(names[1])
+    form.get_by_label("Latitude").fill("52,2")
+    form.get_by_label("Area (m²)").fill("abc")
+    page.keyboard.press("Enter")
+    expect(form.locator("[data-field=area_m2]")).to_contain_text("“abc” is not a number")
+    form.get_by_label("Area (m²)").fill("900")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_have_text("Saved.")
+    assert list(meters.buildings(store.dataset("site")).loc[names[1], ["latitude", "area_m2"]]) == [52.2, 900]

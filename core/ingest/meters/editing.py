@@ -25,18 +25,19 @@ RANGES = {
 }
 
 
-def describe_building(name: str, building: str, field: str, value: str | float | None) -> None:
-    """Set one field of a building. Areas are in m²."""
-    if field not in BUILDING_FIELDS:
+def describe_building(name: str, building: str, values: Mapping[str, str | float | None]) -> None:
+    """Set some of `BUILDING_FIELDS`. Areas are in m²."""
+    for field in values.keys() - BUILDING_FIELDS.keys():
         raise InputError(f"A building has no “{field}”", f"Choose from: {', '.join(BUILDING_FIELDS)}")
     with store.edit(store.dataset(name).name, "meters", f"Edited the building “{building}”") as draft:
         estate = Estate.of(draft.dataset)
         if building not in {*estate.buildings, *map(estate.building_of, storage.meter_ids(draft.dataset))}:
             raise InputError(f"“{name}” has no building “{building}”", "Reload the page")
-        checked = read_field(field, value)
-        if field == "weather":
-            _check_station(draft.dataset, checked)
-        _set(estate.buildings.setdefault(building, {}), field, checked)
+        for field, value in values.items():
+            checked = read_field(field, value)
+            if field == "weather":
+                _check_station(draft.dataset, checked)
+            _set(estate.buildings.setdefault(building, {}), field, checked)
         estate.save(draft)
 
 

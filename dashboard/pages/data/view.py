@@ -24,6 +24,7 @@ class DataView(View):
     upload: str = ""
     checked: str = ""  # the dataset whose coverage is shown
     portfolio: str = ""  # the dataset whose buildings are shown
+    building: str = ""
     metered: str = ""  # the dataset whose meters are shown
     meter: str = ""
     source: Literal["folder", "imap", "sql", "mqtt", "post"] = "folder"  # of the feed that is being added

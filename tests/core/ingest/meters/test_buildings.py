@@ -66,10 +66,10 @@ def test_weather_is_stored_in_celsius_on_its_building_s_clock(load, write):
 
 def test_edits_are_checked_and_meters_can_be_joined(load):
     load(READINGS)
-    describe_building("site", "007", "area_m2", 250)
+    describe_building("site", "007", {"area_m2": 250})
     for field, value in (("area_m2", -1), ("area_m2", "large"), ("timezone", "Mars")):
         with pytest.raises(InputError):
-            describe_building("site", "007", field, value)
+            describe_building("site", "007", {field: value})
     describe_meters("site", ["007"], {"building": "Hall"})
     describe_meters("site", ["B"], {"building": "Hall"})
     assert buildings()["area_m2"].to_dict() == {"Hall": 250}
