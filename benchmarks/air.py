@@ -16,7 +16,8 @@ QUESTION = Question("co2", 1000, 8)
 
 def simulate(name: str, locations: int, weeks: int) -> None:
     """The demo's rooms, with their weeks shuffled, and a size and noise of their own."""
-    source, random = grid_of(demo.install("air"), "co2"), np.random.default_rng(0)
+    source = grid_of(demo.install("air"), "co2")
+    random = np.random.default_rng(0)
     whole = source.steps // STEPS_PER_WEEK
     start = source.start + STEP_SECONDS * np.arange(weeks * STEPS_PER_WEEK)
 
@@ -53,7 +54,8 @@ def recipe_in_pandas(levels: pd.DataFrame) -> None:
 
     table = pd.concat([pandas_table(levels[room]) for room in levels], ignore_index=True)
     label = table.pop("peak") > QUESTION.threshold
-    positives, negatives = table[label], table[~label]
+    positives = table[label]
+    negatives = table[~label]
     for seed in range(10):
         both = pd.concat([positives, negatives.sample(len(positives), random_state=seed)])
         LGBMClassifier(verbose=-1).fit(both.to_numpy(), label[both.index])

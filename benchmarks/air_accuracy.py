@@ -72,7 +72,8 @@ def later_period(dataset: store.Dataset) -> None:
     print("| Model | Average precision | On all points |")
     for model, scores in found.items():
         print(f"| {model} | {scores.average_precision:.3f} | {scores.average_precision_all:.3f} |")
-    best, majority = found["blend"], found["vote"].majority
+    best = found["blend"]
+    majority = found["vote"].majority
     print(f"{majority.events} events; band {best.band_coverage:.0%}; {best.timing_error_hours:g} h off")
     _outcome("vote, by majority", majority)
     for budget, outcome in best.outcomes.items():
@@ -80,7 +81,8 @@ def later_period(dataset: store.Dataset) -> None:
     track = air.replay(dataset, setup).tracks[0]
     points = points_between(grid_of(dataset, "co2"), QUESTION, track.first, track.last)
     points = points[points.scored]
-    probability, matched = track.at(points.row, points.step)[1], majority.false_per_week
+    probability = track.at(points.row, points.step)[1]
+    matched = majority.false_per_week
     cutoff = alarms.cutoffs(points, probability, QUESTION.steps, (matched,))[matched]
     _outcome(
         "blend, matched to the vote afterwards", alarms.outcome(points, probability, cutoff, QUESTION.steps)

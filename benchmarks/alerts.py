@@ -11,7 +11,9 @@ from core.pollutants import READINGS, SITE
 from tests.browser import driver
 from tests.servers import Mosquitto, Smtp, until
 
-ROOMS, WEEKS, ROUNDS = 400, 26, 3
+ROOMS = 400
+WEEKS = 26
+ROUNDS = 3
 
 
 def bring_up_to_date() -> store.Dataset:
@@ -34,7 +36,8 @@ def warned_after(broker: Mosquitto, smtp: Smtp, alert: notify.Alert) -> float:
     """Every room reports, and one that is under no warning reports bad air."""
     rooms = [f"Room {index}" for index in range(ROOMS)]
     stuffy = next(room for room in rooms if room not in notify.outbox_of(alert).told)
-    now, seen = datetime.now(UTC).isoformat(), len(smtp.mails)
+    now = datetime.now(UTC).isoformat()
+    seen = len(smtp.mails)
     started = time.perf_counter()
     broker.publish(
         [

@@ -84,7 +84,8 @@ def every_control(browser: Browser, address: str) -> Iterator[Timing]:
     on_top = _control_names(page, ".control:not(.page-tabs *)")
     yield from _controls(page, on_top, "")
     for number in range(tabs.count()):
-        tab, away = tabs.nth(number), tabs.first
+        tab = tabs.nth(number)
+        away = tabs.first
         where = f", tab “{tab.inner_text()}”"
         if not number:
             _open(page, f"{address}{'&' if '?' in address else '?'}tab={_last_tab(page)}")

@@ -21,7 +21,8 @@ from core.demo.portfolio import faults, simulate_portfolio
 
 SEEDS = 2030, 2031, 2032  # not ones that the rules were developed on
 EACH = 12
-BASE, WHEN_SHUT = ["base_load_excess_kwh"], ["out_of_hours_kwh", "unusual_days_kwh"]
+BASE = ["base_load_excess_kwh"]
+WHEN_SHUT = ["out_of_hours_kwh", "unusual_days_kwh"]
 FAULTS = {
     "Base load up by 30% of the mean": (partial(faults.raise_base_load, share=0.3), BASE),
     "The same, from mid-year": (partial(faults.raise_base_load, share=0.3, first_day=365), BASE),
@@ -76,7 +77,8 @@ def constant_load(dataset, share):
 
 def planted_steps(dataset, ids):
     """The share of lasting steps in real buildings of which over half is shown, by size and first month."""
-    buildings, rows = survey(dataset).buildings, []
+    buildings = survey(dataset).buildings
+    rows = []
     for site, history in iter_sites(dataset, [name for name in ids if not buildings[name].doubtful]):
         building = buildings[site.id]
         for share, month in product((0.2, 0.5), (3, 6, 10)):

@@ -20,7 +20,8 @@ from core.changes.steps import DEFAULT_ALERTS, THRESHOLDS
 from core.store import Series
 from core.times import DAY, HOUR
 
-MONDAY, LAST_DAY = date(2018, 1, 1), date(2022, 12, 25)
+MONDAY = date(2018, 1, 1)
+LAST_DAY = date(2022, 12, 25)
 WEEKS = (LAST_DAY - MONDAY).days // 7 + 1
 YEAR_OF_WEEK = np.array([(MONDAY + timedelta(weeks=week, days=3)).year for week in range(WEEKS)])
 PERIODS = {"2018–19, tuned on": (2018, 2019), "2020–22": (2020, 2021, 2022)} | {
@@ -62,9 +63,11 @@ def alerted(watched, alerts=DEFAULT_ALERTS, only_plain=False):
 
 def trial(watched, offsets=range(APART)):
     """A row for each scored week. A load is a share of the last year's mean, added to every reading."""
-    days, scored = watched.days, scored_weeks(watched.days)
+    days = watched.days
+    scored = scored_weeks(watched.days)
     read = days.kwh > 0
-    hours, total = weekly(days, read.sum(axis=1)), weekly(days, np.nansum(days.kwh, axis=1))
+    hours = weekly(days, read.sum(axis=1))
+    total = weekly(days, np.nansum(days.kwh, axis=1))
     mean = pd.Series(total).rolling(52, 1).sum().shift() / pd.Series(hours).rolling(52, 1).sum().shift()
     level = pd.Series(total) / hours
     table = pd.DataFrame(
@@ -97,7 +100,8 @@ def days_to_name_silence(watched, rng):
     for week in rng.choice(weeks, 3) if len(weeks) else ():
         day = MONDAY + timedelta(weeks=int(week), days=int(rng.integers(7)))
         start = np.datetime64(day).astype(int) * DAY + int(rng.integers(24)) * HOUR
-        as_of, before = day + timedelta(days=7), readings[readings.start < start]
+        as_of = day + timedelta(days=7)
+        before = readings[readings.start < start]
         after = np.arange(start, (np.datetime64(as_of).astype(int) + 1) * DAY, HOUR)
         for way, value in {"no readings": None, "zeros": 0.0, "one value": before.value[-1]}.items():
             added = Series(after, np.full(len(after), HOUR), np.full(len(after), value))

@@ -32,7 +32,8 @@ def cost_of_day(day: int, name: str, folder: Path) -> float:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, harness.scratch_workspace() as home:
-        costs, firsts = [], []
+        costs = []
+        firsts = []
         for day in range(DAYS):
             costs.append(cost_of_day(day, "daily", Path(folder)))
             if day >= DAYS - LAST:  # turn about, so that both meet the same load on the machine

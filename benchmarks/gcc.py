@@ -20,7 +20,9 @@ from core.gcc.distance import gcc_distances
 from core.gcc.stationarity import dickey_fuller
 from core.gcc.transform import difference, zscores
 
-SERIES, DAYS, LAG = 576, 1786, 37
+SERIES = 576
+DAYS = 1786
+LAG = 37
 SAMPLE = 120
 
 

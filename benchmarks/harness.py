@@ -48,7 +48,8 @@ def wattloom(*arguments: object) -> float:
 
 def import_public_buildings() -> float:
     """The two commands that make the dataset "public", of 707 buildings."""
-    folder, name = SHARED_DATA / "buildings", ("--name", "public")
+    folder = SHARED_DATA / "buildings"
+    name = ("--name", "public")
     genome = folder / "bdg1_hourly_507.zip", "--buildings", folder / "bdg1_buildings.csv", "--unit", "kWh"
     london = folder / "lcl_halfhourly_200.zip", "--buildings", folder / "lcl_buildings.csv", "--clock", "UTC"
     return sum(wattloom("import", "meters", *files, *name) for files in (genome, london))

@@ -18,7 +18,8 @@ ZONE = "Europe/Berlin"
 def write_file(path: Path) -> None:
     """A long table on the local clock, meter by meter, with both clock changes in it."""
     times = pd.date_range("2023-01-01", periods=READINGS, freq="15min", tz=ZONE)
-    stamps, rng = pa.array(times.strftime("%Y-%m-%d %H:%M:%S"), pa.string()), np.random.default_rng(0)
+    stamps = pa.array(times.strftime("%Y-%m-%d %H:%M:%S"), pa.string())
+    rng = np.random.default_rng(0)
     schema = pa.schema({"meter": pa.string(), "timestamp": pa.string(), "kwh": pa.float64()})
     with arrow_csv.CSVWriter(
         path, schema, write_options=arrow_csv.WriteOptions(quoting_style="none")

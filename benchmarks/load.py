@@ -20,7 +20,9 @@ from dashboard.accounts import users
 from tests.browser import driver
 from tests.dashboard.visitor import Visitor, errors
 
-USERS, SECONDS, PASSWORD = 50, 120, "only for this run"
+USERS = 50
+SECONDS = 120
+PASSWORD = "only for this run"
 LARGE_EXPORT = harness.SHARED_DATA / "buildings/bdg1_hourly_507.zip"
 SLIDERS = [
     ("benchmark", "public", "k", range(2, 11)),
@@ -56,7 +58,8 @@ def seated(root: str, number: int) -> Visitor:
 def move_slider(visitor: Visitor, number: int, start: float) -> Record:
     """A move is timed from when it was due until its picture is complete, so a backlog counts."""
     _, _, setting, positions = SLIDERS[number % len(SLIDERS)]
-    rng, record = random.Random(number), Record()
+    rng = random.Random(number)
+    record = Record()
     for due in start + rng.random() + np.arange(SECONDS):
         time.sleep(max(due - time.monotonic(), 0))
         try:
@@ -71,7 +74,8 @@ def move_slider(visitor: Visitor, number: int, start: float) -> Record:
 
 def keep_importing(editor: Visitor, end: float) -> int:
     """Upload and import as the data page does, each time into a new dataset. Gives how often."""
-    content, count = LARGE_EXPORT.read_bytes(), 0
+    content = LARGE_EXPORT.read_bytes()
+    count = 0
     body = json.dumps([[LARGE_EXPORT.name, len(content)]]).encode() + b"\n" + content
     while time.monotonic() < end:
         token = editor.client.post(f"{editor.root}upload", data=body).json()["token"]
@@ -103,7 +107,8 @@ def main() -> None:
         users.add("editor", "editor", PASSWORD)
         with driver.serving(home, "--log", "warning") as root:
             visitors = [seated(root, number) for number in range(USERS)]
-            editor, start = logged_in(root, "editor"), time.monotonic()
+            editor = logged_in(root, "editor")
+            start = time.monotonic()
             imports = pool.submit(keep_importing, editor, start + SECONDS)
             moving = [pool.submit(move_slider, visitor, n, start) for n, visitor in enumerate(visitors)]
             memory = []

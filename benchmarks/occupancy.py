@@ -52,7 +52,8 @@ def cost(floor: Floor, model: Model, day: Day) -> float:
 
 def replay_speed() -> None:
     floor, (training, day) = office("office41", "train.csv", "days/day0.csv")
-    day, queries = with_outages(floor, day), replay_by_queries(floor, [training], DEFAULT_ALPHA)
+    day = with_outages(floor, day)
+    queries = replay_by_queries(floor, [training], DEFAULT_ALPHA)
     theirs = seconds(lambda: queries(day[:QUERIED_STEPS])) * len(day) / QUERIED_STEPS
     for name in MODELS:
         model = train(name, floor, [training])

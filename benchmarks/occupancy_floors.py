@@ -20,7 +20,8 @@ class Roamers(Office):
     """Nobody has a desk: everyone goes from room to room, by each room's appeal."""
 
     def _agenda(self, desk: int, meetings: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-        now, home = self._step(self.rng.normal(7.7, 0.05)), self._step(self.rng.normal(17.6, 0.05))
+        now = self._step(self.rng.normal(7.7, 0.05))
+        home = self._step(self.rng.normal(17.6, 0.05))
         yield self.outside, now
         while now < home:
             now = min(now + 1 + int(self.rng.exponential(600 / self.floor.step_seconds)), home)
@@ -36,7 +37,8 @@ class Shifts(Office):
         self.appeals = (self.appeal + 2 * self.rng.dirichlet(np.full(len(floor.lit), 0.4), 3)) / 3
 
     def _agenda(self, desk: int, meetings: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-        now, home = self._step(self.rng.normal(8.2, 0.3)), self._step(self.rng.normal(17.2, 0.3))
+        now = self._step(self.rng.normal(8.2, 0.3))
+        home = self._step(self.rng.normal(17.2, 0.3))
         yield self.outside, now
         while now < home:
             appeal = self.appeals[int(now > self._step(12)) + int(now > self._step(15))]

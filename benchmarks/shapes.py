@@ -62,9 +62,11 @@ def write_portfolio(at_least: int) -> int:
     """Copies of the demo's buildings, each with noise of its own so that no day repeats; how many days."""
     with store.edit("seed", "meters", "Simulated") as draft:
         simulate(draft)
-    seed, rng = store.dataset("seed"), np.random.default_rng(0)
+    seed = store.dataset("seed")
+    rng = np.random.default_rng(0)
     census = read_profiles(seed, shapes.EVERYTHING).census
-    originals, table = dict(seed.iter_series("readings")), seed.frame("buildings")
+    originals = dict(seed.iter_series("readings"))
+    table = seed.frame("buildings")
     copies = range(ceil(at_least / census.complete))
 
     def readings() -> Iterator[tuple[str, Series]]:

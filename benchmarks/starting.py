@@ -11,7 +11,8 @@ def main() -> None:
     limit("wattloom --help", min(wattloom("--help") for _ in range(3)), "s", 0.5)
     with scratch_workspace() as home, driver.chromium() as chromium:
         for which, at_most in (("A first", 10), ("A later", 3)):
-            page, start = browser.new_tab(chromium), time.perf_counter()
+            page = browser.new_tab(chromium)
+            start = time.perf_counter()
             with driver.serving(home) as address:
                 page.goto(driver.as_owner(address))
                 page.wait_for_function("() => probe.first", timeout=120_000)

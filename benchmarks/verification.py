@@ -42,7 +42,8 @@ def main(opendsm):
 
 def without_a_fix(histories, known, year):
     """Each month, quarter and the whole of a year against the year before; and with a cut planted in it."""
-    before, rows = _whole(year - 1), []
+    before = _whole(year - 1)
+    rows = []
     for history in histories.values():
         if not all(np.nansum(history.daily[history.within(_whole(each))]) > 0 for each in (year - 1, year)):
             continue

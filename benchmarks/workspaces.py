@@ -21,7 +21,8 @@ def demos() -> Names:
 
 
 def public() -> Names:
-    buildings, office = SHARED_DATA / "buildings", SHARED_DATA / "occupancy/office41"
+    buildings = SHARED_DATA / "buildings"
+    office = SHARED_DATA / "occupancy/office41"
     print(f"| import meters, 707 buildings | {import_public_buildings():.2f} s | |")
     weather = "--buildings", buildings / "bdg1_buildings.csv", "--weather", buildings / "bdg1_weather.zip"
     imports = {
@@ -57,7 +58,8 @@ def tenfold() -> Names:
 
 def large_floor(wings: int = 21, rooms: int = 18) -> Floor:
     """400 areas: corridors in a row, each with its rooms, and a motion sensor in every fourth room."""
-    areas, doors = [{"id": "outside", "kind": "outside"}], []
+    areas = [{"id": "outside", "kind": "outside"}]
+    doors = []
     for wing in range(wings):
         areas += [{"id": f"c{wing}"}, *({"id": f"r{wing}.{n}", "light": True} for n in range(rooms))]
         doors += [[f"c{wing}", f"c{wing - 1}" if wing else "outside"]]
@@ -75,7 +77,8 @@ def large_floor(wings: int = 21, rooms: int = 18) -> Floor:
 
 
 def _many_regions(name: str, count: int) -> None:
-    table, random = table_of("definitive"), np.random.default_rng(1)
+    table = table_of("definitive")
+    random = np.random.default_rng(1)
     sources = [series for _, series in demo.install("regions").iter_series(table)]
     with store.edit(name, "regions", "Simulated") as draft:
         mixes = random.dirichlet(np.full(len(sources), 0.2), count) @ [series.value for series in sources]

@@ -12,7 +12,10 @@ class InputError(Exception):
 
     def __init__(self, cause: str, remedy: str = "", *, file: str = "", place: str = "") -> None:
         super().__init__(cause, remedy)
-        self.cause, self.remedy, self.file, self.place = cause, remedy, file, place
+        self.cause = cause
+        self.remedy = remedy
+        self.file = file
+        self.place = place
 
     def __str__(self) -> str:
         where = ", ".join(part for part in (self.file, self.place) if part)

@@ -15,7 +15,8 @@ def main():
         demo.install_missing_kinds()
         with driver.serving(home) as address:
             for name in all_pages():
-                size, scheme = {"width": 1440, "height": 900}, "dark" if name in DARK else "light"
+                size = {"width": 1440, "height": 900}
+                scheme = "dark" if name in DARK else "light"
                 page = chromium.new_page(viewport=size, color_scheme=scheme)
                 driver.visit(page, address + name)
                 if name == "data":

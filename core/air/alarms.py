@@ -67,7 +67,8 @@ def fired(key: np.ndarray, warning: np.ndarray, muted_steps: int) -> np.ndarray:
     """The indices of the warnings that raise an alarm; after each, the next `muted_steps` raise none."""
     candidates = np.flatnonzero(warning)
     following = np.searchsorted(key[candidates], key[candidates] + muted_steps).tolist()
-    chosen, index = [], 0
+    chosen = []
+    index = 0
     while index < len(following):
         chosen.append(index)
         index = following[index]
@@ -106,7 +107,8 @@ def cutoffs(
     if not points.label.any():
         return dict.fromkeys(budgets, 0.5)  # with nothing to catch, no false alarm is worth having
     candidates = np.quantile(probability, 1 - CANDIDATE_SHARES)
-    key, harmless = points.key, ~points.label
+    key = points.key
+    harmless = ~points.label
     counts = [np.count_nonzero(harmless[fired(key, probability >= cut, horizon_steps)]) for cut in candidates]
     rates = np.maximum.accumulate(counts) / (len(points) / STEPS_PER_WEEK)
     allowed = np.searchsorted(rates, budgets, side="right")

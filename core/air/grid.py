@@ -116,7 +116,8 @@ def day_before_means(stations: Iterable[Series], slots: np.ndarray, timezone: st
     """For each step, the mean of the local day before: a day's weather is known only once it is over."""
     stations = list(stations)
     yesterday = slots // STEPS_PER_DAY - 1
-    first, days = yesterday[0], yesterday[-1] - yesterday[0] + 1
+    first = yesterday[0]
+    days = yesterday[-1] - yesterday[0] + 1
     day = (
         local_slots(np.concatenate([station.start for station in stations]), timezone) // STEPS_PER_DAY
         - first

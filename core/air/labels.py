@@ -110,7 +110,8 @@ def points_by_location(grid: Grid, question: Question, first: int, last: int) ->
         is_onset = np.isin(exceeding, onsets(level, question))
         peak = coming_peak(level, question.steps)[step]
         imminent_peak = coming_peak(level, question.imminent_steps, 1 / STEPS_PER_HOUR)[step]
-        rows, new_event = np.full(len(step), row), coming & is_onset[crossing]
+        rows = np.full(len(step), row)
+        new_event = coming & is_onset[crossing]
         yield Points(rows, step, above[step], peak, imminent_peak, lead * coming, new_event)
 
 

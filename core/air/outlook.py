@@ -41,11 +41,13 @@ class Band:
         interest = probability.astype(np.float64) + 0.05  # risky moments are rare, and matter most
         rows = random.choice(len(interest), min(MOST_POINTS, 4 * len(interest)), p=interest / interest.sum())
         lead = np.minimum(random.integers(1, question.steps * 4 // 3 + 1, len(rows)), question.steps)
-        points, cues = check.points[rows], check.features[list(CUES)].iloc[rows]
+        points = check.points[rows]
+        cues = check.features[list(CUES)].iloc[rows]
         coming = grid.level[points.row[:, None], points.step[:, None] + np.arange(1, question.steps + 1)]
         highest = np.fmax.accumulate(coming, axis=1)[np.arange(len(rows)), lead - 1]
         rise = question.margin(highest) - cues["level.now"].to_numpy()
-        inputs, seen = cues.assign(probability=probability[rows], lead=lead), ~np.isnan(rise)
+        inputs = cues.assign(probability=probability[rows], lead=lead)
+        seen = ~np.isnan(rise)
         settings = SETTINGS | {"objective": "quantile", "min_data_in_leaf": 60}
         return Band(tuple(Trees.fit(inputs[seen], rise[seen], None, alpha=q, **settings) for q in QUANTILES))
 
@@ -98,7 +100,8 @@ class Timing:
         before = sample[sample.points.label & ~sample.points.above]
         if len(before.points) < FEWEST_POINTS:
             return None
-        cues, lead = before.features[list(CUES)], before.points.lead
+        cues = before.features[list(CUES)]
+        lead = before.points.lead
         return Timing(Trees.fit(cues, lead, before.weight, objective="l1", min_data_in_leaf=40, **SETTINGS))
 
     def lead(self, question: Question, cues: pd.DataFrame) -> np.ndarray:

@@ -100,12 +100,15 @@ def evaluations(dataset: Dataset, setup: Setup) -> dict[str, Evaluation]:
 def reasons(dataset: Dataset, setup: Setup, location: str, step: int) -> pd.Series:
     """What each topic adds to the log-odds of one forecast, largest first."""
     forecasts = _replay_holding(dataset, setup, step)
-    track, row = forecasts.track_at(step), forecasts.row_of[location]
+    track = forecasts.track_at(step)
+    row = forecasts.row_of[location]
     forecaster = track.forecaster
     if (row, step) in track.newest.index:
-        features, level = track.newest.loc[[(row, step)]], forecasts.level[row, step - forecasts.first]
+        features = track.newest.loc[[(row, step)]]
+        level = forecasts.level[row, step - forecasts.first]
     else:
-        grid, context = grid_of(dataset, setup.question.key), _context(dataset, setup.question)
+        grid = grid_of(dataset, setup.question.key)
+        context = _context(dataset, setup.question)
         features = feature_table(grid, context, np.array([row]), np.array([step]), forecaster.families)
         level = grid.level[row, step]
     above = level > setup.question.threshold

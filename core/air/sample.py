@@ -37,7 +37,9 @@ def draw(grid: Grid, question: Question, check_from: int, families: tuple[str, .
     random = np.random.default_rng(0)
     quota = MOST_TO_LEARN_FROM / len(grid.locations) / 2
     week_share = MOST_TO_CHECK_ON / (np.count_nonzero(~np.isnan(grid.level[:, check_from:])) or 1)
-    parts, weights, checks = [], [], []
+    parts = []
+    weights = []
+    checks = []
     for points in points_by_location(grid, question, 0, grid.steps - question.steps):
         close = question.margin(points.peak) > CLOSE_MARGIN
         calm_chance = min(CALM_SHARE, quota / (np.count_nonzero(~close) or 1))
@@ -49,7 +51,8 @@ def draw(grid: Grid, question: Question, check_from: int, families: tuple[str, .
         parts.append(points[used])
         weights.append(weight[used])
         checks.append(check[used])
-    points, weight = Points.joined(parts), np.concatenate(weights)
+    points = Points.joined(parts)
+    weight = np.concatenate(weights)
     features = feature_table(grid, Context.of(grid, question), points.row, points.step, families)
     learn_from = Sample(points, features, weight)[weight > 0]
     return learn_from, Sample(points, features, np.ones(len(points)))[np.concatenate(checks)]

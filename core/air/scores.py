@@ -42,10 +42,13 @@ class Evaluation:
 
 
 def evaluate(track: Track, grid: Grid) -> Evaluation:
-    forecaster, question = track.forecaster, track.forecaster.question
+    forecaster = track.forecaster
+    question = track.forecaster.question
     points = points_between(grid, question, track.first, track.last)
-    known, scored = points[points.known], points[points.scored]
-    label, probability = scored.label, track.at(scored.row, scored.step)[1]
+    known = points[points.known]
+    scored = points[points.scored]
+    label = scored.label
+    probability = track.at(scored.row, scored.step)[1]
 
     def at(cutoff: np.ndarray | float) -> alarms.Outcome:
         return alarms.outcome(scored, probability, cutoff, question.steps)

@@ -68,7 +68,8 @@ class Season:
         """From the forecasts at scored `points`."""
         days = day_of_steps(grid)
         day = days[np.minimum(points.step + question.steps, grid.steps - 1)]
-        key, harmless = points.key, ~points.label
+        key = points.key
+        harmless = ~points.label
         raised = [alarms.fired(key, probability >= cutoff, question.steps) for cutoff in CUTOFFS]
         needed = (
             band.needed_stretch(question, points, cues, probability) if band else np.full(len(day), np.nan)

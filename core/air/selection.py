@@ -68,7 +68,8 @@ def try_ideas(
 
     The regressions are the judge, since they are quick.
     """
-    recipe, trials = Recipe(tuple(idea for idea in Recipe().extras if idea in extras)), []
+    recipe = Recipe(tuple(idea for idea in Recipe().extras if idea in extras))
+    trials = []
     best = precision_on(check, Hazards.fit(early, question, recipe))
     for index, idea in enumerate((*extras, "early_only")):
         progress("Trying what helps on the validation period", index / (len(extras) + 1))
@@ -81,7 +82,8 @@ def try_ideas(
         switch = score > best + PRECISION_TO_GAIN * _luck(check)
         trials.append(Trial(idea, score, best, not switch) if in_use else Trial(idea, best, score, switch))
         if switch:
-            recipe, best = tried, score
+            recipe = tried
+            best = score
     return recipe, trials
 
 
@@ -89,7 +91,9 @@ def search(
     early: Sample, check: Sample, question: Question, start: Recipe, draws: int
 ) -> tuple[Recipe, Trial]:
     """A random search of the settings, scored in hours of warning."""
-    random, recipes, hours = np.random.default_rng(0), [start], []
+    random = np.random.default_rng(0)
+    recipes = [start]
+    hours = []
     scored = check[check.points.scored]
     for _ in range(draws):
         drawn: dict = {name: random.choice(np.array(values)).item() for name, values in SEARCH_SPACE.items()}

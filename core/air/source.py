@@ -59,7 +59,8 @@ def ask(
 def grid_of(dataset: Dataset, key: str) -> Grid:
     """One pollutant's grid, with whatever optional data the dataset has."""
     progress("Averaging the readings", 0.0)
-    site, table = dataset.document(SITE), READINGS + key
+    site = dataset.document(SITE)
+    table = READINGS + key
     spans = {name: series.start[[0, -1]] for name, series in dataset.iter_series(table)}
     newest = max(last for _, last in spans.values())
     oldest = (np.datetime64(int(newest), "s").astype("datetime64[Y]") - YEARS_USED).astype("datetime64[s]")

@@ -30,12 +30,14 @@ def timeline(replay: Replay, location: str, levels: np.ndarray, now: int, budget
 
     `levels` is the location's whole row of the grid, as `levels_of` gives it.
     """
-    row, level = np.array([replay.locations.index(location)]), levels[: now + 1]
+    row = np.array([replay.locations.index(location)])
+    level = levels[: now + 1]
     probability = np.concatenate(
         [np.full(replay.first, np.nan), replay.probability(replay.first, now, row)[0]]
     )
     cutoffs = np.concatenate([np.full(replay.first, np.nan), replay.cutoffs(budget)])[: now + 1]
-    heard, ahead = int(replay.last_heard(now)[row[0]]), None
+    heard = int(replay.last_heard(now)[row[0]])
+    ahead = None
     if heard >= max(replay.first, now - STALE_AFTER):
         ahead = replay.track_at(heard).path(int(row[0]), heard)
     marks = _marks(

@@ -39,27 +39,32 @@ class Track:
 
     def peaks(self, row: np.ndarray, step: np.ndarray) -> np.ndarray | None:
         """The low, likely and high peak after some points, as three rows; None without a band."""
-        band, question = self.forecaster.band, self.forecaster.question
+        band = self.forecaster.band
+        question = self.forecaster.question
         return band.peak(question, *self.at(row, step), self.stretch[step - self.first]) if band else None
 
     def path(self, row: int, step: int) -> np.ndarray | None:
         """The same for one point, with a column for each step ahead."""
-        band, question = self.forecaster.band, self.forecaster.question
+        band = self.forecaster.band
+        question = self.forecaster.question
         forecast = self.at(np.array([row]), np.array([step]))
         return band.path(question, *forecast, self.stretch[step - self.first]) if band else None
 
 
 def follow(forecaster: Forecaster, grid: Grid, first: int, last: int) -> Track:
     """Forecast at each reading from step `first` up to, but without, `last`, from what was known then."""
-    question, level = forecaster.question, grid.level[:, first:last]
+    question = forecaster.question
+    level = grid.level[:, first:last]
     probability = np.full(level.shape, np.nan, np.float32)
     cues = np.full((*level.shape, len(CUES)), np.nan, np.float32)
     rows, columns = np.nonzero(~np.isnan(level))
-    context, newest = Context.of(grid, question), [pd.DataFrame()]
+    context = Context.of(grid, question)
+    newest = [pd.DataFrame()]
     is_last = np.diff(rows, append=-1) != 0
     for begin in range(0, len(rows), POINTS_AT_ONCE):
         batch = slice(begin, begin + POINTS_AT_ONCE)
-        row, column = rows[batch], columns[batch]
+        row = rows[batch]
+        column = columns[batch]
         features = feature_table(grid, context, row, first + column, forecaster.families)
         progress("Forecasting", begin / len(rows))
         probability[row, column] = forecaster.probability(features, level[row, column] > question.threshold)

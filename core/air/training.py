@@ -77,7 +77,8 @@ def train(grid: Grid, question: Question, model: str = DEFAULT_MODEL, search: in
         fitted = _blend(sample, early, check, question, families, search)
 
     progress("Calibrating", 0.9)
-    points, score = check.points, fitted.rehearsal.score(check.features)
+    points = check.points
+    score = fitted.rehearsal.score(check.features)
     when_within = Calibration.fit(score[points.scored], points.label[points.scored])
     when_above = Calibration.fit(LEVEL.score(check.features)[points.above], points.label[points.above])
     probability = when_within.probability(score)

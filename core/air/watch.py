@@ -37,7 +37,8 @@ class Watch:
 
     def sentence(self, question: Question, limit: str = "") -> str:
         """What to expect and what to do. `limit` is the threshold in words, if not in the stored unit."""
-        limit, remedy = limit or question.pollutant.amount(question.threshold), question.pollutant.remedy
+        limit = limit or question.pollutant.amount(question.threshold)
+        remedy = question.pollutant.remedy
         if self.probability is None:
             last = self.last_reading
             return f"Silent since {last.day} {last:%b %Y, %H:%M}; check the sensor"
@@ -79,7 +80,8 @@ def is_out_of_date(replay: Replay) -> bool:
 def _forecasts(
     replay: Replay, track: Track, rows: np.ndarray, steps: np.ndarray, now: int, budget: float
 ) -> list[Watch]:
-    forecaster, question = track.forecaster, replay.question
+    forecaster = track.forecaster
+    question = replay.question
     cues, probabilities = track.at(rows, steps)
     peaks = track.peaks(rows, steps)
     crossings = (

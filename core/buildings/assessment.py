@@ -22,7 +22,9 @@ from core.buildings.screening import screen
 
 MIN_DAYS = 14
 TRIFLE = 0.0005  # of the year's energy
-HOURLY, DAILY, BILLS = "hourly", "daily", "bills"
+HOURLY = "hourly"
+DAILY = "daily"
+BILLS = "bills"
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,8 @@ def appraise(history: History, known: Circumstances, last: date) -> tuple[Apprai
 
 
 def _in_brief(found: Examination, week: Floats, to_a_year: float, lowest_kw: float) -> Assessment:
-    days, schedule = found.days, found.schedule
+    days = found.days
+    schedule = found.schedule
     findings = tuple(waste.yearly(days, to_a_year) for waste in found.wastes)
     above_base = sum(waste.kwh.mean() for waste in found.wastes if waste.part != BASE_LOAD)
     risen_kw = found.rise.kw * found.rise.share_of_days if found.rise else 0.0

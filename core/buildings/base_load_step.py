@@ -20,7 +20,8 @@ from core.buildings.wording import amount, day_text
 
 MIN_DAYS_BEFORE = 21
 ROUNDS = 4
-SIGMAS, SIGMAS_IF_LASTING = 4.0, 2.5
+SIGMAS = 4.0
+SIGMAS_IF_LASTING = 2.5
 MIN_RISE = 0.08  # of the mean load
 LONGEST_SPELL_OF_WEATHER = 60  # days
 EMPTY_BELOW = 0.35  # of the later rise on working days
@@ -114,7 +115,8 @@ def _holds_a_season(days: History, raised: Mask) -> bool:
 
 def _new_kw(days: History, raised: Mask, year: EarlierYear) -> float:
     """How much of the plateau an earlier year lacked."""
-    above, others = days.quiet_kw - year.quiet_kw, year.covered & ~raised
+    above = days.quiet_kw - year.quiet_kw
+    others = year.covered & ~raised
     usual = median(above[others]) if others.sum() >= MIN_DAYS_BEFORE else 0
     return float(median(above[year.covered & raised]) - usual)
 

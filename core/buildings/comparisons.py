@@ -119,7 +119,8 @@ def _outcomes(
     periods: Callable[[Site, History], tuple[Span, Span]],
     not_routine: tuple[Span, ...] = (),
 ) -> Iterator[Outcome]:
-    stated, wanted = stated_circumstances(dataset), list(ids)
+    stated = stated_circumstances(dataset)
+    wanted = list(ids)
     for done, (site, history) in enumerate(iter_sites(dataset, wanted)):
         progress("Comparing before and after", done / len(wanted))
         known = replace(stated[site.id], not_routine=stated[site.id].not_routine + not_routine)

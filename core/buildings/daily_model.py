@@ -15,11 +15,14 @@ from core.buildings.signature import Signature, fit_signature
 
 # Prior variances, relative to a day's noise, and memories in days. docs/methods/savings.md says
 # how they were chosen.
-SEASON_VARIANCE, SEASON_DAYS = 16.0, 30.0
-TERM_VARIANCE, TERM_DAYS = 2.0, 15.0
+SEASON_VARIANCE = 16.0
+SEASON_DAYS = 30.0
+TERM_VARIANCE = 2.0
+TERM_DAYS = 15.0
 WEEKDAY_VARIANCE = 1.2
 SIGNATURE_VARIANCE = 4.8
-HOLIDAY_VARIANCE, HOLIDAY_NOISE = 8.0, 4.0
+HOLIDAY_VARIANCE = 8.0
+HOLIDAY_NOISE = 4.0
 FADE = 0.6
 BILL_FOLDS = 12
 
@@ -115,7 +118,8 @@ class Accuracy:
 
 def accuracy(actual: Floats, predicted: Floats) -> Accuracy:
     """CV(RMSE) and NMBE of held-out predictions, so with no allowance for fitted parameters."""
-    error, mean = actual - predicted, max(abs(actual.mean()), 1e-9)
+    error = actual - predicted
+    mean = max(abs(actual.mean()), 1e-9)
     return Accuracy(float(np.sqrt(np.mean(error**2)) / mean), float(error.mean() / mean))
 
 

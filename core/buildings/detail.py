@@ -64,7 +64,8 @@ def detail(dataset: Dataset, building: str, until: date | None = None) -> Detail
     """A building's whole record, and the days on which each of its findings fell."""
     found = building_named(dataset, building, until)
     [(_, history)] = iter_sites(dataset, [building])
-    known, last = found.own.known, found.own.last
+    known = found.own.known
+    last = found.own.last
     earlier = history[history.within((year_to(last, MOST_YEARS)[0], year_to(last, 1)[1]))]
     return Detail(found, history, appraise(history, known, last)[1], screen(earlier, known).days)
 
@@ -74,7 +75,8 @@ def weather_fit(dataset: Dataset, building: str, until: date | None = None) -> W
     """The change-point fit of the year: to days or, for a building with bills alone, to bills."""
     found = detail(dataset, building, until)
     if found.year:
-        days, rest = found.year.days, found.year.types.rest
+        days = found.year.days
+        rest = found.year.types.rest
     else:
         days = screen(_year_of_whole_bills(found), found.building.own.known).days
         rest = np.zeros(len(days), dtype=bool)
@@ -87,7 +89,8 @@ def weather_fit(dataset: Dataset, building: str, until: date | None = None) -> W
             "Import weather with the meters, and name its file in the buildings table",
         )
     known = ~np.isnan(days.temperature)
-    days, rest = days[known], rest[known]
+    days = days[known]
+    rest = rest[known]
     signatures = fit_signatures(days, rest)
     heating, cooling = DAYS_IN_YEAR * signatures.parts(days.temperature, rest).mean(axis=1)
     return WeatherFit(

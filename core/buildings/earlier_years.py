@@ -92,7 +92,8 @@ def crept_up(steady: History, years: Sequence[EarlierYear]) -> Waste | None:
     if (chosen := borne_out(compared, by_years=2)) is None:
         return None
     year, like, above = chosen
-    kw, earlier = float(median(above)), float(median(year.quiet_kw[like]))
+    kw = float(median(above))
+    earlier = float(median(year.quiet_kw[like]))
     if kw <= max(MIN_CREEP * earlier, 1e-9) or np.quantile(above, 0.2) < kw / 3 or earlier <= 0:
         return None
     evidence = (

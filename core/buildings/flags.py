@@ -12,9 +12,14 @@ from core.buildings.history import History, Span
 from core.buildings.schedule import has_rhythm, idle_and_busy
 from core.buildings.wording import day_text
 
-STUCK, DROPOUTS, SPIKES = "stuck_meter", "dropouts", "spikes"
-CLOCK, AREA, UNIT = "clock_shifted", "implausible_area", "implausible_unit"
-SHORT, STOPPED = "short_history", "stopped"
+STUCK = "stuck_meter"
+DROPOUTS = "dropouts"
+SPIKES = "spikes"
+CLOCK = "clock_shifted"
+AREA = "implausible_area"
+UNIT = "implausible_unit"
+SHORT = "short_history"
+STOPPED = "stopped"
 LABELS = {
     STUCK: "Stuck meter",
     DROPOUTS: "Zero readings",

@@ -26,8 +26,10 @@ def guideline14(measured: Floats, fitted: Floats, parameters: int, later_reading
     """
     from scipy.special import stdtrit
 
-    residual, count = measured - fitted, len(measured)
-    freedom, mean = max(count - parameters, 1), max(abs(float(measured.mean())), 1e-9)
+    residual = measured - fitted
+    count = len(measured)
+    freedom = max(count - parameters, 1)
+    mean = max(abs(float(measured.mean())), 1e-9)
     squares = float(residual @ residual)
     cv_rmse = np.sqrt(squares / freedom) / mean
     rho = np.clip(residual[1:] @ residual[:-1] / max(squares, 1e-18), 0, 0.99)

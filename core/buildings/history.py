@@ -38,12 +38,14 @@ class History:
     @classmethod
     def of(cls, dates: Dates, kwh: Floats, temperature: Floats, country: str = "") -> "History":
         """Consecutive days of hourly readings, on a country's calendar."""
-        types, weekday = meters.day_types(dates, country), day_numbers(dates) % 7
+        types = meters.day_types(dates, country)
+        weekday = day_numbers(dates) % 7
         weekend = _weekend(country, dates[-1].item().year)
         off = _days_off(weekend)[weekday]
         weekday[off & (types == meters.WEEKDAY)] = MIDWEEK
         weekday[~off & (types == meters.WEEKEND)] = weekend[-1]
-        unknown, no_bills = np.full(len(dates), np.nan), np.full(len(dates), NO_BILL)
+        unknown = np.full(len(dates), np.nan)
+        no_bills = np.full(len(dates), NO_BILL)
         return cls(weekend, dates, kwh, unknown, no_bills, temperature, types == meters.HOLIDAY, weekday)
 
     def __len__(self) -> int:

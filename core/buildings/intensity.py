@@ -33,7 +33,8 @@ class Intensities:
 @cached(reads=meters.READS)
 def intensities(dataset: Dataset, building: str, last: date) -> Intensities:
     """Each fuel's year up to `last`, of those that were still read then."""
-    kwh, left_out = {}, []
+    kwh = {}
+    left_out = []
     for fuel in meters.drawn_fuels(dataset):
         if meters.unit_of(fuel) == "kWh":
             for days in meters.iter_days(meters.within(dataset, fuel), [building]):

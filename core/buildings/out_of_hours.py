@@ -45,7 +45,8 @@ def when_shut(days: History, running: Floats, schedule: Schedule, shut_days: Mas
 
 def when_text(grid: Floats) -> str:
     """Where most of a weekday x hour grid lies, such as "mostly on Sundays, 08:00–18:00"."""
-    by_day, by_hour = grid.sum(axis=1), grid.sum(axis=0)
+    by_day = grid.sum(axis=1)
+    by_hour = grid.sum(axis=0)
     days = [f"{WEEKDAYS[day]}s" for day in np.flatnonzero(by_day >= NOTABLE * by_day.max())]
     when = f"on {' and '.join(days)}, " if len(days) <= 2 else ""
     first, last = _stretch(by_hour >= NOTABLE * by_hour.max(), int(by_hour.argmax()))

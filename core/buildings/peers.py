@@ -89,7 +89,8 @@ def peer_groups(members: Mapping[str, Sequence[Member]], *, electric: bool) -> d
     )
     groups = {}
     for use, alike in members.items():
-        own, others = summarise(use, alike), reference_peers(use)
+        own = summarise(use, alike)
+        others = reference_peers(use)
         if everyone:  # the days on which a use opens do not depend on the fuel
             others = replace(everyone, open_share=others.open_share if others.alike else np.ones(7))
         groups[use] = own if len(own.base_ratio) else others, own if len(own.eui) else others

@@ -77,7 +77,8 @@ class Ranking:
         `unjudged_kwh` that of doubtful buildings and days. `alike_suggested_kwh` is what peers of the
         same known use suggest.
         """
-        table, counted = self.table, self.table["counted"]
+        table = self.table
+        counted = self.table["counted"]
         sums = table.loc[counted, list(SUMS)].sum().to_dict()
         return sums | {
             "alike_suggested_kwh": float(table.loc[counted & table["alike_peers"], "suggested_kwh"].sum()),
@@ -162,7 +163,8 @@ def _identity(building: Building) -> dict[str, object]:
 
 
 def _savings(building: Building, findings: list[Finding], parts: Floats, basis: Basis) -> dict[str, object]:
-    year, annual_kwh = building.year, building.own.annual.kwh
+    year = building.year
+    annual_kwh = building.own.annual.kwh
     row: dict[str, object] = {}
     for kind, (kwh, money) in (("shown", parts[:, :-1].sum(axis=1)), ("saving", parts.sum(axis=1))):
         amounts = kwh, money, kwh * basis.kg_co2_per_kwh, kwh / annual_kwh if annual_kwh > 0 else np.nan
@@ -186,7 +188,8 @@ def _savings(building: Building, findings: list[Finding], parts: Floats, basis: 
 
 def _standing(building: Building, period: Span, status: Status) -> dict[str, object]:
     """Whether totals count it, and how much of its energy was judged."""
-    own, settled = building.own, status.state in (DONE, LEGITIMATE)
+    own = building.own
+    settled = status.state in (DONE, LEGITIMATE)
     reasons = [flag.label for flag in building.flags if flag.disqualifies] + [BILLS_ALONE] * building.billed
     judged = bool(building.year and not reasons)
     in_period = own.metered_kwh * max(1 - abs((period[1] - own.last).days) / DAYS_IN_YEAR, 0)

@@ -127,5 +127,6 @@ def hours_of(busy: Mask) -> tuple[int, int] | None:
 def hours_mask(hours: Hours) -> Mask:
     """Which of a day's 24 hours lie between opening and closing, wholly or in part."""
     opens, closes = hours or (0, 0)
-    after, before = np.arange(24) + 1 > opens, np.arange(24) < closes
+    after = np.arange(24) + 1 > opens
+    before = np.arange(24) < closes
     return after & before if opens <= closes else after | before

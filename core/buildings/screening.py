@@ -26,7 +26,8 @@ def screen(history: History, known: Circumstances) -> Screened:
     """Judge consecutive days by themselves. The days of a dismissed flag stay in."""
     if not len(history):
         return Screened(history, ())
-    loads, day = history.kwh.ravel(), np.repeat(history.day_number, 24)
+    loads = history.kwh.ravel()
+    day = np.repeat(history.day_number, 24)
     totals = np.where(history.bill == NO_BILL, history.coarse_kwh, np.nan)
     zeros = _unheated(history) if known.heats else np.zeros(len(history), dtype=bool)
     if not known.may_rest:
@@ -56,7 +57,8 @@ def screen(history: History, known: Circumstances) -> Screened:
 
 def _unheated(history: History) -> Mask:
     """Runs of days without any use that hold a fortnight of cold ones."""
-    unused, cold = history.daily == 0, history.temperature < HEATING_WEATHER
+    unused = history.daily == 0
+    cold = history.temperature < HEATING_WEATHER
     run = np.cumsum(np.diff(unused, prepend=False))
     return np.asarray(unused & (np.bincount(run, cold)[run] >= FORTNIGHT))
 

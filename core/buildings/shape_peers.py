@@ -40,7 +40,8 @@ class Band:
 @cached(reads=meters.READS)
 def day_clusters(dataset: Dataset, building: str, k: int | None = None) -> DayClusters:
     """The building's days, labelled by the K-means shapes of the whole dataset."""
-    clustering, days = shapes.clustering(dataset, k=k), meters.building_days(dataset, building)
+    clustering = shapes.clustering(dataset, k=k)
+    days = meters.building_days(dataset, building)
     return DayClusters(days.dates, shapes.day_labels(clustering, days), clustering.clusters)
 
 

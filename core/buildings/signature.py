@@ -103,7 +103,8 @@ def _grid_of(temperatures: bytes, readings: bytes | None) -> _Grid | None:
     if len(temperature) < MIN_DAYS:
         return None
     ordered = np.sort(temperature)
-    coldest, warmest = ordered[len(ordered) // 10], ordered[-len(ordered) // 10]
+    coldest = ordered[len(ordered) // 10]
+    warmest = ordered[-len(ordered) // 10]
     if warmest - coldest < MIN_RANGE:
         return None
     reading = None if readings is None else np.frombuffer(readings, np.int64)

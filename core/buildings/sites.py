@@ -44,7 +44,8 @@ def iter_histories(
     dataset: Dataset, ids: Iterable[str] | None = None
 ) -> Iterator[tuple[Site, meters.Days, History]]:
     """The same, with the days that each history was made from."""
-    known, stations = sites(dataset), weather.stations(dataset)
+    known = sites(dataset)
+    stations = weather.stations(dataset)
     calendars: LRUCache[object, History] = LRUCache(SHARED_CALENDARS)
     for days in meters.iter_days(dataset, ids):
         site = known[days.building]
@@ -57,10 +58,12 @@ def iter_histories(
 
 def _filled(calendar: History, days: meters.Days) -> History:
     """A bill's energy lies evenly on its days."""
-    coarse, bill = np.where(days.complete, np.nan, days.total), np.full(len(calendar), NO_BILL)
+    coarse = np.where(days.complete, np.nan, days.total)
+    bill = np.full(len(calendar), NO_BILL)
     for number, (first, end) in enumerate(days.periods):
         # A bill may begin or end during a day, and readings may stand in for some of its days.
         billed = first + np.flatnonzero(np.isnan(days.total[first:end]) & (days.coverage[first:end] == 1))
         if len(billed):
-            coarse[billed], bill[billed] = days.metered[billed].mean(), number
+            coarse[billed] = days.metered[billed].mean()
+            bill[billed] = number
     return replace(calendar, kwh=days.hourly, coarse_kwh=coarse, bill=bill)

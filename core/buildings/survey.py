@@ -120,7 +120,8 @@ class Survey:
 @cached(reads=READS, slow=True)
 def survey(dataset: Dataset, until: date | None = None) -> Survey:
     """Assess every building on one year: the latest, or the latest up to a date."""
-    fuel, known = meters.fuel_of(dataset), sites(dataset)
+    fuel = meters.fuel_of(dataset)
+    known = sites(dataset)
     period, records = own_records(dataset, until)
     members: dict[str, list[Member]] = defaultdict(list)
     for building, record in records.items():

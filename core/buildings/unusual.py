@@ -84,7 +84,8 @@ def explain(
 ) -> tuple[UnusualDay, ...]:
     """The unusual days with their reasons, largest excess first; `hourly` is their excess by hour."""
     excess = days.daily - departures.expected
-    busy, all_day = merely_busy(days, schedule, types, hourly), _around_the_clock(hourly)
+    busy = merely_busy(days, schedule, types, hourly)
+    all_day = _around_the_clock(hourly)
     step = float(median(days.daily[~types.rest]) - median(days.daily[types.rest]))
 
     def reason(day: int) -> str:

@@ -17,11 +17,16 @@ from core.buildings.history import DAYS_IN_YEAR, FORTNIGHT, NO_BILL, History, Sp
 from core.buildings.screening import screen
 from core.errors import InputError
 
-AVOIDED, INCREASED, UNCLEAR, REFUSED = "avoided", "increased", "unclear", "refused"
-MIN_DAYS_BEFORE, MIN_DAYS_AFTER = 28, 7
+AVOIDED = "avoided"
+INCREASED = "increased"
+UNCLEAR = "unclear"
+REFUSED = "refused"
+MIN_DAYS_BEFORE = 28
+MIN_DAYS_AFTER = 7
 MIN_BILLS_BEFORE = 4
 MAX_DAYS_BEFORE = 3 * 366
-BEYOND_DEGREES, MAX_SHARE_BEYOND = 3.0, 0.1
+BEYOND_DEGREES = 3.0
+MAX_SHARE_BEYOND = 0.1
 BILL_OVERHANG = timedelta(days=3)
 
 
@@ -77,7 +82,8 @@ def compare(history: History, known: Circumstances, before: Span, after: Span) -
     adjusted = old.has_weather and new.has_weather
     old, new = (_with_weather(days, adjusted) for days in (old, new))
     _check_baseline(old, new, adjusted)
-    old_rest, new_rest = _rest_days(old, known), _rest_days(new, known)
+    old_rest = _rest_days(old, known)
+    new_rest = _rest_days(new, known)
     expected = new.as_read(predict_next_year(old, old_rest, new, new_rest))
     if expected.sum() <= 0:
         raise InputError("The first period used nothing at that time of year", "Compare a longer period")
@@ -101,7 +107,8 @@ def compare(history: History, known: Circumstances, before: Span, after: Span) -
 
 def periods_around(first: date, last: date, change: date) -> tuple[Span, Span]:
     """Up to a year before a change and up to a year from it, within the days of data."""
-    day, year = timedelta(days=1), timedelta(days=DAYS_IN_YEAR)
+    day = timedelta(days=1)
+    year = timedelta(days=DAYS_IN_YEAR)
     before = min(max(first, change - year), change - day), change - day
     return before, (change, max(min(last, change + year - day), change))
 
@@ -163,7 +170,8 @@ def _check_baseline(old: History, new: History, adjusted: bool) -> None:
     if old.covers_season_of(new, max(FORTNIGHT, len(old) // readings)).mean() < 1 - MAX_SHARE_BEYOND:
         raise InputError("The first period lacks the second one's time of year", remedy)
     if adjusted:
-        low, high = old.temperature.min() - BEYOND_DEGREES, old.temperature.max() + BEYOND_DEGREES
+        low = old.temperature.min() - BEYOND_DEGREES
+        high = old.temperature.max() + BEYOND_DEGREES
         beyond = np.mean((new.temperature < low) | (new.temperature > high))
         # A whole year has seen every season, although not every heat wave.
         if beyond > (0.5 if len(old) > 0.9 * DAYS_IN_YEAR else MAX_SHARE_BEYOND):

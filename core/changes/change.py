@@ -42,7 +42,8 @@ class Change(Episode):
         cls, episode: Episode, building: str, name: str, fuel: str, rates: MarginalRates | None
     ) -> "Change":
         """Priced at the building's marginal rates in the hours that it concerns."""
-        money, is_example = None, False
+        money = None
+        is_example = False
         if rates and episode.per_week:
             money = episode.per_week * float(np.average(rates.prices[building], weights=episode.hours))
             is_example = building in rates.at_example_prices

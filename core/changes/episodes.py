@@ -8,8 +8,13 @@ import numpy as np
 from core import meters
 from core.arrays import Dates, Floats
 
-RISE, FALL, OUT_OF_HOURS, PEAK, SILENT = "rise", "fall", "out_of_hours", "peak", "silent"
-WARM_WEATHER, CONSTANT_FLOW = "heating_in_warm_weather", "constant_flow"
+RISE = "rise"
+FALL = "fall"
+OUT_OF_HOURS = "out_of_hours"
+PEAK = "peak"
+SILENT = "silent"
+WARM_WEATHER = "heating_in_warm_weather"
+CONSTANT_FLOW = "constant_flow"
 TITLES = {
     RISE: "Rise",
     FALL: "Fall",
@@ -21,9 +26,11 @@ TITLES = {
 }
 MORE_USE = (RISE, OUT_OF_HOURS, WARM_WEATHER, CONSTANT_FLOW)
 
-ONE_DAY, WEEK = timedelta(days=1), timedelta(days=7)
+ONE_DAY = timedelta(days=1)
+WEEK = timedelta(days=7)
 LONGEST = 26 * WEEK  # what has lasted this long is the new normal
-SHOWN_BEFORE, SHOWN_AFTER = 4 * WEEK, WEEK
+SHOWN_BEFORE = 4 * WEEK
+SHOWN_AFTER = WEEK
 MOST_SHOWN = (SHOWN_BEFORE + LONGEST + SHOWN_AFTER).days
 
 

@@ -52,7 +52,8 @@ def known_on(dataset: Dataset, day: date) -> Known:
 @cached(reads=meters.READS, slow=True)
 def watched_days(dataset: Dataset) -> tuple[date, date]:
     """The first local day with a reading of a day or less, and the last day that one reaches the end of."""
-    firsts, lasts = [], []
+    firsts = []
+    lasts = []
     for record in meters.iter_records(dataset, meters.all_meters(dataset).index):
         if len(readings := interval_readings(record)):
             # A file that is stamped in UTC, or at the ends of its hours, stops an hour short.

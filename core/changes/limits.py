@@ -18,7 +18,8 @@ from core.times import DAY, HOUR
 NEAR_CAPACITY = 0.9
 CLEAR_OF_CAPACITY = 14  # days, after which a spell of peaks is over
 TRICKLE = 0.05  # of the mean flow
-DAYS_OF_FLOW, DAYS_OF_REST = 3, 2
+DAYS_OF_FLOW = 3
+DAYS_OF_REST = 2
 
 
 def peaks(readings: Series, capacity_kw: float, meter: str) -> Iterator[Episode]:
@@ -30,7 +31,8 @@ def peaks(readings: Series, capacity_kw: float, meter: str) -> Iterator[Episode]
     dates = numbers.astype("datetime64[D]")
     kw = np.maximum.reduceat(readings.value * HOUR / readings.seconds, firsts)
     for rows, raised, ended in _spells(dates, kw >= NEAR_CAPACITY * capacity_kw, 1, CLEAR_OF_CAPACITY):
-        since, highest = dates[rows.start].item(), rows.start + int(kw[rows].argmax())
+        since = dates[rows.start].item()
+        highest = rows.start + int(kw[rows].argmax())
         sentence = (
             f"“{meter}” reached {amount(kw[highest])} kW on {day_text(dates[highest].item())}, "
             f"{kw[highest] / capacity_kw:.0%} of its agreed {amount(capacity_kw)} kW."
@@ -46,9 +48,11 @@ def constant_flows(days: History) -> Iterator[Episode]:
     days = days[days.by_hour]
     if not len(days):
         return
-    lowest, mean = days.kwh.min(axis=1), trailing_mean(days.daily / 24, 28)
+    lowest = days.kwh.min(axis=1)
+    mean = trailing_mean(days.daily / 24, 28)
     for rows, raised, ended in _spells(days.dates, lowest > TRICKLE * mean, DAYS_OF_FLOW, DAYS_OF_REST):
-        since, flow = days.dates[rows.start].item(), float(median(lowest[rows]))
+        since = days.dates[rows.start].item()
+        flow = float(median(lowest[rows]))
         sentence = (
             f"Since {day_text(since)} water has never stopped: {amount(1000 * flow)} litres an hour at its "
             f"lowest, or {amount(168 * flow)} m³ a week."
@@ -65,9 +69,11 @@ def _spells(
     dates: Dates, beyond: Mask, to_open: int, to_close: int
 ) -> Iterator[tuple[slice, date, date | None]]:
     """Each spell's rows, and the days on which it was raised and ended. Both take so many days in a row."""
-    opens, closes = _ends_of_runs(beyond, to_open), _ends_of_runs(~beyond, to_close)
+    opens = _ends_of_runs(beyond, to_open)
+    closes = _ends_of_runs(~beyond, to_close)
     while len(opens):
-        first, later = opens[0] - to_open + 1, closes[closes > opens[0]]
+        first = opens[0] - to_open + 1
+        later = closes[closes > opens[0]]
         stop = later[0] if len(later) else len(dates)
         ended = dates[stop].item() if len(later) else None
         yield slice(first, stop), dates[opens[0]].item(), ended

@@ -73,7 +73,8 @@ def _is_seasonal(step: Step, tracks: Tracks) -> bool:
 
 
 def _episode(watched: Watched, tracks: Tracks, step: Step, next_step: date) -> Episode:
-    days, unit = watched.days, unit_text(watched.fuel)
+    days = watched.days
+    unit = unit_text(watched.fuel)
     # The days on which the load is seen to return are no longer part of it.
     last = min(step.since + SIZED_OVER, next_step, (step.ended or date.max) - WEEK / 2) - ONE_DAY
     last = max(last, step.raised)

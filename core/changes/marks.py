@@ -14,7 +14,8 @@ from core.errors import InputError
 from core.runtime import author
 from core.store import Dataset
 
-MARKS, SENSITIVITY = "changes/marks", "changes/sensitivity"
+MARKS = "changes/marks"
+SENSITIVITY = "changes/sensitivity"
 SAME_START = timedelta(days=2)  # late or corrected readings may move a change's start a little
 LONGEST_NOTE = 1000
 
@@ -40,7 +41,8 @@ def mark(name: str, change: Change, as_of: date, state: str = "", note: str = ""
     """Add to a change's history, as seen on a day. An item of the estate is marked through its members."""
     if state not in ("", *STATES):
         raise InputError(f"“{state}” is not a state", f"Use one of: {', '.join(STATES)}")
-    state, note = "" if state == change.state and not change.fix_has_failed(as_of) else state, note.strip()
+    state = "" if state == change.state and not change.fix_has_failed(as_of) else state
+    note = note.strip()
     if not state and not note:
         raise InputError(f"It is marked as {change.state} already", "Choose another state, or write a note")
     if len(note) > LONGEST_NOTE:

@@ -32,7 +32,8 @@ def silences(readings: Series, as_of: date, meter: str, fuel: str, *, may_rest: 
     lively |= (np.cumsum(changes) <= FEWEST_CHANGES) | (fuel == WATER)
     signs = readings[lively]
     now = (np.datetime64(as_of).astype(np.int64) + 1) * DAY
-    starts, ends = signs.ends(), np.append(signs.start[1:], now)
+    starts = signs.ends()
+    ends = np.append(signs.start[1:], now)
     pauses = ends - starts
     shortest = np.maximum(SHORTEST, READINGS_MISSED * signs.seconds - HOUR)
     for row in np.flatnonzero(pauses >= shortest):
@@ -40,7 +41,8 @@ def silences(readings: Series, as_of: date, meter: str, fuel: str, *, may_rest: 
         limit = max(shortest[row], OVER_USUAL * earlier[-USUAL_TIMES] if len(earlier) >= USUAL_TIMES else 0)
         if pauses[row] < limit or row < FEWEST_CHANGES:
             continue
-        since, raised = _day(starts[row]), _day(starts[row] + limit - 1)
+        since = _day(starts[row])
+        raised = _day(starts[row] + limit - 1)
         ended = end_of(since, _day(ends[row]) if row + 1 < len(signs) else None, as_of)
         held = readings.value[slice(*readings.start.searchsorted([starts[row], ends[row]]))]
         evidence = _evidence(readings, since, ended, as_of, unit)

@@ -52,7 +52,8 @@ def find_steps(tracks: Tracks, as_of: date, alerts: float = DEFAULT_ALERTS) -> l
     ]
     steps: list[Step] = []
     for day, order, sign, row, lasted in sorted(alarms):
-        track, rows = tracks.all[order], slice(row - lasted + 1, row + 1)
+        track = tracks.all[order]
+        rows = slice(row - lasted + 1, row + 1)
         bar = threshold * track.doubt[row]
         explained = any(_explains(step, track, rows, sign, bar) for step in reversed(steps))
         if not explained and not track.is_usual_for_weather(rows, sign, OVERSHOOT * bar):
@@ -73,7 +74,8 @@ def _days_beyond(track: Track, sign: int, threshold: float) -> np.ndarray:
 
 def _explains(step: Step, track: Track, rows: slice, sign: int, bar: float) -> bool:
     """Whether an alarm is only an earlier step seen again, or the load's return from it."""
-    first, day = track.dates[rows.start].item(), track.dates[rows.stop - 1].item()
+    first = track.dates[rows.start].item()
+    day = track.dates[rows.stop - 1].item()
     same = step.size * sign > 0
     if same:
         if first <= step.raised or day - step.raised < WEEK:

@@ -59,7 +59,8 @@ def survey(dataset: Dataset, as_of: date, alerts: float) -> Survey:
     changes: list[Change] = []
     judged = {}
     for fuel, table in meters.all_meters(known).groupby("fuel"):
-        found, rates = _Found(), None
+        found = _Found()
+        rates = None
         _watch_meters(known, table, as_of, found)
         if fuel in meters.drawn_fuels(known):
             part = meters.within(known, fuel)
@@ -102,9 +103,12 @@ def _watch_meters(dataset: Dataset, table: pd.DataFrame, as_of: date, found: _Fo
 
 def _watch_buildings(dataset: Dataset, as_of: date, alerts: float, found: _Found) -> None:
     """Rises, falls and flows, of the buildings that draw the dataset's fuel."""
-    fuel, counted = meters.fuel_of(dataset), meters.counted_meters(dataset).index
-    schedules, closures = settings.schedules(dataset), settings.closures(dataset)
-    not_routine, total = settings.not_routine(dataset), len(meters.buildings(dataset))
+    fuel = meters.fuel_of(dataset)
+    counted = meters.counted_meters(dataset).index
+    schedules = settings.schedules(dataset)
+    closures = settings.closures(dataset)
+    not_routine = settings.not_routine(dataset)
+    total = len(meters.buildings(dataset))
     for done, (site, days) in enumerate(iter_sites(dataset)):
         progress(f"Looking for changes in {fuel}", done / total)
         own = found.episodes[site.id]

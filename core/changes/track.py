@@ -18,7 +18,8 @@ OUTLIER = 3  # times the median departure; beyond it a day's weight falls
 REFIT_DAYS = 7
 HALF_LIFE_DAYS = 180
 RIDGE = 1.0
-SCATTER_DAYS, FEWEST_FOR_SCATTER = 180, 10
+SCATTER_DAYS = 180
+FEWEST_FOR_SCATTER = 10
 WEATHER_DOUBT = 0.1  # of the adjustment for weather
 OLDEST_REFERENCE = np.timedelta64(63, "D")
 LIKE_WEATHER_WITHIN = timedelta(days=400)

@@ -30,7 +30,9 @@ class Bar:
 
 
 # Whole days vary more than quiet hours, for reasons that are no fault.
-QUIET, WORKDAYS, WEEKENDS = Bar(0.07, 0.7), Bar(0.12, 5), Bar(0.25, 8)
+QUIET = Bar(0.07, 0.7)
+WORKDAYS = Bar(0.12, 5)
+WEEKENDS = Bar(0.25, 8)
 READ_DAILY = Bar(0.08, 1.5)  # working days, where there are no quiet hours to go by
 HEATING_FLOOR = 0.5
 

@@ -80,7 +80,8 @@ def _first_event(
 
 
 def _item(members: list[Change], since: date, raised: date, as_of: date) -> Change:
-    first, count = members[0], len({each.building for each in members})
+    first = members[0]
+    count = len({each.building for each in members})
     ended = max(median_high(each.ended or date.max for each in members), raised)
     per_week = sum(each.per_week for each in members)
     if first.family == SILENT:

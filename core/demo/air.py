@@ -13,7 +13,8 @@ FIRST, LAST = "2025-01-06", "2025-05-13 08:45"  # it ends on a Tuesday morning, 
 BREAK = ("2025-03-03", "2025-03-07")
 HOLIDAY = "2025-05-01"
 HOURS_PER_STEP = 0.25
-LESSON_STARTS, LESSON_HOURS = np.array([8.0, 9.75, 11.5, 14.0, 15.75]), 1.5
+LESSON_STARTS = np.array([8.0, 9.75, 11.5, 14.0, 15.75])
+LESSON_HOURS = 1.5
 # name: how many, volume in m³, seats, share of lessons booked, air changes an hour with shut windows
 KINDS = {
     "Classroom": (10, 230, 24, 0.38, 1.0),
@@ -40,7 +41,8 @@ def simulate(draft: Draft) -> None:
     random = np.random.default_rng(5)
     times = pd.date_range(FIRST, LAST, freq="15min", tz=ZONE, unit="s")
     seconds = times.tz_convert(None).to_numpy().astype(np.int64)
-    rooms, weather = _rooms(random), _weather(times, random)
+    rooms = _rooms(random)
+    weather = _weather(times, random)
     heard = _heard(len(times), len(rooms.names), random)
     for key, values in _air(times, rooms, weather, random).items():
         columns = zip(rooms.names, values.T.round(1), heard.T, strict=True)
@@ -89,7 +91,8 @@ def _people_and_windows(
 ) -> tuple[np.ndarray, np.ndarray]:
     """A weekly timetable, with lessons dropped and added; windows open more often on mild days."""
     dates = times.tz_localize(None).normalize()
-    day, weekday = (dates - dates[0]).days.to_numpy(), dates.day_of_week.to_numpy()
+    day = (dates - dates[0]).days.to_numpy()
+    weekday = dates.day_of_week.to_numpy()
     hour = times.hour.to_numpy() + times.minute.to_numpy() / 60
     lesson = np.maximum(np.searchsorted(LESSON_STARTS, hour, side="right") - 1, 0)
     closed = (weekday > 4) | (dates == HOLIDAY) | ((dates >= BREAK[0]) & (dates <= BREAK[1]))
@@ -118,7 +121,8 @@ def _air(
     people, window = _people_and_windows(times, rooms, weather["temperature"], random)
     changes = rooms.changes * np.where(people > 0, 1, 0.6) + OPEN_WINDOW_CHANGES * window
     crowding = people / rooms.volume / changes  # people per m³ an hour of fresh air
-    outdoors, dew_point = weather["temperature"][:, None], weather["dew_point"][:, None]
+    outdoors = weather["temperature"][:, None]
+    dew_point = weather["dew_point"][:, None]
     haze = 9 * np.exp(0.6 * _spells(times, 1, random))[:, None]
     warmth = 20 + 0.2 * np.maximum(outdoors - 10, 0) + 70 * crowding - 0.15 * window * (20 - outdoors)
     temperature = _balance(warmth, 0.2 + 0.1 * changes)

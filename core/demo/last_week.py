@@ -12,7 +12,8 @@ SATURDAY = 5
 
 def enliven(portfolio: Portfolio, further: Mapping[str, Meter], billed: Collection[int]) -> None:
     """Change a few meters in place, in the last eight days at most."""
-    table, kwh = portfolio.buildings, portfolio.kwh
+    table = portfolio.buildings
+    kwh = portfolio.kwh
     plain = ~table.index.isin([meter.building for meter in further.values()])
     whole = np.isfinite(kwh[:, -60:]).all(axis=(1, 2))
     offices = np.flatnonzero(plain & whole & (table["use"] == "Office"))

@@ -84,14 +84,16 @@ def _bills(hourly: Series, price: float, first_day: int) -> Bills:
 
 def _mix_uses(portfolio: Portfolio, rng: np.random.Generator) -> None:
     """Let part of some buildings follow another use in their city: always, seasonally or from a date."""
-    table, original = portfolio.buildings, portfolio.kwh.copy()
+    table = portfolio.buildings
+    original = portfolio.kwh.copy()
     day = np.arange(len(portfolio.dates))
     for row in np.flatnonzero((table["use"] != "Home") & (rng.random(len(table)) < MIXED_SHARE)):
         others = np.flatnonzero(
             (table["weather"] == table["weather"][row]) & (table["use"] != table["use"][row])
         )
         if len(others):
-            other, start = original[rng.choice(others)], rng.integers(len(day))
+            other = original[rng.choice(others)]
+            start = rng.integers(len(day))
             seasonal = 0.4 + 0.4 * np.cos(2 * np.pi * (day - start) / 365)
             share = rng.choice([np.full(len(day), 0.45), seasonal, 0.8 * (day > start)])[:, None]
             portfolio.kwh[row] += share * (other * original[row].mean() / other.mean() - original[row])

@@ -15,11 +15,14 @@ from core.runtime import workspace
 from core.store import Draft
 
 DATES = [f"2025-03-{day:02}" for day in range(1, 8)]  # a weekend, and then a working week
-OPENS, CLOSES = 7 * 3600 + 1800, 18 * 3600
-PEOPLE, AT_WEEKENDS = 26, 3
+OPENS = 7 * 3600 + 1800
+CLOSES = 18 * 3600
+PEOPLE = 26
+AT_WEEKENDS = 3
 SQUARE_METRES = 1000
 WATTS_PER_SQUARE_METRE = 8
-FALSE_ALARM, DETECTION = 0.04, 0.92
+FALSE_ALARM = 0.04
+DETECTION = 0.92
 
 
 def simulate(draft: Draft) -> None:
@@ -46,7 +49,8 @@ class Office:
     """Staff on any floor whose areas can all be reached from an outside area."""
 
     def __init__(self, floor: Floor, people: int, seed: int) -> None:
-        self.floor, self.rng = floor, np.random.default_rng(seed)
+        self.floor = floor
+        self.rng = np.random.default_rng(seed)
         self.graph = nx.from_dict_of_lists(dict(enumerate(floor.neighbours)))
         self.outside = int(np.flatnonzero(~floor.inside)[0])
         self.clock = np.arange(OPENS, CLOSES + 1, floor.step_seconds)
@@ -57,7 +61,8 @@ class Office:
         self.appeal = self.rng.dirichlet(np.ones(len(floor.lit)))
 
     def day(self, name: str) -> Day:
-        floor, steps = self.floor, np.arange(len(self.clock))
+        floor = self.floor
+        steps = np.arange(len(self.clock))
         meetings = [
             (self._step(hour), self.rng.choice(self.meeting_rooms))
             for hour in np.repeat([9.5, 11, 14, 15.5], len(self.meeting_rooms))
@@ -90,7 +95,8 @@ class Office:
 
     def _agenda(self, desk: int, meetings: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
         """(Area, the step at which to leave it), through one person's day."""
-        now, home = self._step(self.rng.normal(8.4, 0.3)), self._step(self.rng.normal(17, 0.35))
+        now = self._step(self.rng.normal(8.4, 0.3))
+        home = self._step(self.rng.normal(17, 0.35))
         fixed = [(self._step(self.rng.normal(12.3, 0.3)), self.outside)]
         fixed += [meeting for meeting in meetings if self.rng.random() < 2 / len(meetings)]
         yield self.outside, now

@@ -11,7 +11,9 @@ from core.regions import table_of
 from core.store import Draft, Series
 from core.times import day_numbers
 
-FIRST_DAY, DAYS, SLOTS = np.datetime64("2022-01-01"), 1096, 48
+FIRST_DAY = np.datetime64("2022-01-01")
+DAYS = 1096
+SLOTS = 48
 NORTH_WEST, EAST, SOUTH_WEST, COAST = range(4)
 # Each region's climate, the days by which its weather is late, and its mean load in MW.
 REGIONS = {
@@ -38,7 +40,8 @@ DAYTIME = 1 / (1 + np.exp(-3 * (HOURS - 6.75))) - 1 / (1 + np.exp(-3 * (HOURS - 
 def simulate(draft: Draft) -> None:
     """Write half-hourly load in MW for French regions, with clusters planted in it."""
     rng = np.random.default_rng(0)
-    atlantic, business = _drift(rng, 0.75), _drift(rng, 0.5)
+    atlantic = _drift(rng, 0.75)
+    business = _drift(rng, 0.5)
     own_weather = [_drift(rng, 0.7) for _ in CLIMATES]
     start = FIRST_DAY.astype("datetime64[s]").astype(np.int64) + 1800 * np.arange(DAYS * SLOTS)
     load = {}

@@ -70,8 +70,10 @@ class Day:
 
     def silenced(self, silent: Mask) -> "Day":
         """The day with the marked readings (steps x sensors) missing."""
-        readings, places = self.readings.copy(), self.places.copy()
-        readings[silent], places[silent] = np.nan, NOWHERE
+        readings = self.readings.copy()
+        places = self.places.copy()
+        readings[silent] = np.nan
+        places[silent] = NOWHERE
         return replace(self, readings=readings, places=places)
 
 

@@ -90,7 +90,8 @@ def merged(floor: Floor, pieces: Sequence[Day]) -> Day:
 
 def silent_day(floor: Floor, name: str, clock: np.ndarray) -> Day:
     """Steps of which nothing is known yet, but a fixed price."""
-    shape, price = (len(clock), len(floor.sensors)), floor.cost.light_cents_per_step
+    shape = (len(clock), len(floor.sensors))
+    price = floor.cost.light_cents_per_step
     return Day(
         name,
         clock,

@@ -49,7 +49,8 @@ def repeats_exactly(scores: Floats, max_lag: int) -> Mask:
 def _window_scatter(scores: Floats, width: int) -> Floats:
     """Return the centred scatter (series, width, width) of the windows x[a : rows + a]."""
     rows = len(scores) - width + 1
-    head, tail = scores[: width - 1].T, scores[rows:].T
+    head = scores[: width - 1].T
+    tail = scores[rows:].T
     scatter = np.empty((scores.shape[1], width, width))
     for a in range(width):
         scatter[:, 0, a] = scatter[:, a, 0] = np.einsum("ti,ti->i", scores[:rows], scores[a : rows + a])

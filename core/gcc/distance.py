@@ -69,7 +69,8 @@ class _Tiles:
 
     def distances(self, shifted: Floats, top: int, left: int) -> Floats:
         """Return (lags, LANES, LANES); only real pairs above the diagonal mean anything."""
-        rows, columns = slice(top, top + LANES), slice(left, left + LANES)
+        rows = slice(top, top + LANES)
+        columns = slice(left, left + LANES)
         cross = self.products.tile(shifted, columns)
         tile, weakest = self._recurse(self.terms[..., rows].copy(), columns, cross)
         with np.errstate(all="ignore"):

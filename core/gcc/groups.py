@@ -38,7 +38,8 @@ def find_groups(scores: Floats, distances: Floats, tree: Tree, chance: Chance, l
         if left not in strength or right not in strength:
             continue
         first, middle, end = tree.spans[merge]
-        ours, theirs = tree.order[first:middle], tree.order[middle:end]
+        ours = tree.order[first:middle]
+        theirs = tree.order[middle:end]
         across = evidence[np.ix_(ours, theirs)]
         if np.mean(across > SUPPORTED) <= 0.5:
             continue

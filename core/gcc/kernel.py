@@ -78,7 +78,9 @@ def _load_correlations(
     """Start both residuals as the channels themselves: three columns for each shift."""
     lags = x.shape[1]
     for h in range(lags):
-        with_x, with_y, with_impulse = 3 * h, 3 * h + 1, 3 * h + 2
+        with_x = 3 * h
+        with_y = 3 * h + 1
+        with_impulse = 3 * h + 2
         for p in range(LANES):
             forward[with_x, X, p] = x[AUTO, h, i]
             forward[with_x, BOX, p] = x[HEAD_SUM, h, i]
@@ -202,7 +204,8 @@ def _advance(
 ) -> None:
     """One lattice step on every remaining column: nearly all of the work is here."""
     for column in range(3 * (lag + 2), len(forward)):
-        f, b = np.uint64(column), np.uint64(column - 3 * (lag + 1))
+        f = np.uint64(column)
+        b = np.uint64(column - 3 * (lag + 1))
         for p in range(LANES):
             old_f = (forward[f, 0, p], forward[f, 1, p], forward[f, 2, p])
             old_b = (backward[b, 0, p], backward[b, 1, p], backward[b, 2, p], backward[b, 3, p])

@@ -24,7 +24,8 @@ def silhouettes(distances: Floats, tree: Tree, cuts: Iterable[Ints]) -> Floats:
 def _silhouette(running: Floats, bounds: Ints, leaf: Ints) -> Floats:
     sizes = np.diff(bounds)
     means = np.diff(running[bounds], axis=0) / sizes[:, None]
-    own, series = np.searchsorted(bounds, leaf, side="right") - 1, np.arange(len(leaf))
+    own = np.searchsorted(bounds, leaf, side="right") - 1
+    series = np.arange(len(leaf))
     within = means[own, series] * sizes[own] / np.maximum(sizes[own] - 1, 1)
     means[own, series] = np.inf
     nearest = means.min(axis=0)
@@ -50,7 +51,8 @@ def adjusted_rand(a: Ints, b: Ints) -> float:
     both, in_a, in_b, total = (
         float(np.sum(n * (n - 1)) / 2) for n in (table, table.sum(1), table.sum(0), table.sum())
     )
-    chance, best = in_a * in_b / total, (in_a + in_b) / 2
+    chance = in_a * in_b / total
+    best = (in_a + in_b) / 2
     return (both - chance) / (best - chance) if best > chance else 1.0
 
 

@@ -45,7 +45,8 @@ def day_states(series: Series, zone: str = "UTC", *, may_rest: bool = False) -> 
     steps = np.diff(start, append=start[-1])
     typical = max(int(np.median(steps)), 1)
     seconds = np.where(series.seconds > 0, series.seconds, np.clip(steps, 1, 2 * typical))
-    first, day = int(start[0] // DAY), start // DAY - start[0] // DAY
+    first = int(start[0] // DAY)
+    day = start // DAY - start[0] // DAY
     last = max(local_seconds(series.start[-1:] + seconds[-1] - 1, zone)[0], start[-1]) // DAY
     edges = np.arange(first, last + 2) * DAY
     at = (np.searchsorted(start, edges, side="right") - 1).clip(0)
@@ -120,7 +121,8 @@ def _as_read(record: meters.Record) -> Series:
 
 def _of_sensors(dataset: Dataset) -> Coverage:
     """A floor's days may have no dates, and its sensors are meant to be quiet, so only silence counts."""
-    floor, names = storage.load_floor(dataset), storage.day_names(dataset)
+    floor = storage.load_floor(dataset)
+    names = storage.day_names(dataset)
     heard = np.array(
         [np.isfinite(storage.load_day(dataset, floor, name).readings).mean(axis=0) for name in names]
     ).T
@@ -129,7 +131,9 @@ def _of_sensors(dataset: Dataset) -> Coverage:
 
 
 def _table(names: list[str], days: list[str], grid: NDArray[np.uint8]) -> pd.DataFrame:
-    inside, labels = grid != OUTSIDE, np.array(days)
+    inside = grid != OUTSIDE
+    labels = np.array(days)
     counts = {STATES[state]: (grid == state).sum(axis=1) for state in range(COMPLETE, len(STATES))}
-    first, last = labels[inside.argmax(axis=1)], labels[::-1][inside[:, ::-1].argmax(axis=1)]
+    first = labels[inside.argmax(axis=1)]
+    last = labels[::-1][inside[:, ::-1].argmax(axis=1)]
     return pd.DataFrame({"name": names, "first": first, "last": last, **counts})

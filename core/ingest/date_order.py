@@ -34,7 +34,8 @@ def date_order(table: Table, heading: str, texts: Sequence[str], *, through_the_
     differs = (readings != readings[:, :1]).any(axis=1)
     if not differs.any():
         return DAY_FIRST
-    example, readings = texts[differs.argmax()], readings[differs]
+    example = texts[differs.argmax()]
+    readings = readings[differs]
     orders = _readable(readings)
     orders = [order for order in orders if _is_named(heading, order)] or orders
     orders = [order for order in orders if readings[:, order].max() <= time.time() / DAY + 2] or orders

@@ -10,7 +10,8 @@ from core.times import DAY
 
 ORDERS = ("day-first", "month-first", "year-first")
 NO_OFFSET = -(1 << 30)
-FIRST_YEAR, LAST_YEAR = 1971, 2099
+FIRST_YEAR = 1971
+LAST_YEAR = 2099
 
 STAMP = (
     r"^(?P<date>|.*?(?:\d|[a-z]))\.?(?:^|[ ,t_-]+)"

@@ -163,7 +163,8 @@ def _with_distinct_stems(files: list[File]) -> list[File]:
 
 def _with_distinct_names(files: list[File]) -> list[File]:
     """Readers tell files apart by name, and two folders or archives may each hold a `usage.csv`."""
-    uses, distinct = Counter(file.name for file in files), []
+    uses = Counter(file.name for file in files)
+    distinct = []
     seen: Counter[tuple[str, str]] = Counter()
     for file in files:
         seen[file.origin, file.name] += 1

@@ -45,9 +45,11 @@ def find_header(rows: list[list[str]], line: int | None) -> Header:
     if index < 0:
         start = first if first < len(rows) else 0
         return Header(unique_headings([""] * len(body)), rows[:start], start, 0)
-    names, below = rows[index], index + 1
+    names = rows[index]
+    below = index + 1
     if below < len(rows) and _is_units(rows[below], kinds[below]):
-        names, below = _joined(names, rows[below], "{} ({})"), below + 1
+        names = _joined(names, rows[below], "{} ({})")
+        below = below + 1
     elif index and _heads_groups(rows[index - 1], names):
         names = _joined(_spread(rows[index - 1]), names, "{} {}")
     if len(names) == len(body) - 1 and _has_row_names(names, body):

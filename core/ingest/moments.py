@@ -18,7 +18,8 @@ from core.times import DAY
 
 UNREADABLE = -(1 << 60)
 """So far below any time that a sum with it stays negative."""
-_FIRST, _LAST = (dates.FIRST_YEAR - 1970) * 365 * DAY, (dates.LAST_YEAR - 1969) * 365 * DAY
+_FIRST = (dates.FIRST_YEAR - 1970) * 365 * DAY
+_LAST = (dates.LAST_YEAR - 1969) * 365 * DAY
 _TRIED = 100
 _SERIAL_1970 = 25_569
 _NUMBER = r"^\d+(?:[.,]\d+)?(?:e\+?\d+)?$"

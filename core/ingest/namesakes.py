@@ -30,7 +30,8 @@ class Source(NamedTuple):
 
 def name_after_file(stem: str, folder: Folder, known: Container[str]) -> str:
     """The file's own name, with those of its folders under which the dataset knows it."""
-    name, depth = stem.rpartition("/")[2], len(folder)
+    name = stem.rpartition("/")[2]
+    depth = len(folder)
     runs = (folder[at : at + size] for size in range(depth, 0, -1) for at in range(depth - size, -1, -1))
     return next((longer for run in runs if (longer := "/".join((*run, name))) in known), name)
 
@@ -42,7 +43,8 @@ def distinct_names(sources: Sequence[Source], noun: str, report: Report) -> list
         if source.folder is not None:
             by_name[source.name][source.folder].append(source)
     renamed: dict[tuple[str, Folder | None], str] = {}
-    joined, parted = [], []
+    joined = []
+    parted = []
     for name, by_folder in by_name.items():
         if len(by_folder) == 1:
             continue
@@ -69,7 +71,8 @@ def disagree(one: Source, other: Source) -> bool:
     """Whether the period that both cover differs by more than corrections. Two loggers share no stamps."""
     if not (len(one.times) and len(other.times)):
         return False
-    first, last = max(one.times.min(), other.times.min()), min(one.times.max(), other.times.max())
+    first = max(one.times.min(), other.times.min())
+    last = min(one.times.max(), other.times.max())
     covered = min(int(((source.times >= first) & (source.times <= last)).sum()) for source in (one, other))
     _, here, there = np.intersect1d(one.times, other.times, return_indices=True)
     same = np.isclose(one.values[here], other.values[there], rtol=1e-9, atol=0)

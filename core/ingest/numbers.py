@@ -85,7 +85,8 @@ def read_numbers(table: Table, column: Column, *, large: bool = False, highest: 
         codes, texts = _distinct(column)
         parsed = _parse(texts, mark)
         blank = pc.is_in(pc.utf8_lower(texts), pa.array(MISSING)).to_numpy(zero_copy_only=False)
-        values, unreadable = parsed[codes], (~np.isfinite(parsed) & ~blank)[codes]
+        values = parsed[codes]
+        unreadable = (~np.isfinite(parsed) & ~blank)[codes]
     else:
         unreadable = np.isinf(values)
     if unreadable.any():

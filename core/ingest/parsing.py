@@ -37,7 +37,8 @@ def parse(texts: list[bytes], skip: int, delimiter: str, types: list[pa.DataType
     counts = [max(text.count(b"\n") - skip, 0) for text in texts]
     bodies = [memoryview(text)[line_end(text, skip) :] for text in texts]
     body = bodies[0] if len(bodies) == 1 else b"".join(bodies)
-    width, ragged = len(types), Records()
+    width = len(types)
+    ragged = Records()
     cells = _by_arrow(body, delimiter, types) or _by_arrow(body, delimiter, [pa.string()] * width, ragged)
     if cells is None or len(cells) + len(ragged) != sum(counts):
         return _by_csv_module(texts, skip, delimiter, width)

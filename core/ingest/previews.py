@@ -34,7 +34,8 @@ class Settings:
 
     @property
     def options(self) -> dict[str, Any]:
-        options, declared = {}, importer(self.kind).options.declared()
+        options = {}
+        declared = importer(self.kind).options.declared()
         for name, value in merged(self.recalled, self.said).items():
             if isinstance(value, tuple | list):
                 value = tuple(f"{key}={own}" for key, own in pairs(value).items() if own) or None
@@ -89,7 +90,8 @@ def recognise(folder: Path, dataset: str) -> Settings:
 
 def read(main: Path, sides: Mapping[str, Path], settings: Settings) -> Outcome:
     """Read the files, and store them if that is confirmed. `sides` holds those that options take."""
-    reader, report = importer(settings.kind), Report()
+    reader = importer(settings.kind)
+    report = Report()
     declared = reader.options.declared()
     try:
         options = reader.options(**settings.options, **{use: sides[use] for use in sides if use in declared})

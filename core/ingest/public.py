@@ -23,7 +23,8 @@ _GENOME_METERS = (
 )
 _HOSPITAL = "Global-Health-Engineering/qechairquality/573880a2538fc9d6dbf1df2e47a9d95d5dd10aa4/inst/extdata"
 _HOSPITAL_SHA256 = "cd9425695e9c010d794d375f6c02fb0cb310f78c5faf67286df101933f12f53a"
-_AT_ONCE, _TIMEOUT_SECONDS = 4, 20
+_AT_ONCE = 4
+_TIMEOUT_SECONDS = 20
 
 
 class Download(NamedTuple):
@@ -81,7 +82,8 @@ def fetch(key: str, name: str | None = None) -> tuple[Parsed, Report]:
     """Download a set and import it, by default under its key. Finished files are not fetched twice."""
     if key not in SETS:
         raise InputError(f"There is no public dataset called “{key}”.", f"Choose from: {', '.join(SETS)}.")
-    chosen, folder = SETS[key], workspace.folder("downloads") / key
+    chosen = SETS[key]
+    folder = workspace.folder("downloads") / key
     downloads = chosen.downloads()
     pool = ThreadPoolExecutor(_AT_ONCE)
     try:
@@ -104,7 +106,8 @@ def _retrieve(download: Download, folder: Path) -> None:
     import requests
 
     host = os.environ.get("WATTLOOM_MIRROR", GITHUB).rstrip("/")
-    address, target = f"{host}/{download.source}/{download.name}", folder / download.use
+    address = f"{host}/{download.source}/{download.name}"
+    target = folder / download.use
     target.mkdir(parents=True, exist_ok=True)
     pooch.get_logger().setLevel("WARNING")
     try:

@@ -36,7 +36,8 @@ def first_layout(files: Sequence[File]) -> Layout:
 
 def likely_kind(files: Sequence[File], layout: Layout) -> Kind:
     """A first guess, which the person sees and can change."""
-    suffixes, headings = {file.suffix for file in files}, layout.headings
+    suffixes = {file.suffix for file in files}
+    headings = layout.headings
     if ".json" in suffixes:
         return "occupancy"
     if ".geojson" in suffixes or any(plain(heading) in ("region", "perimetre") for heading in headings):

@@ -46,9 +46,11 @@ def workbook_tables(file: File, data: bytes, options: Options, report: Report) -
         cells = as_columns(sheets[name][header.body :], len(header.headings))
         columns = [Column(*pair) for pair in zip(header.headings, cells.columns, strict=True)]
         shown = f"{file.name}, sheet {name}" if len(headers) > 1 else file.name
-        stem, folder = file.stem, file.folder
+        stem = file.stem
+        folder = file.folder
         if layouts[tuple(header.headings)] > 1:
-            stem, folder = name, (*file.folder, file.stem.rpartition("/")[2])
+            stem = name
+            folder = (*file.folder, file.stem.rpartition("/")[2])
         numbers = _row_numbers(len(cells), header.body + 1)
         part = Part(shown, stem, header.title, folder)
         yield Table(columns, [part], *numbers, options, report, has_header=header.present)

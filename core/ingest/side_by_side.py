@@ -53,7 +53,8 @@ def _clocks(table: Table) -> list[int]:
 
 def _is_own_clock(table: Table, first_at: int, at: int) -> bool:
     """Not the same moments again, nor the time of something else, such as a peak or a payment."""
-    first, column = table.columns[first_at], table.columns[at]
+    first = table.columns[first_at]
+    column = table.columns[at]
     if column.cells.equals(first.cells) or not column.at([0])[0]:
         return False
     stems = {re.sub(r"[\d\W_]+", "", one.heading) for one in (first, column)}

@@ -36,7 +36,8 @@ def drop_untimed(table: Table, wall: Seconds, headings: Rows) -> None:
     faulty: list[int] = []
     summaries: list[int] = []
     for run in np.split(np.arange(len(untimed)), np.flatnonzero(np.diff(untimed) > 1) + 1):
-        rows, after = untimed[run][written[run]], untimed[run[-1]] + 1
+        rows = untimed[run][written[run]]
+        after = untimed[run[-1]] + 1
         closes = after == len(table) or table.part[after] != table.part[untimed[run[0]]]
         titled = np.intersect1d(rows, headings)
         if len(titled):  # Only the rows just above a repeated header are its titles.
@@ -103,7 +104,8 @@ def _is_headed_as_time(table: Table, column: Column) -> bool:
 def drop_unbelievable(table: Table, wall: Seconds, days_ahead: int) -> None:
     """Set aside rows dated in the future, and a few that lie years from all the others."""
     own = wall if table.usable.all() else wall[table.usable]
-    first, last = own.min(), own.max()
+    first = own.min()
+    last = own.max()
     latest = time.time() + days_ahead * DAY
     if first > latest:
         cause = (

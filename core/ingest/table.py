@@ -25,7 +25,8 @@ ROW_NUMBERS = "Row number"
 SKIP_ROWS = "faulty rows=skip"
 _SAMPLE = 60
 _GUARDS = pa.array(list("=\"'"))
-_SHOWN_ROWS, _SHOWN_COLUMNS = 6, 60
+_SHOWN_ROWS = 6
+_SHOWN_COLUMNS = 60
 
 
 def as_slice(rows: Rows) -> Rows | slice:
@@ -58,9 +59,11 @@ class Column:
     def distinct(self) -> tuple[NDArray[np.int32], pa.Array]:
         """(codes, texts), where row i holds `texts[codes[i]]`: parse the texts, not the rows."""
         encoded = pc.dictionary_encode(self.cells).combine_chunks()
-        codes, texts = encoded.indices, tidy(encoded.dictionary)
+        codes = encoded.indices
+        texts = tidy(encoded.dictionary)
         if codes.null_count:
-            codes, texts = codes.fill_null(len(texts)), pa.concat_arrays([texts, pa.array([""])])
+            codes = codes.fill_null(len(texts))
+            texts = pa.concat_arrays([texts, pa.array([""])])
         return codes.to_numpy(), texts
 
     @cached_property
@@ -182,10 +185,12 @@ class Table:
         rows = np.arange(len(self), dtype=np.int32)
         key = self._key(by, by_file)
         if not self.usable.all():
-            rows, key = rows[self.usable], key[self.usable]
+            rows = rows[self.usable]
+            key = key[self.usable]
         if (key[1:] < key[:-1]).any():
             order = np.argsort(key, kind="stable")
-            rows, key = rows[order], key[order]
+            rows = rows[order]
+            key = key[order]
         edges = np.flatnonzero(key[1:] != key[:-1]) + 1
         for group in np.split(rows, edges) if len(rows) else ():
             names = tuple(column.labels[1][column.labels[0][group[0]]] for column in by)

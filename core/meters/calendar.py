@@ -54,7 +54,8 @@ def day_types(dates: NDArray[np.datetime64], country: str) -> NDArray[np.int8]:
     """
     if not len(dates):
         return np.zeros(0, np.int8)
-    first, last = dates.min().astype("datetime64[Y]"), dates.max().astype("datetime64[Y]")
+    first = dates.min().astype("datetime64[Y]")
+    last = dates.max().astype("datetime64[Y]")
     years = range(int(first.astype(int)) + 1970, int(last.astype(int)) + 1971)
     calendar = np.concatenate([_year(country, year) for year in years])
     return calendar[(dates - first).astype(int)]

@@ -59,7 +59,9 @@ def _local_hours(timezone: str, first: int, last: int) -> tuple[int, int, NDArra
     utc = np.arange(first * SPAN, (last + 1) * SPAN, HOUR)
     past_the_hour = np.unique((local_seconds(utc, timezone) - utc) % HOUR)
     if len(past_the_hour) == 1:
-        step, slots = HOUR, utc - past_the_hour[0]
+        step = HOUR
+        slots = utc - past_the_hour[0]
     else:
-        step, slots = QUARTER, np.arange(utc[0], utc[-1], QUARTER)
+        step = QUARTER
+        slots = np.arange(utc[0], utc[-1], QUARTER)
     return int(slots[0]), step, local_seconds(slots, timezone) // HOUR

@@ -6,7 +6,8 @@ from core.arrays import Floats, Ints, Mask
 from core.times import DAY
 
 WEEK = 7 * DAY
-SHORTEST_STUCK, ALWAYS_STUCK = DAY, 2 * WEEK
+SHORTEST_STUCK = DAY
+ALWAYS_STUCK = 2 * WEEK
 MIN_STUCK_READINGS = 6
 STUCK_OVER_USUAL = 3
 RESTING_BELOW = 0.1  # of the busy load

@@ -53,18 +53,25 @@ def _end(meter: Filled) -> int:
 
 def _spread(meter: Filled, clock: Grid, shift: int) -> tuple[Floats, Floats]:
     """One meter's use and longest reading per slot; a reading is prorated over those it spans."""
-    step, size = clock.step, len(clock.cells)
-    series, read_over = meter.series, meter.read_over
+    step = clock.step
+    size = len(clock.cells)
+    series = meter.series
+    read_over = meter.read_over
     usable = np.isfinite(series.value) & (series.seconds > 0)
     if not usable.all():
-        series, read_over = series[usable], read_over[usable]
+        series = series[usable]
+        read_over = read_over[usable]
     start = series.start + (shift - clock.origin)
-    slot, seconds, quantity = start // step, series.seconds, series.value
+    slot = start // step
+    seconds = series.seconds
+    quantity = series.value
     pieces = (start + seconds - 1) // step - slot + 1
     if (pieces > 1).any():
         reading = np.repeat(np.arange(len(slot)), pieces)
         slot = np.arange(len(reading)) + (slot - np.cumsum(pieces) + pieces)[reading]
-        start, length, read_over = start[reading], seconds[reading], read_over[reading]
+        start = start[reading]
+        length = seconds[reading]
+        read_over = read_over[reading]
         seconds = np.minimum(start + length, (slot + 1) * step) - np.maximum(start, slot * step)
         quantity = quantity[reading] * (seconds / length)
     longest = np.zeros(size, np.int64)

@@ -72,7 +72,8 @@ def _station_days(dataset: Dataset, station: str, timezone: str) -> tuple[int, F
 def hourly_temperature(series: Series, timezone: str) -> tuple[int, Floats]:
     """The first local day (since 1970) and day x 24 values at mid-hour, bridging short gaps."""
     known = np.isfinite(series.value)
-    times, celsius = series.start[known], series.value[known]
+    times = series.start[known]
+    celsius = series.value[known]
     if len(times) < 2:
         return 0, np.zeros((0, 24))
     clock = grid(timezone, int(times[0]), int(times[-1]) + 1)

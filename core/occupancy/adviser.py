@@ -30,7 +30,8 @@ def sensor_savings(model: CountFilter, floor: Floor, days: Sequence[Day]) -> tup
 
     `floor` is the model's, with the prices to use. The days need true counts throughout.
     """
-    areas, savings = model.net.order, np.full(len(floor.areas), np.nan)
+    areas = model.net.order
+    savings = np.full(len(floor.areas), np.nan)
 
     def costs(trials: Sequence[Sequence[int]]) -> list[Floats]:
         with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:  # the kernel frees the GIL
@@ -59,7 +60,8 @@ def sensor_savings(model: CountFilter, floor: Floor, days: Sequence[Day]) -> tup
 
 def _short_list(model: CountFilter, own_savings: Floats) -> list[list[int]]:
     """The rooms that gain most, and the busiest passages, dealt out so that neighbours part company."""
-    floor, order = model.floor, model.net.order
+    floor = model.floor
+    order = model.net.order
     replays = max(SHORT_LIST_AREAS // len(order), 1)
     places = replays * (len(order) // AREAS_PER_TRIED)
     unlit = np.setdiff1d(order, floor.lit)
@@ -79,7 +81,8 @@ def _nearest(floor: Floor, tried: list[int]) -> np.ndarray:
 
 def _cost_by_room(model: CountFilter, floor: Floor, days: Sequence[Day], tried: Sequence[int]) -> Floats:
     """Mean cents a day, had each tried area a motion sensor of the default rates."""
-    response, costs = default_motion(model.width), []
+    response = default_motion(model.width)
+    costs = []
     added = [Sensor(id=f"added {area}", type="motion", area=floor.areas[area].id) for area in tried]
     model = replace(
         model,

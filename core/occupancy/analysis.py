@@ -108,7 +108,8 @@ def sensor_checks(dataset: Dataset) -> tuple[SensorCheck, ...]:
 
 def timed_rooms(dataset: Dataset) -> Mask:
     """Which lit areas a timeout can switch: those whose motion sensors all work."""
-    floor, checks = records(dataset).floor, sensor_checks(dataset)
+    floor = records(dataset).floor
+    checks = sensor_checks(dataset)
     faulty = floor.watch_matrix([i for i in floor.sensors_of("motion") if checks[i].faulty]).any(axis=0)
     return np.asarray((floor.watched("motion") & ~faulty)[floor.lit])
 
@@ -116,11 +117,10 @@ def timed_rooms(dataset: Dataset) -> Mask:
 @cached(slow=True)
 def advice(dataset: Dataset) -> Advice:
     """Replays unseen weekdays with true counts, or failing those, days drawn from the fitted filter."""
-    found, model = survey(dataset), count_filter(dataset)
-    names, last = (
-        found.fairest(weekend=False) or found.fairest(weekend=True),
-        stored_day(dataset, found.default_day),
-    )
+    found = survey(dataset)
+    model = count_filter(dataset)
+    names = found.fairest(weekend=False) or found.fairest(weekend=True)
+    last = stored_day(dataset, found.default_day)
     wanted = max(min(ADVISER_CELLS // (len(last) * len(found.floor.areas)), 10), 1)
     days = [stored_day(dataset, name) for name in names[-wanted:]]
     counted = [day for day in days if np.isfinite(day.counts[:, found.floor.lit]).mean() > 0.9]

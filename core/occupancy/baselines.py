@@ -19,7 +19,9 @@ class AlwaysOn(Model):
     floor: Floor
 
     def start(self) -> Tracker:
-        hours, timeout, sensed = self.floor.hours, Timeout(self.floor).start(), self.floor.watched("motion")
+        hours = self.floor.hours
+        timeout = Timeout(self.floor).start()
+        sensed = self.floor.watched("motion")
 
         def track(steps: Day) -> Estimate:
             kept_on = hours.covers(steps.clock, steps.weekend) if hours else np.ones(len(steps))
@@ -35,7 +37,8 @@ class Timeout(Model):
     floor: Floor
 
     def start(self) -> Tracker:
-        memory, sensors = Memory(), self.floor.sensors_of("motion")
+        memory = Memory()
+        sensors = self.floor.sensors_of("motion")
         watches = self.floor.watch_matrix(sensors)
 
         def track(steps: Day) -> Estimate:

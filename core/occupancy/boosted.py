@@ -24,7 +24,9 @@ MAX_ROWS = 500_000
 MANY_DAYS = 4
 """With fewer counted days, the trees would learn rooms and hours by heart. They then see neither, and
 correct only the rooms that have a sensor of their own."""
-FEWEST_TREES, USUAL_TREES, MOST_TREES = 50, 150, 250
+FEWEST_TREES = 50
+USUAL_TREES = 150
+MOST_TREES = 250
 TREES_PER_DAY = 25
 MOST_LOOKUPS = 3_500_000
 """Trees times a day's steps times rooms: it keeps a replay quick."""

@@ -39,14 +39,16 @@ def check_sensors(floor: Floor, steps: Day) -> tuple[SensorCheck, ...]:
 
 
 def _check(floor: Floor, steps: Day, i: int, known: NDArray[np.float32]) -> SensorCheck:
-    sensor, everything = floor.sensors[i], steps.readings[:, i]
+    sensor = floor.sensors[i]
+    everything = steps.readings[:, i]
     if sensor.type == "door_counter":
         one, other = np.diff(steps.counts[:, floor.watched_by(sensor)], axis=0, prepend=np.nan).T
         truth = np.where(np.isnan(one * other), np.nan, one * other < 0)
     else:
         truth = counts_seen_by(floor, steps, i, known)
     both = np.isfinite(everything + truth)
-    read, truth = everything[both], truth[both]
+    read = everything[both]
+    truth = truth[both]
     level = _best_level(read, truth > 0) if sensor.type in NUMERIC_TYPES else 0
     quiet, false_alarms, misses, hits = np.bincount(2 * (truth > 0) + (read > level), minlength=4).tolist()
     verdict: tuple[Verdict, str]
@@ -63,7 +65,8 @@ def _check(floor: Floor, steps: Day, i: int, known: NDArray[np.float32]) -> Sens
 
 
 def _verdict(kind: str, level: float, hits: int, misses: int, false: int, quiet: int) -> tuple[Verdict, str]:
-    busy, idle = hits / (hits + misses), false / (false + quiet)
+    busy = hits / (hits + misses)
+    idle = false / (false + quiet)
     does = f"Reads above {level:.4g}" if kind in NUMERIC_TYPES else "Fires"
     remark = f"{does} in {busy:.0%} of occupied steps and {idle:.0%} of empty ones."
     if kind == "door_counter":

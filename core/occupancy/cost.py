@@ -51,7 +51,8 @@ def bill(floor: Floor, day: Day, lights: Mask, expected: Floats | None = None) -
 
     The last step's decision is not charged, and rooms are dark until the first takes effect.
     """
-    lag, rate = floor.cost.action_lag_steps, floor.dark_cents
+    lag = floor.cost.action_lag_steps
+    rate = floor.dark_cents
     people = charged_counts(floor, day.counts)
     if expected is not None:
         people = np.where(np.isnan(people), expected, people)

@@ -21,9 +21,14 @@ class Features:
     def __init__(self, model: CountFilter, rooms: Rooms, many_days: bool) -> None:
         from scipy.sparse import csr_array
 
-        self.model, self.floor, self.memory = model, model.floor, Memory()
-        self.rooms, self.many_days, self.run = rooms, many_days, Run(model)
-        net, size = model.net, len(model.floor.areas)
+        self.model = model
+        self.floor = model.floor
+        self.memory = Memory()
+        self.rooms = rooms
+        self.many_days = many_days
+        self.run = Run(model)
+        net = model.net
+        size = len(model.floor.areas)
         indoor = net.tracked & net.tracked[np.arange(len(net.source)) ^ 1]
         doors = net.source[indoor], net.target[indoor]
         near = csr_array((np.ones(indoor.sum()), doors), (size, size))
@@ -33,7 +38,8 @@ class Features:
 
     def __call__(self, steps: Day) -> tuple[Estimate, NDArray[np.float32]]:
         """The filter's estimate for the next steps, and a row of features for each step and room."""
-        lit, slot = self.rooms, slots(self.floor, steps.clock)
+        lit = self.rooms
+        slot = slots(self.floor, steps.clock)
         out = self.run.advance(steps)
         estimate = self.model.estimate(steps, out)
         assert estimate.people is not None
@@ -60,20 +66,20 @@ class Features:
         for robot in self.floor.sensors_of("robot"):
             there = np.flatnonzero(steps.places[:, robot] != NOWHERE)
             seen[there, steps.places[there, robot]] = steps.readings[there, robot]
-        seen, clock = seen[:, self.rooms], steps.clock[:, None]
+        seen = seen[:, self.rooms]
+        clock = steps.clock[:, None]
         when = self.memory.held("robot time", np.where(np.isnan(seen), np.nan, clock))
         return [self.memory.held("robot count", seen), clock - when]
 
     def _sensors(self, steps: Day) -> list[Floats]:
         """Per type of sensor, the area's summed readings and their averages."""
-        floor, columns = self.floor, []
+        floor = self.floor
+        columns = []
         for kind in ("motion", "door_counter", "camera", *NUMERIC_TYPES):
             if not (sensors := floor.sensors_of(kind)):
                 continue
-            watches, read = (
-                floor.watch_matrix(sensors)[:, self.rooms],
-                steps.readings[:, sensors].astype(float),
-            )
+            watches = floor.watch_matrix(sensors)[:, self.rooms]
+            read = steps.readings[:, sensors].astype(float)
             if kind in NUMERIC_TYPES:
                 typical = [np.median(self.model.responses[i].values) for i in sensors]
                 read = self.memory.held(kind, read - typical, 0)

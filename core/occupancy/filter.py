@@ -51,7 +51,8 @@ class CountFilter(Model):
 
     def estimate(self, steps: Day, out: Output) -> Estimate:
         """What to decide by: the filter's counts, corrected by what is known of the time of day."""
-        slot, lag = slots(self.floor, steps.clock), self.floor.cost.action_lag_steps
+        slot = slots(self.floor, steps.clock)
+        lag = self.floor.cost.action_lag_steps
         filtered = out.ahead if lag else out.mean
         people = np.maximum(filtered + out.variance * self._unaccounted(slot, out)[:, None], filtered / 4)
         doubt = np.minimum(out.variance / (out.mean + 1e-6), 1)  # near 0 once a sensor has settled the count
@@ -67,7 +68,8 @@ class CountFilter(Model):
 
     def _hedged(self, estimate: Estimate, slot: Ints) -> Estimate:
         """In a rush and out of hours, people do not move as the filter expects, and no sensor may see it."""
-        schedule, charged = self.schedule, (slot + self.floor.cost.action_lag_steps) % len(self.pattern)
+        schedule = self.schedule
+        charged = (slot + self.floor.cost.action_lag_steps) % len(self.pattern)
         unwatched = ~self.floor.watched(*ROOM_TYPES)
         habit = (schedule.days - 1) / (schedule.days + 1) * ~self.rates.calm[slot, None] * unwatched
         usual = Estimate(schedule.occupied[slot], schedule.usual[charged])
@@ -80,17 +82,20 @@ class CountFilter(Model):
 
         It only applies while the floor holds much the same number of people every day.
         """
-        total, spread = self.schedule.people[slot], self.schedule.spread[slot]
+        total = self.schedule.people[slot]
+        spread = self.schedule.spread[slot]
         doubt = out.variance.sum(axis=1) + spread + (HEAD_COUNT_DOUBT * total) ** 2 + 1
         return np.where(spread < total - 1, (total - out.mean.sum(axis=1)) / doubt, 0)
 
     def evidence(self, steps: Day, memory: Memory, with_counts: bool = False) -> Evidence:
         """Readings, and for training the true counts, as rows of one table of likelihoods."""
-        floor, table = self.floor, [response.table for response in self.responses]
+        floor = self.floor
+        table = [response.table for response in self.responses]
         offsets = np.cumsum([0, *map(len, table)])
         target, row = np.empty((2, *steps.readings.shape), np.int32)
         for i, sensor in enumerate(floor.sensors):
-            areas, read = floor.watched_by(sensor), steps.readings[:, i]
+            areas = floor.watched_by(sensor)
+            read = steps.readings[:, i]
             if len(areas) == 2:
                 target[:, i] = len(floor.areas) + self.net.door(*areas)
             else:
@@ -122,7 +127,8 @@ class Run:
         from core.occupancy.kernel.update import advance
 
         model = self.model
-        evidence, out = model.evidence(steps, self.memory, with_counts), new_output(model.net, len(steps))
+        evidence = model.evidence(steps, self.memory, with_counts)
+        out = new_output(model.net, len(steps))
         if self.belief is None:
             level = model.rates.level[evidence.slot[0] - 1]
             self.belief = first_belief(model.net, model.mean * level, len(model.rates.surprise))

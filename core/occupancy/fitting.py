@@ -19,7 +19,8 @@ from core.occupancy.state import AGES, FLOW, Rates
 from core.runtime.progress import progress
 
 MAX_COUNT = 60
-DEFAULT_PEOPLE, DEFAULT_STEPS = 1.0, 5
+DEFAULT_PEOPLE = 1.0
+DEFAULT_STEPS = 5
 """An area is taken to hold this many people, as if it had been seen to for so many steps."""
 SURPRISE_SECONDS = 72_000
 """An area's count jumps for no visible reason about once in this long."""
@@ -40,7 +41,8 @@ def train_filter(floor: Floor, days: Sequence[Day]) -> CountFilter:
 
 def _fitted(model: CountFilter, default: Moves, days: Sequence[Day], calibrate: bool = True) -> CountFilter:
     """Learn by EM: infer the flows between areas, refit the rates to them, and repeat."""
-    floor, steps = model.floor, joined(days)
+    floor = model.floor
+    steps = joined(days)
     counters = np.isin(np.arange(len(floor.sensors)), floor.sensors_of("door_counter"))
     for done in range(ROUNDS):
         progress("Learning how people move", done / ROUNDS)
@@ -48,7 +50,8 @@ def _fitted(model: CountFilter, default: Moves, days: Sequence[Day], calibrate: 
         calibrating = calibrate and done < ROUNDS - 1 and steps.has_counts
         heard = [day.silenced(np.broadcast_to(counters & calibrating, day.readings.shape)) for day in days]
         outs = [Run(model).advance(day, with_counts=True) for day in heard]
-        mean, flow = np.vstack([out.mean for out in outs]), np.vstack([out.flow for out in outs])
+        mean = np.vstack([out.mean for out in outs])
+        flow = np.vstack([out.flow for out in outs])
         model = _refitted(model, default, days, mean, flow)
         if calibrating:
             model = replace(model, responses=_calibrated(model, steps, flow))
@@ -59,7 +62,9 @@ def _refitted(
     model: CountFilter, default: Moves, days: Sequence[Day], mean: Floats, flow: Floats
 ) -> CountFilter:
     """The model with the schedule and the rates that these inferred counts and flows show."""
-    floor, net, steps = model.floor, model.net, joined(days)
+    floor = model.floor
+    net = model.net
+    steps = joined(days)
     slot = slots(floor, steps.clock)
     schedule = learn_schedule(floor, slot, np.where(np.isnan(steps.counts), mean, steps.counts))
     if not steps.has_counts:
@@ -83,14 +88,16 @@ def _first_guess(
 ) -> tuple[CountFilter, Moves]:
     """Sensors as learned, or as `like` has them, and the same movement everywhere at all hours."""
     steps = joined(days)
-    net, known = network(floor), known_counts(floor, steps)
+    net = network(floor)
+    known = known_counts(floor, steps)
     people = np.nansum(known, axis=0) + DEFAULT_STEPS * DEFAULT_PEOPLE
     mean = floor.inside * people / (np.isfinite(known).sum(axis=0) + DEFAULT_STEPS)
     capacity = min(int(np.nanmax(known[:, floor.inside], initial=8)) + 4, MAX_COUNT)
     capacity = len(like.rates.surprise) if like else capacity
     surprise = 1 / np.arange(1, capacity + 1) ** 2
     surprise *= floor.step_seconds / SURPRISE_SECONDS / surprise.sum()
-    moves, still = default_moves(net, mean, _restlessness(floor, steps, mean)), np.zeros(floor.steps_per_day)
+    moves = default_moves(net, mean, _restlessness(floor, steps, mean))
+    still = np.zeros(floor.steps_per_day)
     rates = Rates(*moves.hazards(net), 0 * moves.leave, still + 1, still, still, still == 0, TRUST, surprise)
     usual = np.tile(mean, (len(still), 1))
     schedule = Schedule(still + mean.sum(), still, usual, np.minimum(usual, 1), 0 * usual, 1, still > 0)
@@ -108,10 +115,12 @@ def _restlessness(floor: Floor, steps: Day, mean: Floats) -> float:
 
 def _calibrated(model: CountFilter, steps: Day, flow: Floats) -> tuple[Response, ...]:
     """The model's responses, with each door counter fitted to the crossings that true counts show."""
-    floor, responses = model.floor, list(model.responses)
+    floor = model.floor
+    responses = list(model.responses)
     for i in floor.sensors_of("door_counter"):
         areas = floor.watched_by(floor.sensors[i])
-        door, counted = model.net.door(*areas), np.isfinite(steps.counts[:, areas]).any(axis=1)
+        door = model.net.door(*areas)
+        counted = np.isfinite(steps.counts[:, areas]).any(axis=1)
         crossings = flow[:, 2 * door] + flow[:, 2 * door + 1]
         responses[i] = door_response(model.width, crossings, np.where(counted, steps.readings[:, i], np.nan))
     return tuple(responses)

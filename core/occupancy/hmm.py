@@ -66,7 +66,8 @@ class Chain:
 
     def forward(self, belief: float, odds: Floats) -> list[float]:
         """The probability of occupancy at each step, starting from `belief`."""
-        (fills, stays), beliefs = self.transition[1].tolist(), []
+        (fills, stays) = self.transition[1].tolist()
+        beliefs = []
         for ratio in odds.tolist():
             prior = fills + (stays - fills) * belief
             belief = prior * ratio / (prior * ratio + 1 - prior)
@@ -82,7 +83,8 @@ class Hmm(Model):
     chains: tuple[Chain, ...]
 
     def start(self) -> Tracker:
-        beliefs, memory = {chain.area: chain.first for chain in self.chains}, Memory()
+        beliefs = {chain.area: chain.first for chain in self.chains}
+        memory = Memory()
 
         def track(steps: Day) -> Estimate:
             occupied, changes = np.zeros((2, len(steps), len(self.floor.areas)))
@@ -122,7 +124,8 @@ def networks(
     now = np.where(np.isnan(steps.counts), np.nan, steps.counts > 0)
     before = np.roll(now, 1, axis=0)
     before[np.cumsum([0, *map(len, days[:-1])])] = np.nan
-    changes, found = now - before, []
+    changes = now - before
+    found = []
     for area, clues in _structure(floor, steps).items():
         data = pd.DataFrame(
             {clue.name: clue.codes(floor, steps, area, changes) for clue in clues}, range(len(now))
@@ -139,7 +142,8 @@ def networks(
 
 def _structure(floor: Floor, steps: Day) -> dict[int, tuple[Clue, ...]]:
     """Each area's evidence: its sensors, then the nearest areas visited before it, and the robots."""
-    order, structure = _visiting_order(floor, steps), {}
+    order = _visiting_order(floor, steps)
+    structure = {}
     robots = [Clue("sensor", i, (0.5,)) for i in floor.sensors_of("robot")]
     watches = floor.watch_matrix(range(len(floor.sensors)))
     for area in order:
@@ -163,7 +167,8 @@ def _visiting_order(floor: Floor, steps: Day) -> list[int]:
 
 
 def _edges(floor: Floor, steps: Day, sensor: int) -> tuple[float, ...]:
-    kind, read = floor.sensors[sensor].type, pd.Series(steps.readings[:, sensor])
+    kind = floor.sensors[sensor].type
+    read = pd.Series(steps.readings[:, sensor])
     if kind in NUMERIC_TYPES:
         return tuple(read.quantile([0.4, 0.6, 0.8]).dropna().unique().tolist()) or (0.5,)
     return (0.5, 1.5, 2.5) if kind == "camera" else (0.5,)

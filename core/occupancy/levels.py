@@ -17,7 +17,8 @@ CROWDS = np.array([0, 1, 2, 3, 5, 9, 17])
 """The least head count of each class."""
 ANY_CROWD = 0.25
 """Each class of crowd reads this much like any other, so that a group can arrive one by one."""
-FEWEST_STEPS, MOST_STEPS = 100, 5000
+FEWEST_STEPS = 100
+MOST_STEPS = 5000
 POWERS = 0.6 ** np.arange(12)
 RIDGE = 0.003
 CROWD = 4
@@ -28,10 +29,12 @@ def level_response(kind: str, terms: Floats, counts: Floats, width: int, step_se
     """Quantile bins by class of crowd, tempered as a reading repeats the last. `terms` are its `trails`."""
     if np.isnan(terms[:, 0]).all():
         return Response(np.zeros(1), np.ones((1, width)))
-    weights, (rise, noise, memory) = _fit_weights(terms, counts), DEFAULTS[kind]
+    weights = _fit_weights(terms, counts)
+    (rise, noise, memory) = DEFAULTS[kind]
     signal = terms[:, 0] if weights is None else terms @ weights
     values = np.unique(np.nanquantile(signal, 1 - np.linspace(0, 1, 17) ** 1.5, method="nearest"))
-    edges, (read, people) = edges_of(values), known_pairs(signal, counts)
+    edges = edges_of(values)
+    (read, people) = known_pairs(signal, counts)
     bins = np.searchsorted(edges, read)
     seen = tally(bins, _crowd(people), (len(values), len(CROWDS)))
     if weights is None:
@@ -41,7 +44,8 @@ def level_response(kind: str, terms: Floats, counts: Floats, width: int, step_se
         slope, intercept = np.polyfit(capped := np.minimum(people, CROWD), read, 1)
         spread = 2 * np.std(read - slope * capped) + 1e-9
         seen += DEFAULT_WEIGHT * bell(edges, intercept + slope * np.minimum(CROWDS, CROWD), spread)
-        table, occupied = _shares(seen), _shares(seen[:, 1:].sum(axis=1, keepdims=True))
+        table = _shares(seen)
+        occupied = _shares(seen[:, 1:].sum(axis=1, keepdims=True))
         table[:, 1:] += ANY_CROWD * (occupied - table[:, 1:])
         table **= _fit_tempering((occupied[:, 0] / table[:, 0])[bins], people > 0)
     return Response(values, table[:, _crowd(np.arange(width))], weights)
@@ -62,7 +66,8 @@ def _fit_weights(terms: Floats, counts: Floats) -> Floats | None:
     if known.sum() < max(FEWEST_STEPS, len(counts) / 4) or not np.ptp(target):
         return None
     scale = terms[known].std(axis=0) + 1e-9
-    standard, target = (terms[known] - terms[known].mean(axis=0)) / scale, target - target.mean()
+    standard = (terms[known] - terms[known].mean(axis=0)) / scale
+    target = target - target.mean()
     gram = standard.T @ standard + RIDGE * len(target) * np.eye(len(scale))
     return np.asarray(np.linalg.solve(gram, standard.T @ target) / scale)
 
@@ -73,10 +78,13 @@ def _fit_tempering(odds: Floats, occupied: Mask) -> float:
     It is the power of the readings' `odds` for occupancy with which a two-state chain best follows
     the truth; halved, because the odds were fitted to the same steps.
     """
-    odds, occupied = odds[-MOST_STEPS:], occupied[-MOST_STEPS:]
-    before, after = occupied[:-1], occupied[1:]
+    odds = odds[-MOST_STEPS:]
+    occupied = occupied[-MOST_STEPS:]
+    before = occupied[:-1]
+    after = occupied[1:]
     fills, stays = ((after[was].sum() + 0.5) / (was.sum() + 1) for was in (~before, before))
-    beliefs, belief = odds[:, None] ** POWERS, np.full(len(POWERS), 0.5)
+    beliefs = odds[:, None] ** POWERS
+    belief = np.full(len(POWERS), 0.5)
     for row in beliefs:
         prior = fills + (stays - fills) * belief
         belief = row[:] = prior * row / (prior * row + 1 - prior)

@@ -58,10 +58,13 @@ def learn_moves(
     event, turn = _turns_into(net, where)
     came = flow[when[event, None] - 1 - np.arange(AGES), net.turn_from[turn, None]]
     pair, age = np.nonzero(came > SLIGHT)
-    event, turn, came = event[pair], turn[pair], came[pair, age]
+    event = event[pair]
+    turn = turn[pair]
+    came = came[pair, age]
     people = np.column_stack([np.roll(mean, 1, axis=0), level])
     origin = np.where(net.tracked, net.source, mean.shape[1])
-    there, moved = people[when, origin[where]], flow[when, where]
+    there = people[when, origin[where]]
+    moved = flow[when, where]
     entries = (usable @ flow)[net.turn_from, None]
     leave, onward = default
     for _ in range(SWEEPS):

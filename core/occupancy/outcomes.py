@@ -79,7 +79,8 @@ def replay(
     outages: bool = False,
 ) -> Outcome:
     """Any day. One that the dataset holds comes out as in `outcome`; for another, no day is held out."""
-    found, name = survey(dataset), stored_as(dataset, day)
+    found = survey(dataset)
+    name = stored_as(dataset, day)
     day = replace(day, name=name or day.name)
     seen = with_outages(found.floor, day) if outages else day
 

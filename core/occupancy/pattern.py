@@ -35,13 +35,15 @@ def learn_pattern(floor: Floor, days: Sequence[Day], rush: Mask) -> Floats:
     share = totals / (totals.sum() + 1e-9)
     due, excess, squares, seen = np.zeros((4, floor.steps_per_day, len(floor.areas)))
     for day, counts, its in zip(counted, people, known, strict=True):
-        slot, expected = slots(floor, day.clock), counts.sum(axis=1, keepdims=True) * share * its
+        slot = slots(floor, day.clock)
+        expected = counts.sum(axis=1, keepdims=True) * share * its
         blurred = _blurred(floor, counts - expected) * its
         due[slot] += _blurred(floor, expected) * its
         excess[slot] += blurred
         squares[slot] += blurred**2
         seen[slot] += its
-    times, scale = np.maximum(seen, 1), due.sum(axis=0) + 1e-6
+    times = np.maximum(seen, 1)
+    scale = due.sum(axis=0) + 1e-6
     say = np.minimum(scale / np.maximum(seen.sum(axis=0), 1), 0.5)[floor.lit]  # crowded rooms get no more
     observed = (excess**2 / times).sum(axis=0) / scale
     if len(counted) == 1:
@@ -65,7 +67,8 @@ def _signs(floor: Floor, counts: Floats, expected: Floats, share: Floats) -> tup
 
     One is what exceeds the binomial variance of people who move independently; the other is what lasts.
     """
-    excess, lag = counts - expected, max(LASTING_SECONDS // floor.step_seconds, 1)
+    excess = counts - expected
+    lag = max(LASTING_SECONDS // floor.step_seconds, 1)
     return (excess**2 - expected * (1 - share)).sum(axis=0), (excess[lag:] * excess[:-lag]).sum(axis=0)
 
 

@@ -39,7 +39,8 @@ def draw_plan(floor: Floor) -> Plan:
     for area, spot in zip(missing, _schematic(floor, missing), strict=True):
         outlines[area] = (spot + BOX + [1, 0.5]) * cell + [drawn[:, 0].max(), drawn[:, 1].min()]
     inner = np.array([[np.nan] * 3 if outline is None else _innermost(outline) for outline in outlines])
-    centres, room = inner[:, :2], inner[:, 2]
+    centres = inner[:, :2]
+    room = inner[:, 2]
     ends = np.array([[floor.index[name] for name in door.between] for door in floor.doors], int).reshape(
         -1, 2
     )
@@ -111,7 +112,8 @@ def _sensor_spots(
     floor: Floor, inner: Floats, doors: dict[frozenset[int], Floats], missing: list[int]
 ) -> Floats:
     """Where the file says, or else in a row above the middle of the area."""
-    spots, placed = np.full((len(floor.sensors), 2), np.nan), np.zeros(len(floor.areas))
+    spots = np.full((len(floor.sensors), 2), np.nan)
+    placed = np.zeros(len(floor.areas))
     for i, sensor in enumerate(floor.sensors):
         areas = floor.watched_by(sensor)
         if sensor.at and areas and not set(areas) & set(missing):

@@ -10,7 +10,8 @@ from core.occupancy.base import Estimate
 from core.occupancy.cost import charged_counts
 
 PAUSE_SECONDS = 600
-LULL_SECONDS, LULL_SHARE = 7200, 0.25
+LULL_SECONDS = 7200
+LULL_SHARE = 0.25
 """A sensor that spends this share of a day in lulls this long raises next to no false alarms."""
 
 
@@ -23,8 +24,10 @@ def presence(floor: Floor, day: Day) -> Floats:
     for area in np.flatnonzero(floor.watched("motion") & floor.inside):
         own = [i for i in floor.sensors_of("motion") if floor.watched_by(floor.sensors[i]) == (area,)]
         motion = np.fmax.reduce(day.readings[:, own], axis=1)
-        before, after = _steps_since(motion > 0), _steps_since(motion[::-1] > 0)[::-1]
-        quiet, seconds = motion == 0, (before + after) * floor.step_seconds
+        before = _steps_since(motion > 0)
+        after = _steps_since(motion[::-1] > 0)[::-1]
+        quiet = motion == 0
+        seconds = (before + after) * floor.step_seconds
         if (quiet & (seconds > LULL_SECONDS)).sum() > LULL_SHARE * np.isfinite(motion).sum():
             position = np.arange(len(day))
             enclosed = (before <= position) & (after <= position[::-1])

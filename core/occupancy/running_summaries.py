@@ -15,7 +15,8 @@ class Memory:
         """The exponential moving average down each column, from `first` or else from the first row."""
         from scipy.signal import lfilter
 
-        name, keep = f"{name} over {steps}", 1 - 1 / steps
+        name = f"{name} over {steps}"
+        keep = 1 - 1 / steps
         before = keep * self.last.get(name, values[:1] if first is None else np.full_like(values[:1], first))
         result: Floats = lfilter([1 - keep], [1, -keep], values, axis=0, zi=before)[0]
         self.last[name] = result[-1:]

@@ -8,9 +8,11 @@ from core.arrays import Floats, Ints, Mask
 from core.floor import Floor
 
 RUSH_SECONDS = 150
-RUSH_SHARE, RUSH_PEOPLE = 0.2, 3
+RUSH_SHARE = 0.2
+RUSH_PEOPLE = 3
 """A rush: over this share of the peak head count, and of people, come or go within `RUSH_SECONDS`."""
-STRAGGLE_SECONDS, MOST_STRAGGLERS = 1800, 4
+STRAGGLE_SECONDS = 1800
+MOST_STRAGGLERS = 4
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,11 @@ from core.occupancy.levels import level_response
 from core.occupancy.response import DEFAULT_WEIGHT, Response, bell, edges_of, known_pairs, tally, trails
 from core.occupancy.running_summaries import Memory
 
-FALSE_ALARM, DETECTION = 0.05, 0.9
+FALSE_ALARM = 0.05
+DETECTION = 0.9
 COUNT_NOISE = {"camera": 0.6, "robot": 0.3}
-DOOR_DETECTION, DOOR_EXTRA = 0.9, 0.01
+DOOR_DETECTION = 0.9
+DOOR_EXTRA = 0.01
 WILD = 1e-4
 """The chance of a reading that has nothing to do with the room."""
 HOLD_EVIDENCE = 6.0
@@ -41,7 +43,8 @@ def counts_seen_by(floor: Floor, day: Day, sensor: int, known: NDArray[np.float3
 
 def learn_responses(floor: Floor, days: Sequence[Day], width: int) -> list[Response]:
     """Each sensor's response to counts below `width`. Door counters keep their default."""
-    steps, responses = joined(days), []
+    steps = joined(days)
+    responses = []
     known = known_counts(floor, steps)
     for i, sensor in enumerate(floor.sensors):
         if sensor.type == "door_counter":
@@ -63,7 +66,8 @@ def door_response(width: int, crossings: Floats | None = None, read: Floats | No
     """A counter misses some people and adds others: binomial plus Poisson, fitted by regression."""
     from scipy.stats import binom, poisson
 
-    slope, extra = DOOR_DETECTION, DOOR_EXTRA
+    slope = DOOR_DETECTION
+    extra = DOOR_EXTRA
     if crossings is not None and read is not None:
         both = np.isfinite(read)
         slope, extra = _line(crossings[both], read[both], slope, extra)
@@ -89,7 +93,9 @@ def _line(x: Floats, y: Floats, slope: float, intercept: float) -> tuple[float, 
 def _motion_sensor(readings: Floats, counts: Floats, width: int) -> Response:
     """Many sensors hold their signal for a while, and each step of that is not fresh evidence."""
     before = np.append(np.nan, readings[:-1])
-    response, holds, gain = _motion(*known_pairs(readings, counts), width), [], 0.0
+    response = _motion(*known_pairs(readings, counts), width)
+    holds = []
+    gain = 0.0
     for state in (0, 1):
         fired, people = known_pairs(np.where(before == state, readings, np.nan), counts)
         seen = tally(fired.astype(np.intp), np.minimum(people, 2), (2, 3))
@@ -102,7 +108,8 @@ def _motion_sensor(readings: Floats, counts: Floats, width: int) -> Response:
 
 def _motion(fired: Floats, counts: NDArray[np.int64], width: int) -> Response:
     """Firing rates by head count; a count seldom seen continues the trend of those below it."""
-    seen, hits = np.bincount(counts, minlength=width), np.bincount(counts, fired, width)
+    seen = np.bincount(counts, minlength=width)
+    hits = np.bincount(counts, fired, width)
     rate = np.zeros(width)
     for n in range(width):
         if n < 2:

@@ -17,7 +17,8 @@ from core.occupancy.state import AGES, Rates
 
 def simulate_day(model: CountFilter, like: Day, seed: int) -> Day:
     """A new day with true counts, and with the hours, prices and robot rounds of `like`."""
-    floor, rng = model.floor, np.random.default_rng(seed)
+    floor = model.floor
+    rng = np.random.default_rng(seed)
     people = model.schedule.people[slots(floor, like.clock)]
     counts, crossings = _Walk(model.net, model.rates, len(like), seed).crowd(people)
     places = np.roll(like.places, rng.integers(len(like)), axis=0)
@@ -45,7 +46,10 @@ class _Walk:
     """People who move one door at a time. Whoever leaves the floor is replaced at once."""
 
     def __init__(self, net: Network, rates: Rates, steps: int, seed: int) -> None:
-        self.random, self.net, self.rates, self.target = random.Random(seed), net, rates, net.target
+        self.random = random.Random(seed)
+        self.net = net
+        self.rates = rates
+        self.target = net.target
         self.exits = np.split(net.exits, net.first[1:-1])
         self.entrances = np.flatnonzero(~net.tracked & net.tracked[np.arange(len(net.source)) ^ 1])
         self.changes = np.zeros((steps + 1, len(self.exits)))
@@ -76,12 +80,14 @@ class _Walk:
             if not self.net.tracked[passage ^ 1]:
                 passage = self._pick(self.entrances, self.rates.leave)
                 self.crossings[now, passage // 2] += 1
-            area, (options, cumulative) = self.target[passage], self.turns[passage]
+            area = self.target[passage]
+            (options, cumulative) = self.turns[passage]
             if not (move := self.random.choices(options, cum_weights=cumulative)[0]):
                 restless = min(self.rates.leave[self.exits[area]].sum(), 0.99)
                 stay = 1 + int(self.random.expovariate(-np.log1p(-restless)))
                 move = stay, self._pick(self.exits[area], self.rates.leave)
             self.changes[now, area] += 1
-            now, passage = min(now + move[0], end), move[1]
+            now = min(now + move[0], end)
+            passage = move[1]
             self.changes[now, area] -= 1
             self.crossings[now, passage // 2] += now < end

@@ -124,8 +124,10 @@ def new_output(net: Network, steps: int) -> Output:
 
 def new_scratch(net: Network, capacity: int) -> Scratch:
     """Working space for a floor whose areas hold fewer than `capacity` people."""
-    areas, passages = len(net.first) - 1, len(net.source)
-    targets, doors = areas + passages // 2, int(np.diff(net.first).max())
+    areas = len(net.first) - 1
+    passages = len(net.source)
+    targets = areas + passages // 2
+    doors = int(np.diff(net.first).max())
     return Scratch(
         flow=np.zeros(passages),
         due=np.zeros(passages),

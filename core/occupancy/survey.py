@@ -50,7 +50,8 @@ def records(dataset: Dataset, hold_out: bool = True) -> Survey:
     With `hold_out`, the last fifth of the whole weekdays, and of the whole weekend days, is kept from
     training wherever there are two or more.
     """
-    floor, names = storage.load_floor(dataset), tuple(storage.day_names(dataset))
+    floor = storage.load_floor(dataset)
+    names = tuple(storage.day_names(dataset))
     steps = [storage.steps_of(dataset, name) for name in names]
     usual = int(np.quantile(steps, 0.75, method="higher"))
     whole = tuple(name for name, count in zip(names, steps, strict=True) if count >= WHOLE_DAY * usual)

@@ -50,7 +50,8 @@ class Use:
 @cached(reads=RECORDS, slow=True)
 def use(dataset: Dataset) -> dict[bool, Use]:
     """By whether it is the weekend, for the kinds of day that there are."""
-    floor, days = records(dataset).floor, training_days(dataset, hold_out=False)
+    floor = records(dataset).floor
+    days = training_days(dataset, hold_out=False)
     shares = {}
     for done, day in enumerate(days):
         progress("Adding up each room's use", done / len(days))
@@ -82,7 +83,8 @@ def rooms(floor: Floor, found: Use) -> pd.DataFrame:
     `hardly_used`, whether it was `counted`, and its longest idle spell within the working hours, as
     `idle_from` and `idle_to` in seconds since midnight. NaN is not watched, or never idle for an hour.
     """
-    share, starts = found.share[floor.lit][:, found.working], found.starts[found.working]
+    share = found.share[floor.lit][:, found.working]
+    starts = found.starts[found.working]
     table = pd.DataFrame(
         [_longest_idle(starts, row < HARDLY) for row in share], columns=["idle_from", "idle_to"]
     )

@@ -70,10 +70,8 @@ def year(
         sums = [(day.bill.kwh.sum(), day.bill.electricity.sum(), np.nansum(day.dark)) for day in days]
         return np.asarray(list(weights.values()) @ np.array(sums))
 
-    (kwh, cents, dark), (always_kwh, always_cents, always_dark) = (
-        total(model).tolist(),
-        total("always-on").tolist(),
-    )
+    (kwh, cents, dark) = total(model).tolist()
+    (always_kwh, always_cents, always_dark) = total("always-on").tolist()
     return Year(
         kwh,
         always_kwh,

@@ -39,12 +39,14 @@ class Pollutant:
         """A limit as typed, with or without its unit. A temperature may be in °F; one too high for °C is."""
         low, high = self.possible
         digits, unit = re.findall(r"(?s)^\s*([-−+\d\s.,'’]*)(.*?)\s*$", text)[0]
-        value, unit = np.nan, unit.lstrip("°º ").casefold()
+        value = np.nan
+        unit = unit.lstrip("°º ").casefold()
         if digits:
             # No limit has three decimals after a comma, so "1,000" is a thousand, as the page writes it.
             value = typed.number(re.sub(r"^([1-9]\d?),(\d{3})\s*$", r"\1\2", digits))
         if self.unit == "°C" and (unit == "f" or (not unit and value >= high)):
-            value, unit = round((value - 32) / 1.8, 6), ""
+            value = round((value - 32) / 1.8, 6)
+            unit = ""
         if unit not in ("", self.unit.lstrip("°").casefold()) or not low < value < high:
             remedy = f"Give one between {low:,g} and {self.amount(high)}" + ", or in °F" * (self.unit == "°C")
             raise InputError(f"“{text}” cannot be a limit for {self.name}", remedy)

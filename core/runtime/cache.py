@@ -46,7 +46,8 @@ class Cached(Generic[P, R]):
 
     def __init__(self, function: Callable[P, R], reads: tuple[str, ...], slow: bool) -> None:
         self._function: Callable[..., R] = function
-        self._reads, self._slow = reads, slow
+        self._reads = reads
+        self._slow = slow
         self._signature = inspect.signature(function)
         self._sweep: Sweep | None = None
         update_wrapper(self, function)

@@ -27,7 +27,8 @@ log = logging.getLogger(__name__)
 
 class DiskCache:
     def __init__(self, name: str, **settings: Any) -> None:
-        self._name, self._settings = name, _SQLITE | settings
+        self._name = name
+        self._settings = _SQLITE | settings
         self._disk: diskcache.Cache | None = None
         self._identity: tuple[Path, int] | None = None
         self._guard = threading.Lock()

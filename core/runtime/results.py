@@ -85,7 +85,8 @@ def _stored(key: str) -> memoryview | None:
     stored = _on_disk(lambda disk: disk.get(key, retry=True))
     if not isinstance(stored, bytes):
         return None
-    digest, pickled = stored[:16], memoryview(stored)[16:]
+    digest = stored[:16]
+    pickled = memoryview(stored)[16:]
     if digest != _digest(key, pickled):
         log.warning("A cached result was damaged, and will be computed again")
         return None

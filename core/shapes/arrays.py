@@ -55,7 +55,8 @@ def membership(labels: Labels, sizes: Sequence[int]) -> Points:
 
 def totals(points: Points, labels: Labels, sizes: Sequence[int]) -> tuple[Floats, Floats]:
     """The sum and the number of the days in each of the stacked clusters."""
-    sums, counts = np.zeros((sum(sizes), HOURS)), np.zeros(sum(sizes))
+    sums = np.zeros((sum(sizes), HOURS))
+    counts = np.zeros(sum(sizes))
     for block in blocks(len(points)):
         member = membership(labels[:, block], sizes)
         sums += member @ points[block]

@@ -41,7 +41,8 @@ class Study:
             )
 
     def clusterings(self, name: str) -> Clusterings:
-        algorithm, points = ALGORITHMS[name], self.profiles.points
+        algorithm = ALGORITHMS[name]
+        points = self.profiles.points
 
         def report(step: str, done: float) -> None:
             progress(
@@ -55,7 +56,8 @@ class Study:
             model = algorithm.fit(self.profiles.sample, self.largest)
             labels = label_all(model, points, lambda done: report("labelling every day", 0.3 + 0.3 * done))
             report("measuring", 0.6)
-            found, previous = [], Identities()
+            found = []
+            previous = Identities()
             for solution, spread in enumerate(validation.spreads(points, labels, model.sizes)):
                 report("measuring", 0.8 + 0.2 * solution / len(labels))
                 identities = self._identify(spread, algorithm.leaves_noise, previous)
@@ -84,7 +86,9 @@ class Study:
         spread: Spread,
         identities: dict[int, Identity],
     ) -> Clustering:
-        profiles, order, size = self.profiles, np.array(list(identities)), len(spread.days)
+        profiles = self.profiles
+        order = np.array(list(identities))
+        size = len(spread.days)
         positions = np.full(size, len(order), np.uint8)
         positions[order] = np.arange(len(order))
         sampled = positions[labels[profiles.sample_rows]]

@@ -41,7 +41,8 @@ def _binned(values: pd.Series) -> pd.Series:
     """About equally full bins, with edges of two significant digits."""
     numbers = values.to_numpy()
     known = np.isfinite(numbers)
-    names, codes = [], np.zeros(len(numbers), np.int64)
+    names = []
+    codes = np.zeros(len(numbers), np.int64)
     if known.any():
         cuts = np.quantile(numbers[known], np.arange(1, BINS) / BINS)
         edges = np.unique([float(f"{cut:.2g}") for cut in cuts])

@@ -58,7 +58,8 @@ def describe(shape: Floats) -> str:
 
 def variants(shape: Floats, namesake: Floats) -> Iterator[str]:
     """Ever more names for a shape whose plain name is taken, the most telling first."""
-    own, other = _rises(shape)[0], _rises(namesake)[0]
+    own = _rises(shape)[0]
+    other = _rises(namesake)[0]
     start, end = ((gap + 12) % HOURS - 12 for gap in (own.start - other.start, own.end - other.end))
     strength = 4 * np.log(max(shape.std(), 1e-6) / max(namesake.std(), 1e-6))  # weighed like hours
     differences = {

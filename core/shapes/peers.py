@@ -49,7 +49,8 @@ def peer_tests(profiles: Profiles) -> dict[int, PeerTest]:
     """The test at each k that the even weeks allow."""
     progress("Testing the peer groups", 0.4)
     even = (profiles.date - A_MONDAY) // 7 % 2 == 0
-    (seen, seen_sums), (held, held_sums) = _totals(profiles, even), _totals(profiles, ~even)
+    (seen, seen_sums) = _totals(profiles, even)
+    (held, held_sums) = _totals(profiles, ~even)
     tested = (seen > 0) & (held > 0)
     if tested.sum() < FEWEST_BUILDINGS:
         return {}
@@ -113,7 +114,8 @@ def _contest(baseline: Floats, by_shape: Floats, by_use: Floats) -> Contest | No
     """From each building's squared error under the three kinds of peer."""
     if np.count_nonzero(baseline > 1e-6) < FEWEST_BUILDINGS:
         return None
-    rng, gain = np.random.default_rng(0), by_use - by_shape
+    rng = np.random.default_rng(0)
+    gain = by_use - by_shape
     draws = (rng.integers(len(gain), size=len(gain)) for _ in range(BOOTSTRAP_DRAWS))
     low, high = np.quantile([gain[rows].sum() / baseline[rows].sum() for rows in draws], [0.025, 0.975])
     shape_groups, use_types = (float(1 - errors.sum() / baseline.sum()) for errors in (by_shape, by_use))

@@ -87,7 +87,8 @@ def read_profiles(dataset: Dataset, selection: Selection) -> Profiles:
     Profiles have no unit; `annual_kwh` is in kWh (water: m³), and `eui` is that per m².
     """
     table = selected_buildings(dataset, selection)
-    countries, areas = table["country"].to_dict(), table["area_m2"].to_dict()
+    countries = table["country"].to_dict()
+    areas = table["area_m2"].to_dict()
     wanted = np.isin(meters.DAY_TYPES, selection.day_types or meters.DAY_TYPES)
     # A bytearray grows in place, where joining arrays would hold every profile twice.
     points, dates, types, spreads = (bytearray() for _ in range(4))
@@ -115,7 +116,8 @@ def read_profiles(dataset: Dataset, selection: Selection) -> Profiles:
             routines.append(habits(days.dates[typical], days.hourly[typical]))
             use = meters.annual_use(days, areas[days.building])
             found[days.building] = len(shapes), use.kwh, use.eui, use.extrapolated
-    flat, incomplete = tally["complete"] - tally["profiles"], tally["days"] - tally["complete"]
+    flat = tally["complete"] - tally["profiles"]
+    incomplete = tally["days"] - tally["complete"]
     census = Census(tally["complete"], flat, incomplete, len(found), len(table) - len(found))
     _require_profiles(census, billed)
     totals = pd.DataFrame(found.values(), list(found), ["days", "annual_kwh", "eui", "extrapolated"])

@@ -40,7 +40,8 @@ def composition(clustering: Clustering, field: str, scale: float = 1.0) -> pd.Da
 
     field: one of CATEGORY_FIELDS or NUMBER_FIELDS. scale: converts m² or kWh per m² to the unit shown.
     """
-    (groups, names), (codes, kinds) = _groups(clustering, "shape"), _groups(clustering, field, scale)
+    (groups, names) = _groups(clustering, "shape")
+    (codes, kinds) = _groups(clustering, field, scale)
     counts = crosstab(groups, codes.astype(np.uint8), (len(names), len(kinds)))
     used = counts.sum(axis=1) > 0
     return pd.DataFrame(counts[used], list(compress(names, used)), kinds)
@@ -59,8 +60,10 @@ def eui_spread(clustering: Clustering, by: Literal["use", "shape"], scale: float
 
 def heatmap_order(clustering: Clustering, by_runner_up: bool = False) -> Counts:
     """Row numbers of `buildings`: grouped by dominant cluster, and by falling share within a group."""
-    table, shares = clustering.buildings, clustering.shares
-    first, second = table["dominant"].to_numpy(), table["runner_up"].to_numpy()
+    table = clustering.buildings
+    shares = clustering.shares
+    first = table["dominant"].to_numpy()
+    second = table["runner_up"].to_numpy()
     within = np.where((first == NONE) | by_runner_up, second, 0)
     return np.lexsort([-shares.max(axis=1), within, first % (len(clustering.clusters) + 1)])
 

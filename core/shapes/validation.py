@@ -89,7 +89,8 @@ def spreads(points: Points, labels: Labels, sizes: Sequence[int]) -> list[Spread
 
 def measures(spread: Spread) -> dict[str, float | None]:
     """The seven measures of clusters that are not empty; None where one is undefined."""
-    k, days = len(spread.days), spread.days.sum()
+    k = len(spread.days)
+    days = spread.days.sum()
     if k < 2:
         return dict.fromkeys(name for name in MEASURES if name != "silhouette")
     overall = spread.days @ spread.centroids / days
@@ -114,10 +115,12 @@ def measures(spread: Spread) -> dict[str, float | None]:
 def silhouette(apart: Points, labels: Labels, k: int) -> float | None:
     """The mean silhouette (Rousseeuw, 1987), from distances between days. Labels from k up are noise."""
     member = membership(labels[None], [k])
-    counts, days = member.sum(axis=1), np.flatnonzero(labels < k)
+    counts = member.sum(axis=1)
+    days = np.flatnonzero(labels < k)
     if np.count_nonzero(counts) < 2:
         return None
-    summed, own = (member @ apart)[:, days], (labels[days], np.arange(len(days)))
+    summed = (member @ apart)[:, days]
+    own = (labels[days], np.arange(len(days)))
     others = counts[labels[days]] - 1
     inside = summed[own] / np.maximum(others, 1)
     means = np.where(counts[:, None] > 0, summed / np.maximum(counts, 1)[:, None], np.inf)
@@ -133,7 +136,8 @@ def adjusted_rand(table: Counts) -> float:
     def pairs(counts: Counts) -> float:
         return float((counts * (counts - 1.0)).sum() / 2)
 
-    left, right = pairs(table.sum(axis=1)), pairs(table.sum(axis=0))
+    left = pairs(table.sum(axis=1))
+    right = pairs(table.sum(axis=0))
     chance = left * right / max(pairs(table.sum()), 1)
     most = (left + right) / 2
     return (pairs(table) - chance) / (most - chance) if most > chance else 1.0

@@ -112,7 +112,8 @@ def write_frame(frame: pd.DataFrame) -> str:
         columns = []
         for number, (name, column) in enumerate(frame.items()):
             if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biufmM":
-                values, kind = column.to_numpy(), column.dtype.str
+                values = column.to_numpy()
+                kind = column.dtype.str
                 _array(file, str(number), values.view(np.int64) if values.dtype.kind in "mM" else values)
             elif pd.api.types.is_numeric_dtype(column):
                 kind = "<f8"

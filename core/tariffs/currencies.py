@@ -12,7 +12,8 @@ def sign_of(currency: str) -> str:
 
 def same_currency(one: str, other: str) -> bool:
     """£ is GBP, and $ is any dollar, but USD is not CAD. One that is not stated matches all."""
-    one, other = one.upper(), other.upper()
+    one = one.upper()
+    other = other.upper()
     return not (one and other) or one in (other, sign_of(other)) or other == sign_of(one)
 
 

@@ -50,7 +50,8 @@ def marginal_rates(
     tariffs = {building: held.current(meter, fuel, today) for building, meter in meter_of.items()}
     billed = _billed_prices(dataset, [meter_of[building] for building in tariffs if not tariffs[building]])
     weeks: dict[tuple[object, ...], Floats] = {}
-    prices, examples = {}, set()
+    prices = {}
+    examples = set()
     for building, tariff in tariffs.items():
         if meter_of[building] in billed:
             prices[building] = np.full(WEEK, billed[meter_of[building]])

@@ -12,7 +12,8 @@ from core.tariffs.record import Record
 
 Day = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun", "holiday"]
 DAYS: tuple[Day, ...] = get_args(Day)
-WEEKDAYS, WEEKEND = DAYS[:5], DAYS[5:7]
+WEEKDAYS = DAYS[:5]
+WEEKEND = DAYS[5:7]
 DAY_NAMES = ("Mondays", "Tuesdays", "Wednesdays", "Thursdays", "Fridays", "Saturdays", "Sundays", "holidays")
 MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June"),

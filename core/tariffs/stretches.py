@@ -38,7 +38,8 @@ def stretches(tariff: Tariff, timeline: Timeline) -> Stretches:
     cells = timeline.cells(tariff.names_holidays)
     kind = tariff.changes_by[cells] + timeline.day * len(tariff.changes_by)
     starts = np.flatnonzero(np.diff(kind, prepend=-1))
-    month, first_cells = timeline.month[starts], cells[starts]
+    month = timeline.month[starts]
+    first_cells = cells[starts]
     schedules = tariff.schedules[:, first_cells]
     month_starts = np.searchsorted(month, np.arange(len(timeline.months)))
     return Stretches(step, starts, timeline.day[starts], month, month_starts, schedules[0], schedules[1:] > 0)

@@ -35,14 +35,16 @@ def accounts(dataset: Dataset, cuts: tuple[date, ...] = (), until: date | None =
 
     With `until`, nothing later is used.
     """
-    span, pricer = extent(dataset, until), Pricer(dataset)
+    span = extent(dataset, until)
+    pricer = Pricer(dataset)
     table = meters.all_meters(dataset).rename_axis("meter").reset_index()
     table = table.assign(order=table["fuel"].map(meters.FUELS.index))
     rows = table.sort_values(["building", "order", "direction", "meter"], ignore_index=True)
     edges, per_year = span_edges(span.whole, np.array([span.through + ONE_DAY, *cuts], "datetime64[D]"))
     cells = {field: np.zeros((len(edges) - 1, len(rows))) for field in (*SUMS, "peak_kw", "peak_at")}
     position = {meter: row for row, meter in enumerate(rows["meter"])}
-    checks, cautions = [], defaultdict(list)
+    checks = []
+    cautions = defaultdict(list)
     for supply in iter_supplies(dataset, rows["meter"], until):
         costs = pricer.costs(supply)
         for field, values in (_sums(supply, costs, pricer, edges) | _peaks(supply, edges)).items():
@@ -78,7 +80,8 @@ def _sums(supply: Supply, costs: Costs, pricer: Pricer, edges: Dates) -> dict[st
 
 def _peaks(supply: Supply, edges: Dates) -> dict[str, Floats]:
     """Each span's highest reading in kW, and when it began, in seconds on the wall clock."""
-    readings, zone = supply.interval_readings, supply.timeline.timezone
+    readings = supply.interval_readings
+    zone = supply.timeline.timezone
     kw = readings.value * HOUR / readings.seconds
     bounds = np.searchsorted(readings.start, midnights(edges, zone))
     spans = np.flatnonzero(np.diff(bounds))

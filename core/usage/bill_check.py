@@ -18,12 +18,15 @@ TOLERANCE = 0.02
 SMALLEST_DIFFERENCE = 1.0  # of a kWh, m³ or unit of money, which rounding explains
 LEAST_COVER = 0.95  # of a bill's period, by readings
 COLUMNS = ("meter", "building", "fuel", "first", "last", "billed", "metered", "cost", "by_tariff")
-AGREES, UNCHECKED = "Agrees", "Nothing to check it against"
+AGREES = "Agrees"
+UNCHECKED = "Nothing to check it against"
 
 
 def check_bills(supply: Supply, by_tariff: Floats, currency: str) -> list[tuple[Any, ...]]:
     """A row of COLUMNS for each of the supply's bills. `by_tariff` is its cost on each date, or NaN."""
-    bills, readings, meter = supply.record.bills, supply.record.readings, supply.meter
+    bills = supply.record.bills
+    readings = supply.record.readings
+    meter = supply.meter
     if not len(bills) or meter.direction != meters.DRAWN:
         return []
     quantity, seconds = _over(bills, readings, np.array([readings.value, readings.seconds]))

@@ -40,12 +40,14 @@ def bill(
     """
     dataset = all_fuels(dataset)
     checked(dataset, Selection(building=building))
-    pricer, table = Pricer(dataset), meters.all_meters(dataset)
+    pricer = Pricer(dataset)
+    table = meters.all_meters(dataset)
     check_currency(f"The tariff “{tariff.name}”", tariff.currency, pricer.currency)
     own = table[(table["building"] == building) & (table["fuel"] == tariff.fuel) & (table["parent"] == "")]
     if not own["counts"].any():
         raise InputError(f"“{building}” has no {tariff.fuel} meter for this tariff", "Choose another tariff")
-    pieces, said = [], []
+    pieces = []
+    said = []
     for supply in iter_supplies(dataset, own.index[own["direction"] != meters.GENERATED]):
         calendar = supply.timeline
         days = (supply.in_service > 0) & (period.holds(calendar.dates) if period else True)

@@ -47,7 +47,8 @@ class Bridge:
 @remembered
 def bridge(statement: Statement, measure: Measure) -> Bridge:
     """The steps of a measure. For cost, `price` is the change of tariffs; for carbon, of emission factors."""
-    ledger, period = statement.ledger, statement.compared
+    ledger = statement.ledger
+    period = statement.compared
     now = np.empty(0, np.int64)
     if period:  # with the empty span that stands for 29 February, which the year before may have had
         now = np.flatnonzero((ledger.edges[1:] > period.edges[0]) & (ledger.edges[1:] <= period.edges[1]))

@@ -89,7 +89,8 @@ class Pricer:
 
     def emissions(self, supply: Supply) -> tuple[Floats, Floats]:
         """kg of CO₂ on each date, and how much of that is by an example factor."""
-        calendar, fuel = supply.timeline, supply.meter.fuel
+        calendar = supply.timeline
+        fuel = supply.meter.fuel
         quantity = supply.load.quantity * (supply.meter.direction == meters.DRAWN)
         by_hour = np.zeros(len(calendar.dates))
         if (hourly := self._series.get(CARBON + fuel)) is not None:
@@ -102,13 +103,15 @@ class Pricer:
 
     def priced_days(self, supply: Supply, tariff: Tariff, prices: Series | None = None) -> Mask:
         """The dates for which the tariff has a price in every step that needs one."""
-        calendar, prices = supply.timeline, self.prices_of(tariff, prices)
+        calendar = supply.timeline
+        prices = self.prices_of(tariff, prices)
         if prices is None:
             return np.ones(len(calendar.dates), bool)
         return calendar.per_day(np.isnan(calendar.mean_of(prices)) & (supply.load.quantity != 0)) == 0
 
     def _by_tariff(self, supply: Supply) -> tuple[Floats, Floats, list[str]]:
-        total, fixed = np.full(len(supply.in_service), np.nan), np.zeros(len(supply.in_service))
+        total = np.full(len(supply.in_service), np.nan)
+        fixed = np.zeros(len(supply.in_service))
         said: list[str] = []
         for tariff, days in self.tariffs_of(supply):
             if supply.meter.direction == meters.FED_IN:
@@ -145,9 +148,11 @@ def cautions(supply: Supply, tariff: Tariff) -> list[str]:
 
 def _billed(supply: Supply) -> Floats:
     """Each bill's cost, shared among its days by their use; NaN on days without."""
-    calendar, pieces = supply.timeline, supply.record.bill_days
+    calendar = supply.timeline
+    pieces = supply.record.bill_days
     cost = supply.record.bills.cost[pieces.period]
-    pieces, cost = pieces[np.isfinite(cost)], cost[np.isfinite(cost)]
+    pieces = pieces[np.isfinite(cost)]
+    cost = cost[np.isfinite(cost)]
     day = (np.searchsorted(calendar.midnights, pieces.start, side="right") - 1).clip(
         0, len(calendar.dates) - 1
     )

@@ -9,7 +9,9 @@ from core.times import DAY, HOUR
 
 SHORTEST_ZERO_RUN = 6 * HOUR
 # Floodlights, or a roof of solar panels, draw nothing for hours as a matter of course.
-ROUTINE_RUNS, ROUTINE_EVERY, SHORTEST_UNUSUAL_RUN = 5, 10 * DAY, 7 * DAY
+ROUTINE_RUNS = 5
+ROUTINE_EVERY = 10 * DAY
+SHORTEST_UNUSUAL_RUN = 7 * DAY
 MEMORY_DAYS = 14
 PRIOR_DAYS = 2.0  # the weight of the signature's own level against that of nearby days
 

@@ -54,7 +54,8 @@ class Ledger:
 
     def monthly(self, field: str, period: Period) -> Floats:
         """Rows x each month that the period touches."""
-        spans, months = self.spans(period), months_of(period)
+        spans = self.spans(period)
+        months = months_of(period)
         month = (self.edges[spans].astype("datetime64[M]") - months[0]).astype(np.int64)
         return sum_into(self.get(field, spans), month, len(months))
 

@@ -30,7 +30,8 @@ class PeakSaving(NamedTuple):
 
 def peak_savings(supply: Supply, tariff: Tariff, days: Mask) -> list[PeakSaving]:
     """One for each of SHAVED_HOURS. Shaved energy is taken to move to other hours at the same price."""
-    meter, load = supply.meter, supply.load
+    meter = supply.meter
+    load = supply.load
     tariff = tariff.changed(hourly_prices=False, energy=tariff.bands)
     in_year = days[load.timeline.day]
     ranked = np.sort(load.kw[in_year])[::-1]

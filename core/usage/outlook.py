@@ -87,7 +87,8 @@ class Forecast:
 @remembered
 def forecast(statement: Statement, measure: Measure) -> Forecast:
     """From the end of the record, in average weather and at the latest prices, whatever the period."""
-    ledger, span = statement.ledger, statement.accounts.extent
+    ledger = statement.ledger
+    span = statement.accounts.extent
     history = Period.months_to(last_month_end(span.through), 12 * len(YEAR_WEIGHTS))
     days = ledger.monthly("days", Period.months_to(history.last))
     if not days.any(axis=0).all():
@@ -139,7 +140,8 @@ def typical_year(daily: Floats, weight: Floats, kinds: np.ndarray) -> tuple[Floa
         common = shape[whole].sum(axis=0) if shape[whole].any() else np.ones(12)
         size = ratio(shape[own].sum(axis=1), (seen[own] * common).sum(axis=1))
         shape[own] = np.where(seen[own], shape[own], size[:, None] * common)
-    latest, recent = daily[:, -1], weight[:, -1] * 0.5 ** (np.arange(12)[::-1] / HALF_LIFE_MONTHS)
+    latest = daily[:, -1]
+    recent = weight[:, -1] * 0.5 ** (np.arange(12)[::-1] / HALF_LIFE_MONTHS)
     level = ratio((recent * latest).sum(axis=1), (recent * shape).sum(axis=1), otherwise=1)
     twice_seen = weight[:, -1] * weight[:, -2]
     strayed = (twice_seen * np.abs(latest - daily[:, -2])).sum(axis=1)
@@ -149,7 +151,8 @@ def typical_year(daily: Floats, weight: Floats, kinds: np.ndarray) -> tuple[Floa
 
 def _priced(ledger: Ledger, months: Period, measure: Measure, daily_use: Floats) -> Floats:
     """Each month at its own rate of last year or, for a price that has changed since, at the latest."""
-    use, days = ledger.monthly("use", months), ledger.monthly("days", months)
+    use = ledger.monthly("use", months)
+    days = ledger.monthly("days", months)
     fixed = ledger.monthly("fixed_cost", months) * (measure == "cost")
     amount = ledger.monthly(measure, months) - fixed
     rates = ratio(amount, use, otherwise=ratio(amount.sum(axis=1), use.sum(axis=1))[:, None])

@@ -44,7 +44,8 @@ def monthly_peaks(statement: Statement) -> pd.DataFrame:
     """
     ledger = statement.supplies
     spans = ledger.spans(statement.period)
-    kw, at = ledger.get("peak_kw", spans), ledger.get("peak_at", spans)
+    kw = ledger.get("peak_kw", spans)
+    at = ledger.get("peak_at", spans)
     month = ledger.edges[spans].astype("datetime64[M]")
     months = np.unique(month)
     highest = np.column_stack([np.where(month == each, kw, -1).argmax(axis=1) for each in months])
@@ -118,7 +119,8 @@ def _daily_peaks(dataset: Dataset, chosen: Selection) -> DailyPeaks:
     owners = meters.all_meters(dataset)["building"].loc[ids]
     zone = meters.all_buildings(dataset)["timezone"].loc[owners].mode()[0]
     quarters = timeline(zone, "", months[0], months[-1], 900)
-    total, step = np.zeros(len(quarters)), quarters.step
+    total = np.zeros(len(quarters))
+    step = quarters.step
     for record in iter_records_with_progress(dataset, ids, "Finding the peak"):
         if len(readings := short_readings(record.readings)):
             first, last = np.searchsorted(

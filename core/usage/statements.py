@@ -160,7 +160,8 @@ class Statement:
         table["unit"] = table["fuel"].map(meters.unit_of)
         for field in ("metered", "estimated", "cost", "kg_co2", "example_cost", "example_kg_co2", "days"):
             table[field] = column(field)
-        table["fed_in"], table["generated"] = column("use", meters.FED_IN), column("use", meters.GENERATED)
+        table["fed_in"] = column("use", meters.FED_IN)
+        table["generated"] = column("use", meters.GENERATED)
         table["feed_in_income"] = 0 - column("cost", meters.FED_IN)
         table["area_m2"] = table["building"].map(self.buildings["area_m2"])
         table["use_per_m2"] = (table["metered"] + table["estimated"]) / table["area_m2"]

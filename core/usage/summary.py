@@ -39,7 +39,8 @@ def by_building(statement: Statement, measure: Measure) -> pd.DataFrame:
 
     Also the `estimated` share of its use and, of `measure`, `per_m2` and the bridge's shares of change.
     """
-    ledger, period = statement.ledger, statement.period
+    ledger = statement.ledger
+    period = statement.period
     table = ledger.rows[["building", "fuel"]].join(statement.buildings[["name", "area_m2"]], "building")
     totals = {each: ledger.total(each, period) for each in MEASURES}
     columns = {
@@ -58,7 +59,8 @@ def over_time(
     `before` is the total of the same days a year earlier, if all are on record. With `per_m2`, it covers
     the buildings whose floor area is known, and divides by the area of those in service.
     """
-    ledger, months = statement.ledger, months_of(period)
+    ledger = statement.ledger
+    months = months_of(period)
     if per_m2:
         ledger = ledger.where(ledger.rows["building"].isin(statement.buildings["area_m2"].dropna().index))
         if not len(ledger):
@@ -71,7 +73,8 @@ def over_time(
         monthly = ratio(monthly, _area_in_service(statement, ledger, of)) if per_m2 else monthly
         return sum_into(monthly, bins, len(names)).ravel()
 
-    amounts, earlier = ledger.monthly(measure, period), period.year_before
+    amounts = ledger.monthly(measure, period)
+    earlier = period.year_before
     estimated = amounts * ratio(ledger.monthly("estimated", period), ledger.monthly("use", period))
     served = [np.bincount(bins, ledger.monthly("days", each).max(axis=0)) for each in (period, earlier)]
     columns = {

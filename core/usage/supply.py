@@ -82,7 +82,8 @@ def extent(dataset: Dataset, until: date | None = None) -> Extent:
         )
     starts, ends = np.array(list(spans.values())).T
     recent = np.sort(ends[ends >= ends.max() - RECENT_DAYS * DAY])
-    first, last = starts.min() // DAY, (ends.max() - 1) // DAY
+    first = starts.min() // DAY
+    last = (ends.max() - 1) // DAY
     # The last hour may be missing, as when a file of whole UTC days is read in summer time.
     through = np.clip((recent[len(recent) // 2] + HOUR) // DAY - 1, first, last)
     days = np.array([first, last, through]).astype("datetime64[D]").tolist()
@@ -94,7 +95,8 @@ def extent(dataset: Dataset, until: date | None = None) -> Extent:
 
 def iter_supplies(dataset: Dataset, ids: Iterable[str], until: date | None = None) -> Iterator[Supply]:
     """Stream those of these meters that hold anything, reporting progress."""
-    table, places = meters.all_meters(dataset).loc[list(ids)], stations(dataset)
+    table = meters.all_meters(dataset).loc[list(ids)]
+    places = stations(dataset)
     countries = meters.all_buildings(dataset)["country"].to_dict()
     span = extent(dataset, until)
     known = np.arange(*span.whole.edges, dtype="datetime64[D]")
@@ -156,7 +158,8 @@ def _cut(record: Record, until: date | None) -> Record:
 def _service(record: Record, span: Extent) -> Ints:
     """From when until when the meter is taken to be in service, in Unix seconds."""
     held = record.filled.series
-    start, end = int(held.start[0]), int(held.start[-1] + held.seconds[-1])
+    start = int(held.start[0])
+    end = int(held.start[-1] + held.seconds[-1])
     opened, reached = midnights(Period(span.whole.first, span.through).edges, record.timezone)
     since, until = record.service
     if since is not None:
@@ -178,7 +181,8 @@ def _supply(
     meter: Any, record: Record, calendar: Timeline, service: Ints, climate: weather.Climate
 ) -> Supply:
     filled = record.filled
-    held, edges = filled.series, calendar.edges
+    held = filled.series
+    edges = calendar.edges
     guessed = filled.source == meters.ESTIMATE
     if record.bills.estimated.any():
         guessed |= (filled.source == meters.BILL) & np.isin(

@@ -18,8 +18,12 @@ from core.usage.selection import Selection, checked
 from core.usage.statements import Statement, remembered
 
 TARGETS = "usage/targets"
-MET, MISSED = "Met", "Missed"
-ON_TRACK, AT_RISK, OFF_TRACK, UNKNOWN = "On track", "Too close to call", "Off track", "Too few readings"
+MET = "Met"
+MISSED = "Missed"
+ON_TRACK = "On track"
+AT_RISK = "Too close to call"
+OFF_TRACK = "Off track"
+UNKNOWN = "Too few readings"
 
 
 class Target(Record):
@@ -67,7 +71,8 @@ class Progress:
 
 def targets(dataset: Dataset) -> list[Target]:
     """Those of which the dataset holds every building."""
-    buildings, groups = meters.all_buildings(dataset).index, meters.groups(dataset)
+    buildings = meters.all_buildings(dataset).index
+    groups = meters.groups(dataset)
 
     def is_visible(target: Target) -> bool:
         if target.building:
@@ -116,7 +121,8 @@ def progress_table(statement: Statement) -> pd.DataFrame:
 
 
 def _progress(statement: Statement, target: Target) -> Progress:
-    span, starts = statement.accounts.extent, statement.year_starts
+    span = statement.accounts.extent
+    starts = statement.year_starts
     year = min(target.year, int(year_of(np.datetime64(span.through) + 1, starts)))
     allowed = target.limit
     if target.cut is not None and target.base_year:

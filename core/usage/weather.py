@@ -71,7 +71,8 @@ def _applied(signature: Signature, climate: Climate, days: np.ndarray) -> tuple[
     def use(celsius: Floats) -> Floats:
         return np.where(np.isnan(celsius), np.nan, signature.predict(celsius))
 
-    own, years = use(climate.own[days]), use(climate.all_years[:, days])
+    own = use(climate.own[days])
+    years = use(climate.all_years[:, days])
     seen = np.isfinite(years).sum(axis=0)
     normal = np.where(
         seen > 0, np.nansum(years, axis=0) / seen.clip(1), np.nanmean(years) if seen.any() else signature.base

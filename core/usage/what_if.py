@@ -26,13 +26,16 @@ class WhatIf:
 @cached(reads=tariffs.READS, slow=True)
 def what_if(dataset: Dataset) -> WhatIf:
     """For the supplies that were in service for nearly all of the year, under each stored tariff."""
-    pricer, through = Pricer(dataset), extent(dataset).through
+    pricer = Pricer(dataset)
+    through = extent(dataset).through
     period = Period(Period(through, through).year_before.last + ONE_DAY, through)
     table = meters.all_meters(dataset)
     priced = table["counts"] & table["fuel"].isin([tariff.fuel for tariff in pricer.book.tariffs])
-    offers, peaks = [], []
+    offers = []
+    peaks = []
     for supply in iter_supplies(dataset, table.index[priced]):
-        meter, days = supply.meter, period.holds(supply.timeline.dates)
+        meter = supply.meter
+        days = period.holds(supply.timeline.dates)
         if supply.in_service[days].sum() < FEWEST_DAYS:
             continue
         present = pricer.book.current(meter.Index, meter.fuel, through)

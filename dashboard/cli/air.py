@@ -61,7 +61,8 @@ def air(
         scores = air.evaluations(dataset, setup) if compare else {model: air.evaluation(dataset, setup)}
     if out:
         write_csv(out, newest.table())
-    question, forecaster = setup.question, replay.track_at(step).forecaster
+    question = setup.question
+    forecaster = replay.track_at(step).forecaster
     models = {key: _scores(found, question, false_alarms) for key, found in scores.items()}
     watches = air.watch_list(replay, step, false_alarms)
     sequels = [air.sequel(replay, watch) if step < newest.latest else None for watch in watches]
@@ -128,7 +129,8 @@ def _outcome(outcome: Outcome, question: Question) -> dict[str, Any]:
 
 
 def _text(summary: dict[str, Any], question: Question) -> str:
-    pollutant, half = question.pollutant, (question.hours + 1) // 2
+    pollutant = question.pollutant
+    half = (question.hours + 1) // 2
     lines = [
         f"{pollutant.name} above {pollutant.amount(question.threshold)} within {question.span}, "
         f"as of {summary['as_of']}" + " (simulated)" * summary["simulated"]

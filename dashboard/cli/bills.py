@@ -48,7 +48,8 @@ def bill(
     elif prices:
         raise InputError("A stored tariff has its own prices", "Leave out --prices, or give a tariff's file")
     else:
-        chosen, series = book.tariff(tariff), None
+        chosen = book.tariff(tariff)
+        series = None
     with progress_bar():
         found = usage.bill(dataset, building, chosen, usage.Period.between(first, last), series)
     total = found.months["total"].sum()

@@ -9,7 +9,8 @@ def datasets(as_json: AsJson = False) -> None:
     from core import store
     from core.errors import InputError
 
-    listed, lines = [], []
+    listed = []
+    lines = []
     for dataset in store.datasets():
         try:
             size = dataset.size_bytes

@@ -57,8 +57,10 @@ def occupancy(
     if replay and day:
         raise InputError("--replay and --day both say what to replay", "Give one of them")
     with progress_bar():
-        dataset, report = open_dataset(name, "occupancy"), Report()
-        found, settings = survey(dataset), (model.lower(), comfort, alpha, outages)
+        dataset = open_dataset(name, "occupancy")
+        report = Report()
+        found = survey(dataset)
+        settings = (model.lower(), comfort, alpha, outages)
         if replay:
             options = Options(
                 column=tuple(column or ()), answer=tuple(answer or ()), this_time=tuple(this_time or ())
@@ -68,7 +70,8 @@ def occupancy(
             days = [stored_day(dataset, each) for each in day or [found.default_day]]
             by_file = {each.name: [each] for each in days}
         targets = _targets(out, list(by_file), replay or []) if out else {}
-        lights, rows = {}, []
+        lights = {}
+        rows = []
         for done, steps in enumerate(days):
             progress(f"Replaying {steps.name}", done / len(days))
             outcome = occupancy.replay(dataset, steps, *settings)
@@ -124,7 +127,8 @@ def _rows_of(pieces: list[Day], lights: dict[str, pd.DataFrame]) -> pd.DataFrame
 
 
 def _costs(day: Day, outcome: Outcome) -> dict[str, Any]:
-    charged, expected = outcome.bill, outcome.expected
+    charged = outcome.bill
+    expected = outcome.expected
     return {
         "day": day.name,
         "steps": len(day),

@@ -85,7 +85,8 @@ def compare(
     from core import meters
     from core.buildings.comparisons import as_table, before_and_after, comparisons
 
-    first, second = _span(before), _span(after)
+    first = _span(before)
+    second = _span(after)
     left_out = tuple(map(_span, not_routine or ()))
     dataset = open_dataset(name, "meters", fuel=fuel, group=group)
     with progress_bar():
@@ -121,7 +122,8 @@ def _ends(span: Span) -> dict[str, str]:
 
 
 def _ranking_text(ranked: Ranking) -> str:
-    table, total = ranked.table, ranked.totals()
+    table = ranked.table
+    total = ranked.totals()
     examples = " at example prices" * bool(table["example_prices"].any())
     worth = f"{total['shown_money']:,.0f} {ranked.currency}{examples}"
     lines = [

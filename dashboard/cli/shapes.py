@@ -105,7 +105,8 @@ def _figures(result: Clustering, whole_range: Clusterings) -> dict[str, Any]:
 
 
 def _text(result: Clustering, whole_range: Clusterings) -> str:
-    census, width = result.census, max(map(len, [*result.names, "Shape"]))
+    census = result.census
+    width = max(map(len, [*result.names, "Shape"]))
     buildings = result.buildings["shape"].value_counts()
     rows = [
         f"{one.name:<{width}}  {one.share:6.1%}  {one.peak_hour:02}:00  {buildings.get(one.name, 0):9,}"

@@ -75,7 +75,8 @@ def list_tariffs(dataset: DatasetName, as_json: AsJson = False) -> None:
     from core.tariffs.describe import dates_of, describe
 
     held = open_dataset(dataset, "meters")
-    book, currency = tariffs.book(held), tariffs.currency(held)
+    book = tariffs.book(held)
+    currency = tariffs.currency(held)
     lines = [f"Money is in {currency}, and the year starts in month {book.year_starts}."]
     for tariff in book.tariffs:
         lines.append(f"{tariff.name} ({tariff.fuel}): {describe(tariff, currency)}")

@@ -75,7 +75,8 @@ def totals(
 
     with progress_bar():
         statement = open_statement(name, first, last, fuel=fuel, group=group, building=building, meter=meter)
-    rows, fuels = statement.rows(by.value), summary(statement)
+    rows = statement.rows(by.value)
+    fuels = summary(statement)
     if out and out.suffix.lower() == ".xlsx":
         from dashboard.report.workbook import workbook
 
@@ -113,7 +114,8 @@ def forecast(
     selection = usage.Selection(fuel, group or "", building)
     with progress_bar():
         statement = usage.statement(open_dataset(name, "meters"), selection, until=as_of and as_of.date())
-    table, notes = outlook(statement), caveats(statement)
+    table = outlook(statement)
+    notes = caveats(statement)
     result = {
         "as_of": statement.accounts.extent.through,
         "currency": statement.currency,

@@ -81,9 +81,12 @@ def row(*cards: Component | None) -> html.Div:
 
 def tabs(page: str, selected: str, **contents: tuple[str, Sequence[Component]]) -> html.Div:
     """`name=(label, cards)` for each tab. Only the open one's slots are drawn. See assets/tabs.js."""
-    headers, panels = [], []
+    headers = []
+    panels = []
     for name, (label, cards) in contents.items():
-        tab, panel, is_open = f"{page}-tab-{name}", f"{page}-panel-{name}", name == selected
+        tab = f"{page}-tab-{name}"
+        panel = f"{page}-panel-{name}"
+        is_open = name == selected
         state = attributes(aria_selected=is_open, aria_controls=panel, data_action="openTab", data_tab=name)
         headers.append(html.Button(label, id=tab, role="tab", **state))
         classes = "tab-panel" if is_open else "tab-panel closed"

@@ -100,7 +100,9 @@ def line(x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid", **s
 
 
 def band(x: Any, low: Any, high: Any, colour: str, opacity: float = 0.16, **settings: Any) -> Trace:
-    x, low, high = np.asarray(x), np.asarray(low), np.asarray(high)
+    x = np.asarray(x)
+    low = np.asarray(low)
+    high = np.asarray(high)
     outline = line(np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]]), colour, width=0)
     filled = {"fill": "toself", "fillcolor": theme.faded(colour, opacity)}
     return {**outline, **filled, "hoverinfo": "skip", "showlegend": False, **settings}

@@ -6,12 +6,18 @@ from typing import Any
 Settings = dict[str, Any]
 
 # In ems
-LETTER, NARROW_LETTER, TITLE, NUMBERS, COLOUR_BAR, LEGEND = 0.65, 0.33, 1.9, 4.2, 9.3, 3.8
+LETTER = 0.65
+NARROW_LETTER = 0.33
+TITLE = 1.9
+NUMBERS = 4.2
+COLOUR_BAR = 9.3
+LEGEND = 3.8
 
 
 def margins(traces: list[Settings], layout: Settings) -> dict[str, int]:
     """Pixels on each side. Too few cost only time, since Plotly still widens them."""
-    across, up = layout["xaxis"], layout["yaxis"]
+    across = layout["xaxis"]
+    up = layout["yaxis"]
     rows = up.get("ticktext") or [y for trace in traces for y in _names(trace.get("y"))]
     longest = max(map(_width, sorted(map(str, rows), key=len)[-3:]), default=0)
     numbers = NUMBERS + _width(up.get("tickprefix", ""))

@@ -40,7 +40,8 @@ class View(BaseModel):
     @classmethod
     def of(cls, values: Mapping[str, Any], data: Dataset | None = None, units: Units = METRIC) -> Self:
         view = cls.model_validate({**values, "dataset": data.name} if data else values)
-        view._data, view._units = data, units
+        view._data = data
+        view._units = units
         return view
 
     @classmethod

@@ -35,7 +35,8 @@ def week_grid(
         **settings,
     }
     hours = hour_axis(6, range=[0, 24], fixedrange=True, zeroline=False)
-    rows, columns = pd.Index(list(day_name), name="Weekday"), [f"{hour} ({unit})" for hour in HOUR_NAMES]
+    rows = pd.Index(list(day_name), name="Weekday")
+    columns = [f"{hour} ({unit})" for hour in HOUR_NAMES]
     return Chart(
         [trace],
         {"xaxis": hours, "yaxis": WEEKDAY_AXIS, "shapes": list(frames)},

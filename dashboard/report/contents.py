@@ -106,7 +106,8 @@ def chapters(
     scope = {field: values[field] for field in SCOPE if field in values}
     pages = [all_pages()[name] for name in names]
     views = [each.view_of(values if each.name == page else scope, dataset, units) for each in pages]
-    written, refusals = [], []
+    written = []
+    refusals = []
     for each, view in zip(pages, views, strict=True):
         try:
             written.append(_chapter(each, view))
@@ -119,10 +120,12 @@ def chapters(
 
 
 def _chapter(page: Page, view: View) -> Chapter:
-    headline, printer = page.slots["headline"].draw(view), Printer(page, view)
+    headline = page.slots["headline"].draw(view)
+    printer = Printer(page, view)
     parts = list(walk(page.layout(view)))
     cards = {getattr(part, "data-slot", ""): part for part in parts}
-    exhibits, left_out = [], []
+    exhibits = []
+    left_out = []
     for name in CARDS[page.name]:
         if (card := cards.get(f"{page.name}-{name}")) is None:
             continue

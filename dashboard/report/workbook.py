@@ -55,7 +55,8 @@ def workbook(statement: Statement, by: By = "month") -> bytes:
         "Bills": lambda: statement.bills,
         "Tariffs": lambda: tariff_list(statement.dataset).table(),
     }
-    tables, about = {}, _about(statement)
+    tables = {}
+    about = _about(statement)
     for name, make in sheets.items():
         try:
             tables[name] = make()

@@ -51,7 +51,8 @@ class Guard:
     def _check(self) -> ResponseReturnValue | None:
         user = identify(self._settings, vouched=request.environ[_VOUCHED], opens_page=self._opens_page())
         if user:
-            flask.g.role, flask.g.user_name = user.role, user.name
+            flask.g.role = user.role
+            flask.g.user_name = user.name
             workspace.read_only.set(not can_edit() or self._is_callback())
             author.logged_in.set(user.name)
         limits = user.limits if user else {}

@@ -43,7 +43,8 @@ def form() -> ResponseReturnValue:
 
 @routes.post("/login")
 def submit() -> ResponseReturnValue:
-    name, address = request.form.get("username", ""), request.remote_addr or "unknown"
+    name = request.form.get("username", "")
+    address = request.remote_addr or "unknown"
     if not throttle.may_try(address, name):
         problem = f"Too many attempts. Try again in {throttle.THROTTLE_SECONDS // 60} minutes."
         retry = {"Retry-After": str(throttle.THROTTLE_SECONDS)}

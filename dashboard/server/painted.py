@@ -29,7 +29,8 @@ class Painted:
     pending: bool = False
 
     def fill(self, kind: Kind, content: dict[str, Any]) -> None:
-        self.kind, self.updates = kind, {id: to_json(values) for id, values in content.items()}
+        self.kind = kind
+        self.updates = {id: to_json(values) for id, values in content.items()}
         self.digests = {id: sha256(text.encode()).hexdigest()[:16] for id, text in self.updates.items()}
 
     def leave_out(self, shown: dict[str, str]) -> None:

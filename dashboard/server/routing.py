@@ -75,7 +75,8 @@ def open_page(route: dict[str, Any]) -> Opened:
         )
     picker = None
     try:
-        values, dataset = page.view.values_in(route["query"]), None
+        values = page.view.values_in(route["query"])
+        dataset = None
         if page.kinds:
             datasets = page.datasets()
             if (wanted := values.get("dataset")) and not any(

@@ -9,7 +9,8 @@ from dashboard.theme.colours import CATEGORIES, DARK, FONT, LIGHT, SEQUENTIAL
 @cache
 def template(dark: bool = False, large: bool = False) -> dict[str, Any]:
     """The one Plotly template."""
-    surface, size = DARK if dark else LIGHT, 15 if large else 12
+    surface = DARK if dark else LIGHT
+    size = 15 if large else 12
     axis = {
         "automargin": True,
         "layer": "below traces",

@@ -47,7 +47,8 @@ def feature_table(
 
     def at_location(index: int) -> pd.DataFrame:
         progress("Reading each room's habits", index / len(grid.locations))
-        at, margin = step[row == index], question.margin(grid.level[index])
+        at = step[row == index]
+        margin = question.margin(grid.level[index])
         whole = shared | recent.present(margin) | recent.last_days(margin)
         whole |= habits(margin, context.clock, question.steps) | activity.in_room(margin, context.clock)
         if "neighbours" in families:

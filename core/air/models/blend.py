@@ -54,13 +54,15 @@ class Hazards:
         )
 
     def score(self, features: pd.DataFrame) -> np.ndarray:
-        imminent, later = self.imminent.score(features), self.later.score(features)
+        imminent = self.imminent.score(features)
+        later = self.later.score(features)
         return np.logaddexp(np.logaddexp(imminent, later), imminent + later)  # the log-odds of either
 
     def contributions(self, features: pd.DataFrame) -> pd.DataFrame:
         """Each regression's terms, weighted by its share of the odds."""
         share = sigmoid(self.imminent.score(features) - self.later.score(features))[:, None]
-        imminent, later = self.imminent.contributions(features), self.later.contributions(features)
+        imminent = self.imminent.contributions(features)
+        later = self.later.contributions(features)
         return imminent * share + later * (1 - share)
 
 
@@ -93,7 +95,8 @@ class Blend:
         return (1 - TREES_SHARE) * self.hazards.score(features) + TREES_SHARE * self.trees.score(features)
 
     def contributions(self, features: pd.DataFrame) -> pd.DataFrame:
-        hazards, trees = self.hazards.contributions(features), self.trees.contributions(features)
+        hazards = self.hazards.contributions(features)
+        trees = self.trees.contributions(features)
         return (1 - TREES_SHARE) * hazards + TREES_SHARE * trees
 
 

@@ -46,7 +46,8 @@ def fit_logistic(
     terms = np.zeros(len(ridge))
     terms[-1] = np.log((weight @ target + 1) / (weight @ (1 - target) + 1))
     for _ in range(NEWTON_STEPS):
-        before, chance = loss(terms), sigmoid(design @ terms)
+        before = loss(terms)
+        chance = sigmoid(design @ terms)
         weighted = design * np.sqrt(weight * chance * (1 - chance))[:, None]
         root = np.linalg.cholesky(weighted.T @ weighted + np.diag(ridge)).T
         downhill = design.T @ (weight * (target - chance)) - ridge * terms
@@ -74,7 +75,8 @@ class Line:
     def fit(
         features: pd.DataFrame, target: np.ndarray, weight: np.ndarray, penalty: float, rising: np.ndarray
     ) -> "Line":
-        centre, spread = features.mean().to_numpy(float), features.std().to_numpy(float) + 1e-6
+        centre = features.mean().to_numpy(float)
+        spread = features.std().to_numpy(float) + 1e-6
         with threadpool_limits(1, "blas"):  # more threads only spin, and change the last digits
             terms = fit_logistic(_standard(features, centre, spread), target, weight, penalty, rising)
         return Line(list(features), centre, spread, *terms)

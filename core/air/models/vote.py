@@ -24,10 +24,12 @@ class Vote:
         columns = [
             n for n in sample.features if n in UNROLLED or ".rolling_" in n or topic_of(n) == "weather"
         ]
-        features, label = sample.features[columns], sample.points.label
+        features = sample.features[columns]
+        label = sample.points.label
         classes = np.flatnonzero(label), np.flatnonzero(~label)
         size = min(MOST_PER_CLASS, *map(len, classes))
-        random, voters = np.random.default_rng(0), []
+        random = np.random.default_rng(0)
+        voters = []
         for voter in range(VOTERS):
             progress("Training the ten voters", voter / VOTERS)
             rows = np.concatenate([_drawn(members, sample.weight, size, random) for members in classes])

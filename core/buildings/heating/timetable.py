@@ -20,10 +20,13 @@ HEATING_ABOVE = 0.3  # of a winter day's energy
 MIN_HEATING_DAYS = 20
 SET_BACK_BELOW = 0.6  # night over day
 OFF_BELOW, ON_ABOVE = 0.3, 0.6  # of the rise from night to day
-MIN_OFF_HOURS, MIN_NIGHT_HOURS = 3, 6
+MIN_OFF_HOURS = 3
+MIN_NIGHT_HOURS = 6
 FROST = 2.0  # a daily mean in °C, below which heating may be protecting the building
-WARM_UP_HOURS, EARLY_BY = 3, range(5, 10)
-USUAL_OPENING, MID_MORNING = 8, 10
+WARM_UP_HOURS = 3
+EARLY_BY = range(5, 10)
+USUAL_OPENING = 8
+MID_MORNING = 10
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,8 @@ def timetable_of(days: History) -> Timetable | None:
     on = hours_mask(hours)
     if hours is None or not on[MID_MORNING] or night > SET_BACK_BELOW * day or (~on).sum() < MIN_OFF_HOURS:
         return None
-    by_day, by_night = days.kwh[:, on].mean(axis=1), days.kwh[:, ~on].mean(axis=1)
+    by_day = days.kwh[:, on].mean(axis=1)
+    by_night = days.kwh[:, ~on].mean(axis=1)
     set_back = working & (by_night <= SET_BACK_BELOW * by_day)
     if set_back.sum() < MIN_HEATING_DAYS:
         return None
@@ -111,7 +115,8 @@ def early_start(
     stated = [hours[0] for hours in (known.schedule and known.schedule.week) or () if hours]
     if not stated and (known.schedule or not (known.works_by_day or not schedule.open_days.all())):
         return None
-    opens, starts = int(np.median(stated)) if stated else USUAL_OPENING, timer.starts
+    opens = int(np.median(stated)) if stated else USUAL_OPENING
+    starts = timer.starts
     if (lead := (opens - starts) % 24) not in EARLY_BY:
         return None
     early = hours_mask((starts, (starts + lead - WARM_UP_HOURS) % 24))

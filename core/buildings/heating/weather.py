@@ -12,12 +12,17 @@ from core.buildings.robust import median, plateau, running_median
 from core.buildings.wording import amount, day_text, days_text
 
 COLD, MILD, WARM = 12.0, 14.0, 16.0  # daily means in °C
-MIN_WARM_DAYS, MIN_OF_A_TYPE, MIN_RUNNING_DAYS = 20, 5, 3
-RUNNING_OVER_LOW, RUNNING_SHARE_OF_WINTER = 1.5, 0.1
-SUMMER_RISE, SUMMER_SHARE_OF_WINTER = 0.3, 0.03
+MIN_WARM_DAYS = 20
+MIN_OF_A_TYPE = 5
+MIN_RUNNING_DAYS = 3
+RUNNING_OVER_LOW = 1.5
+RUNNING_SHARE_OF_WINTER = 0.1
+SUMMER_RISE = 0.3
+SUMMER_SHARE_OF_WINTER = 0.03
 MIN_COLD_DAYS = 40
 NEIGHBOURS = 10  # days on either side, in order of temperature
-WORSE_ALL_YEAR, WORSE_FOR_A_SPELL = 0.15, 0.3
+WORSE_ALL_YEAR = 0.15
+WORSE_FOR_A_SPELL = 0.3
 MOST_DAYS = 0.7
 ODD_DAY, MOST_ODD_DAYS = 0.5, 0.2  # a share of what is usual, and of the cold working days
 
@@ -35,7 +40,8 @@ def summer_kwh(days: History) -> float:
 
 def in_warm_weather(days: History) -> Waste | None:
     """Warm days that used far more than the lowest quarter of like days, when the heating was off."""
-    warm, resting = _warm(days), days.day_off
+    warm = _warm(days)
+    resting = days.day_off
     if warm.sum() < MIN_WARM_DAYS:
         return None
     excess = np.zeros(len(days))
@@ -83,7 +89,8 @@ def _in_most_years(claims: Sequence[tuple[float, T]]) -> T | None:
 
 def _against(days: History, year: EarlierYear) -> Waste | None:
     """None where the year cannot be compared, as one with a long closure cannot."""
-    then, expected = year.days, _in_like_cold(days, year.days)
+    then = year.days
+    expected = _in_like_cold(days, year.days)
     cold = (days.temperature < COLD) & year.covered & (expected > 0)
     usual = _in_like_cold(then, then)
     working = ~then.day_off & (then.temperature < COLD) & (usual > 0)

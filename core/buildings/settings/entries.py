@@ -28,7 +28,8 @@ def update_entries(
 ) -> None:
     """Change entries as they stand now, so that two editors lose nothing. None stands for no entry."""
     with store.edit(name, "meters", action, by_building=True) as draft:
-        saved, known = dict(draft.dataset.document(table) or {}), meters.all_buildings(draft.dataset).index
+        saved = dict(draft.dataset.document(table) or {})
+        known = meters.all_buildings(draft.dataset).index
         for building in buildings:
             if building not in known:
                 raise InputError(f"“{name}” has no building called “{building}”", "Pick one from the list")

@@ -86,7 +86,8 @@ def _day_shape(spells: tuple[Spell, ...], later: float, longer: float) -> Floats
 
 def _activity(use: Use, dates: pd.DatetimeIndex, holiday: Mask, rng: np.random.Generator) -> Floats:
     """How busy the building is in each hour of each day."""
-    later, longer = rng.normal(0, 0.6), rng.normal(1, 0.04)
+    later = rng.normal(0, 0.6)
+    longer = rng.normal(1, 0.04)
     resting = (dates.day_of_week.to_numpy() >= 5) | holiday
     shapes = np.stack([_day_shape(day, later, longer) for day in (use.workday, use.rest_day)])
     activity = shapes[resting.astype(int)]
@@ -100,7 +101,8 @@ def _activity(use: Use, dates: pd.DatetimeIndex, holiday: Mask, rng: np.random.G
 
 def _household(shapes: Floats, resting: Mask, rng: np.random.Generator) -> Floats:
     """People stay at home on some working days, go out on some evenings, and run machines at any hour."""
-    days, hours = len(resting), np.arange(24)
+    days = len(resting)
+    hours = np.arange(24)
     activity = shapes[(resting | (rng.random(days) < rng.beta(0.6, 1.2))).astype(int)]
     activity[rng.random(days) < rng.beta(3, 5), 16:] *= 0.25
     starts = rng.normal(rng.choice([2, 11, 15, 20], p=[0.25, 0.4, 0.25, 0.1]), 3, (days, 1))

@@ -44,7 +44,8 @@ class Mailbox(Server):
 
     def _connected(self) -> imap_tools.BaseMailBox:
         """A password leaves this machine only encrypted, and to a server whose certificate holds."""
-        host, port = str(self.parts.hostname), self.parts.port
+        host = str(self.parts.hostname)
+        port = self.parts.port
         if self.parts.scheme == "imaps":
             return imap_tools.MailBox(
                 host, port or 993, TIMEOUT_SECONDS, ssl_context=ssl.create_default_context()

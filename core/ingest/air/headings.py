@@ -107,7 +107,8 @@ def _without(tokens: list[re.Match[str]], phrases: Sequence[str], order: int = 1
 
 def _joined(heading: str, tokens: list[re.Match[str]]) -> str:
     """Tokens as they were written, so that "Room 1.01" keeps its point."""
-    text, end = "", 0
+    text = ""
+    end = 0
     for token in tokens:
         between = heading[end : token.start()]
         text += (between if len(between) == 1 else " ") * bool(text) + token[0]

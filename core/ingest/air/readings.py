@@ -109,7 +109,9 @@ class Reader:
             raise _no_pollutant(table, labels)
         table.use(value, "value")
         table.use(measure, "measure")
-        numbers, sources, is_read = read_numbers(table, value), [], np.zeros(len(labels), bool)
+        numbers = read_numbers(table, value)
+        sources = []
+        is_read = np.zeros(len(labels), bool)
         for channel in channels:
             same = np.array([_is_same(label, channel) for label in labels])
             is_read |= same

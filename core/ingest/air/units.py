@@ -21,7 +21,8 @@ def highest(channel: Channel) -> float:
 
 def in_stored_unit(table: Table, column: Column, channel: Channel, numbers: np.ndarray) -> np.ndarray:
     """The numbers in the stored unit. Impossible ones are set aside."""
-    pollutant, values = POLLUTANTS[channel.key], np.full(len(numbers), np.nan)
+    pollutant = POLLUTANTS[channel.key]
+    values = np.full(len(numbers), np.nan)
     codes, texts = _unit_cells(table, column)
     present = ~np.isnan(numbers) & table.usable
     units = []
@@ -59,7 +60,8 @@ def _unit_cells(table: Table, column: Column) -> tuple[np.ndarray, list[str]]:
 
 def _converted(table: Table, channel: Channel, written: str, numbers: np.ndarray) -> tuple[np.ndarray, str]:
     """The numbers in the stored unit, and the unit that they were read in, for people."""
-    pollutant, factors = POLLUTANTS[channel.key], words("air")["factors"][channel.key]
+    pollutant = POLLUTANTS[channel.key]
+    factors = words("air")["factors"][channel.key]
     unit = WORDS.unit(written) if written else channel.unit
     found = written or (unit.name if unit else channel.strange_unit)
     if not found:

@@ -22,7 +22,8 @@ from core.times import DAY
 
 __all__ = ["IMPORTER", "OccupancyOptions", "read_days"]
 
-NIGHT_SHARE, NIGHT_SECONDS = 0.1, 7200
+NIGHT_SHARE = 0.1
+NIGHT_SECONDS = 7200
 """More of the motion than this so near to midnight shows that the floor's clock is not UTC."""
 
 
@@ -141,11 +142,14 @@ def _check_same(day: Day, stored: Day) -> None:
 
 
 def _chart(floor: Floor, day: Day) -> pd.Series:
-    values, what = (day.counts[:, floor.lit], "People in lit rooms")
+    values = day.counts[:, floor.lit]
+    what = "People in lit rooms"
     if not day.has_counts:
-        values, what = np.isfinite(day.readings), "Sensors reporting"
+        values = np.isfinite(day.readings)
+        what = "Sensors reporting"
         if motion := floor.sensors_of("motion"):
-            values, what = day.readings[:, motion], "Sensors that see motion"
+            values = day.readings[:, motion]
+            what = "Sensors that see motion"
     date = pd.Timestamp(day.name if storage.is_date(day.name) else pd.Timestamp.now().date())
     series = pd.Series(np.nansum(values, axis=1), date + pd.to_timedelta(day.clock, unit="s"))
     return series.resample("5min").mean().rename(f"{what}, {day.name}")

@@ -39,7 +39,8 @@ class Cells:
     """A table's columns as numbers, each read once however many files share the table."""
 
     def __init__(self, table: Table, floor: Floor) -> None:
-        self.table, self.floor = table, floor
+        self.table = table
+        self.floor = floor
         self.areas = {area.casefold(): i for area, i in floor.index.items()}
         self.sensor, self.count = cache(self._sensor), cache(self._count)
 
@@ -76,7 +77,8 @@ class Cells:
 
     def _robot(self, column: Column) -> tuple[Floats, NDArray[np.int16]]:
         codes, texts = column.labels
-        counts, places = np.full(len(texts), np.nan), np.full(len(texts), NOWHERE, np.int16)
+        counts = np.full(len(texts), np.nan)
+        places = np.full(len(texts), NOWHERE, np.int16)
         for k, found in enumerate(map(_ROBOT.fullmatch, (text[:200] for text in texts))):
             if not found or found[2] == "None":
                 continue
@@ -86,7 +88,8 @@ class Cells:
                     suggestion(found[1], self.floor.index, "Correct it, or add the area to the floor file"),
                     **self.table.where(int(np.argmax(codes == k))),
                 )
-            counts[k], places[k] = int(found[2]), self.areas[found[1].casefold()]
+            counts[k] = int(found[2])
+            places[k] = self.areas[found[1].casefold()]
         self._unreadable(column, counts, "an area and a count, such as r12:3")
         return counts[codes], places[codes]
 

@@ -23,7 +23,8 @@ _UNNAMED = re.compile(r"Column \d+")
 
 def read_pieces(table: Table, stamps: Stamps, floor: Floor) -> list[tuple[str, Day]]:
     """Per file and date, the file's name and its rows, as a `Day` that may have gaps."""
-    cells, pieces = Cells(table, floor), []
+    cells = Cells(table, floor)
+    pieces = []
     price = _price(table, floor)
     for part, _, rows in table.groups():
         sensors, areas = _columns(table, floor, part)
@@ -114,9 +115,11 @@ def _on_steps(table: Table, stamps: Stamps, rows: Rows, step: int) -> tuple[Rows
     steps = (wall - wall[0] + step // 2) // step + wall[0] // step
     if len(faults := np.flatnonzero(np.diff(steps) < 1)):
         before, now = (_shown(seconds, stamps.dated) for seconds in wall[faults[0] :][:2])
-        cause, remedy = f"The times are out of order: {now} follows {before}", "Sort the rows, each time once"
+        cause = f"The times are out of order: {now} follows {before}"
+        remedy = "Sort the rows, each time once"
         if wall[faults[0] + 1] > wall[faults[0]]:
-            cause, remedy = f"{now} follows {before} within one step of {step} s", "Correct “step_seconds”"
+            cause = f"{now} follows {before} within one step of {step} s"
+            remedy = "Correct “step_seconds”"
         raise InputError(cause, remedy, **table.where(rows[faults[0] + 1]))
     if len(steps) > 10 and np.diff(steps).min() > 1:
         cause = f"Its rows are at least {np.diff(wall).min()} s apart, but the floor's step is {step} s"
@@ -126,7 +129,8 @@ def _on_steps(table: Table, stamps: Stamps, rows: Rows, step: int) -> tuple[Rows
 
 def _without_repeated_hour(table: Table, stamps: Stamps, rows: Rows, step: int) -> Rows:
     """Days follow the wall clock, so the hour that comes twice when clocks go back is kept once."""
-    wall, again = stamps.wall[rows], np.zeros(len(rows), bool)
+    wall = stamps.wall[rows]
+    again = np.zeros(len(rows), bool)
     back = (np.abs(np.diff(wall) + 3600 - step) <= step / 2) & (wall[1:] % DAY < 4 * 3600) & stamps.dated
     for last in np.flatnonzero(back):
         again[last + 1 :] |= (wall[last + 1 :] <= wall[last]) & (wall[last + 1 :] > wall[last] - 3600)

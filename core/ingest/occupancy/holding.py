@@ -54,7 +54,8 @@ def on_steps(kind: str, times: Ints, values: Floats, starts: Ints, step: int) ->
     crossed; and otherwise the last value.
     """
     order = _in_order(times, values)
-    times, values = times[order], values[order]
+    times = times[order]
+    values = values[order]
     within = np.searchsorted(starts, times, side="right") - 1
     if kind == "door_counter":
         return np.bincount(within, _crossings(values), len(starts)).astype(float)

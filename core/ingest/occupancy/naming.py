@@ -45,7 +45,8 @@ def is_binary(log: Log) -> bool:
 
 def proven_type(log: Log) -> tuple[SensorType | None, str]:
     """The sensor's type, or None if it is of no use or its name says nothing, and the evidence."""
-    named, known = named_type(log.name), log.values[np.isfinite(log.values)]
+    named = named_type(log.name)
+    known = log.values[np.isfinite(log.values)]
     if named == "other":
         return None, "Its name says that it senses something other than people."
     if len(known) <= log.unreadable:

@@ -68,7 +68,8 @@ class Readings:
     def _logged(self, floor: Floor) -> list[Piece]:
         if not self.logs:
             return []
-        placed, file = self._placed(floor), self.logs[0].file
+        placed = self._placed(floor)
+        file = self.logs[0].file
         times = [holding.local_times(log, floor.timezone) for _, log in placed]
         every = np.concatenate(times)
         dates = holding.covered_dates(every)
@@ -82,9 +83,11 @@ class Readings:
 
     def _placed(self, floor: Floor) -> list[tuple[int, Log]]:
         """Each log with its sensor's position. Every other is accounted for, or asked about."""
-        placed, strangers = [], []
+        placed = []
+        strangers = []
         for log in self.logs:
-            i, (kind, evidence) = holding.sensor_of(floor, log), proven_type(log)
+            i = holding.sensor_of(floor, log)
+            (kind, evidence) = proven_type(log)
             role = "Not used"
             if i is not None:
                 sensor = floor.sensors[i]

@@ -90,7 +90,8 @@ class Vocabulary:
 
     def _match(self, heading: str) -> tuple[str, int] | None:
         """A heading's role and its rank, 0 being the surest. The first role listed wins words."""
-        text, bare = plain(heading), unbracketed(heading)
+        text = plain(heading)
+        bare = unbracketed(heading)
         unitless = bare.removesuffix(" " + self._spelling_in(bare))
         for name in (text, bare, unitless):
             if found := self._names.get(name.replace(" ", "")):
@@ -135,6 +136,7 @@ def words(name: str) -> dict[str, Any]:
 @cache
 def vocabulary(kind: str) -> Vocabulary:
     """The vocabulary in `<kind>.toml`, with the common one."""
-    own, common = words(kind), words("common")
+    own = words(kind)
+    common = words("common")
     sections = ("roles", "units", "lists")
     return Vocabulary({part: common.get(part, {}) | own.get(part, {}) for part in sections})

@@ -18,7 +18,8 @@ from core.ingest.table import Column, Part, Table
 from core.ingest.vocabulary import plain, vocabulary
 
 WORDS = vocabulary("weather")
-_EPW_HEADER_LINE, _EPW_FIELDS = 8, 35
+_EPW_HEADER_LINE = 8
+_EPW_FIELDS = 35
 _EPW_HEADINGS = ["Year", "Month", "Day", "Hour", "", "", "Dry bulb (°C)", "Dew point (°C)", "Humidity (%)"]
 # Tenths of a degree, and a quality code that is none of the suspect and erroneous ones (2, 3, 6, 7).
 _ISD_CELL = r"^\+?(?P<tenths>-?\d{4}),[^2367]$"

@@ -9,7 +9,8 @@ from core.ingest.table import Column, Table
 from core.ingest.weather.publishers import WORDS
 from core.meters.calendar import country_code
 
-COLDEST, HOTTEST = -90.0, 60.0
+COLDEST = -90.0
+HOTTEST = 60.0
 _WARMEST_USUAL = 50.0
 _GAP_MARKS = (-9999, -999, -99.9, -99, 99.9, 999, 999.9, 9999)
 _SUMMER = (6, 7, 8)

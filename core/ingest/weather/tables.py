@@ -150,7 +150,8 @@ def _measured(
         values = unit.convert(values) if unit and unit.quantity == key else values
         evidence = "By its heading."
     elif publisher.celsius:
-        values, evidence = publisher.celsius(table, column), f"As {publisher.name} writes it."
+        values = publisher.celsius(table, column)
+        evidence = f"As {publisher.name} writes it."
     else:
         values, evidence = in_celsius(table, column, stamps, zone)
     values = np.where((values >= low) & (values <= high), values, np.nan)

@@ -14,7 +14,8 @@ def gather(evidence: Evidence, work: Scratch, t: int) -> None:
             work.seen[target] = False
             work.likelihood[target, :] = 1.0
     for sensor in range(evidence.row.shape[1]):
-        row, target = evidence.row[t, sensor], evidence.target[t, sensor]
+        row = evidence.row[t, sensor]
+        target = evidence.target[t, sensor]
         if row >= 0:
             work.seen[target] = True
             for n in range(work.likelihood.shape[1]):
@@ -43,7 +44,8 @@ def weigh(rates: Rates, belief: Belief, work: Scratch, a: int) -> None:
 @compiled
 def sum_doors(net: Network, work: Scratch, a: int, doors: int) -> None:
     """Fill `work.traffic[k, out, in]`: the weight of that traffic over the first k doors."""
-    outs, ins = work.outs[a], work.ins[a]
+    outs = work.outs[a]
+    ins = work.ins[a]
     for k in range(doors + 1):
         for o in range(outs):
             for i in range(ins):
@@ -65,7 +67,8 @@ def sum_doors(net: Network, work: Scratch, a: int, doors: int) -> None:
 @compiled
 def send(work: Scratch, a: int, k: int, p: int, rest: Floats) -> None:
     """Tell the far side of the area's k-th door which flows suit this side."""
-    outs, ins = work.outs[a], work.ins[a]
+    outs = work.outs[a]
+    ins = work.ins[a]
     peak = 1e-300
     for f in range(work.width[p]):
         for g in range(work.width[p ^ 1]):
@@ -83,7 +86,8 @@ def send(work: Scratch, a: int, k: int, p: int, rest: Floats) -> None:
 @compiled
 def send_all(net: Network, work: Scratch, a: int, doors: int) -> None:
     """Send over every door, last to first, folding each into the area's fit in turn."""
-    outs, ins = work.outs[a], work.ins[a]
+    outs = work.outs[a]
+    ins = work.ins[a]
     rest = work.fit[a]
     for k in range(doors - 1, -1, -1):
         p = net.exits[net.first[a] + k]
@@ -102,7 +106,9 @@ def count_flows(work: Scratch, flow: Floats) -> None:
     """The expected number through each passage, from the messages of its two ends."""
     for p in range(0, len(flow), 2):
         counter = len(work.outs) + p // 2
-        total, there, back = 1e-300, 0.0, 0.0
+        total = 1e-300
+        there = 0.0
+        back = 0.0
         for f in range(work.width[p]):
             for g in range(work.width[p + 1]):
                 weight = work.message[p, f, g] * work.message[p + 1, g, f]
@@ -110,4 +116,5 @@ def count_flows(work: Scratch, flow: Floats) -> None:
                 total += weight
                 there += weight * f
                 back += weight * g
-        flow[p], flow[p + 1] = there / total, back / total
+        flow[p] = there / total
+        flow[p + 1] = back / total

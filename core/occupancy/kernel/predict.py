@@ -9,7 +9,8 @@ from core.occupancy.state import AGES, FLOW, Belief, Rates, Scratch
 @compiled
 def _support(mean: float) -> int:
     """How many values of a Poisson count are worth tracking."""
-    size, term = 2, mean * mean / 2
+    size = 2
+    term = mean * mean / 2
     while size < FLOW and term > TAIL:
         size += 1
         term *= mean / size
@@ -86,11 +87,13 @@ def binomial(table: Floats, chance: float, rows: int, columns: int) -> None:
 def choose_doors(net: Network, work: Scratch, a: int) -> None:
     """Size the area's traffic, and fill `work.route[p, f]` with (p's share of it)^f / f!."""
     ways = net.exits[net.first[a] : net.first[a + 1]]
-    leaving, coming = 1e-12, 0.0
+    leaving = 1e-12
+    coming = 0.0
     for p in ways:
         leaving += work.flow[p]
         coming += work.flow[p ^ 1]
-    work.outs[a], work.ins[a] = _support(leaving), _support(coming)
+    work.outs[a] = _support(leaving)
+    work.ins[a] = _support(coming)
     for p in ways:
         work.route[p, 0] = 1.0
         for f in range(1, work.width[p]):
@@ -100,7 +103,9 @@ def choose_doors(net: Network, work: Scratch, a: int) -> None:
 @compiled
 def depart(belief: Belief, work: Scratch, a: int) -> None:
     """Fill `work.parted[a, leaving, settled who stay, recent who stay]`."""
-    settled, recent, outs = belief.size[a, 0], belief.size[a, 1], work.outs[a]
+    settled = belief.size[a, 0]
+    recent = belief.size[a, 1]
+    outs = work.outs[a]
     restless = min(work.restless[a], 1.0)
     walking = min(work.walking[a] / (belief.mean_recent[a] + 1e-12), 1.0)
     binomial(work.rest_table, restless, settled, outs)

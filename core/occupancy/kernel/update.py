@@ -17,9 +17,12 @@ from core.occupancy.state import AGES, FLOW, Belief, Evidence, Output, Rates, Sc
 @compiled
 def _combine(rates: Rates, belief: Belief, work: Scratch, a: int, doors: int) -> None:
     """Replace the area's belief by its posterior, not yet normalised."""
-    settled, recent, joint = belief.size[a, 0], belief.size[a, 1], belief.joint[a]
+    settled = belief.size[a, 0]
+    recent = belief.size[a, 1]
+    joint = belief.joint[a]
     columns = belief.size[a, 1] = min(recent + work.ins[a] - 1, FLOW)
-    prior, total = 0.0, 0.0
+    prior = 0.0
+    total = 0.0
     for s in range(settled):
         for r in range(columns):
             weight = 0.0
@@ -44,7 +47,10 @@ def _summarise(belief: Belief, out: Output, t: int, a: int) -> None:
     """Normalise the area's belief and report its moments."""
     joint = belief.joint[a]
     joint[0, 0] += 1e-250
-    total, first, second, recent = 0.0, 0.0, 0.0, 0.0
+    total = 0.0
+    first = 0.0
+    second = 0.0
+    recent = 0.0
     for s in range(belief.size[a, 0]):
         for r in range(belief.size[a, 1]):
             total += joint[s, r]
@@ -64,7 +70,9 @@ def _summarise(belief: Belief, out: Output, t: int, a: int) -> None:
 def _age(net: Network, rates: Rates, belief: Belief, out: Output, t: int, a: int) -> float:
     """Make the area's recent arrivals a step older; returns the share who now count as settled."""
     ways = net.exits[net.first[a] : net.first[a + 1]]
-    came, earlier, oldest = 0.0, 1e-12, 0.0
+    came = 0.0
+    earlier = 1e-12
+    oldest = 0.0
     for p in ways:
         came += out.flow[t, p ^ 1]
         for age in range(AGES):
@@ -85,7 +93,9 @@ def _age(net: Network, rates: Rates, belief: Belief, out: Output, t: int, a: int
 @compiled
 def _settle(belief: Belief, work: Scratch, a: int, share: float) -> None:
     """Move that share of the recent arrivals to the settled, and drop the tails."""
-    joint, settled, recent = belief.joint[a], belief.size[a, 0], belief.size[a, 1]
+    joint = belief.joint[a]
+    settled = belief.size[a, 0]
+    recent = belief.size[a, 1]
     binomial(work.walk_table, share, recent, recent)
     rows = min(settled + recent - 1, len(joint))
     for s in range(rows - 1, -1, -1):
@@ -98,7 +108,8 @@ def _settle(belief: Belief, work: Scratch, a: int, share: float) -> None:
         rows -= 1
     while recent > 1 and joint[:rows, recent - 1].sum() < TAIL:
         recent -= 1
-    belief.size[a, 0], belief.size[a, 1] = rows, recent
+    belief.size[a, 0] = rows
+    belief.size[a, 1] = recent
 
 
 @compiled

@@ -25,7 +25,8 @@ class Tree:
     @property
     def solutions(self) -> list[Floats]:
         """For each k, the centres of the tree's leaves."""
-        leaves, solutions = [self.halves[0, 0]], []
+        leaves = [self.halves[0, 0]]
+        solutions = []
         for parent, (kept, new) in zip(self.parents, self.halves, strict=True):
             leaves[parent] = kept
             leaves.append(new)
@@ -49,15 +50,19 @@ def fit(sample: Points, largest: int) -> Tree:
     instead.
     """
     rng = np.random.default_rng(0)
-    leaves, errors = [sample[:TREE_DAYS]], [0.0]
-    parents, halves = [], []
+    leaves = [sample[:TREE_DAYS]]
+    errors = [0.0]
+    parents = []
+    halves = []
     while len(leaves) < largest:
         parent = int(np.argmax(errors))
         points = leaves[parent]
         centres = _halve(points, rng)
         scores = closeness(centres, points)
-        kept, new = points[scores[1] <= scores[0]], points[scores[1] > scores[0]]
-        leaves[parent], errors[parent] = kept, _error(kept)
+        kept = points[scores[1] <= scores[0]]
+        new = points[scores[1] > scores[0]]
+        leaves[parent] = kept
+        errors[parent] = _error(kept)
         leaves.append(new)
         errors.append(_error(new))
         parents.append(parent)

@@ -31,7 +31,8 @@ class DenseRegions:
     def _label(self, points: Points, cores: Points) -> Labels:
         padded = np.column_stack([points, np.ones(len(points), np.float32)])
         norms = np.square(points).sum(axis=1)
-        nearest, squared = np.zeros(len(points), np.int64), np.full(len(points), np.inf)
+        nearest = np.zeros(len(points), np.int64)
+        squared = np.full(len(points), np.inf)
         labels = np.empty((len(RADII), len(points)), np.uint8)
         searched = 0
         for row, radius, size, clusters in zip(labels, RADII, self.sizes, self.clusters, strict=True):
@@ -42,7 +43,8 @@ class DenseRegions:
                 closest = gaps.argmin(axis=1)
                 gap = gaps[np.arange(len(lonely)), closest] + norms[lonely]
                 nearer = gap < squared[lonely]
-                nearest[lonely[nearer]], squared[lonely[nearer]] = closest[nearer] + searched, gap[nearer]
+                nearest[lonely[nearer]] = closest[nearer] + searched
+                squared[lonely[nearer]] = gap[nearer]
                 searched = len(clusters)
             inside = squared <= radius**2
             row[:] = size - 1
@@ -61,7 +63,8 @@ def fit(sample: Points, largest: int) -> DenseRegions:
     apart = distances(points)
     fits = [DBSCAN(radius, min_samples=NEIGHBOURS, metric="precomputed").fit(apart) for radius in RADII]
     order = np.array(list(dict.fromkeys(day for one in fits for day in one.core_sample_indices_)), int)
-    sizes, clusters = [], []
+    sizes = []
+    clusters = []
     for one in fits:
         found = one.labels_[order[: len(one.core_sample_indices_)]]
         days = np.bincount(one.labels_[one.labels_ >= 0])

@@ -56,7 +56,8 @@ def best_of(points: Points, starts: Sequence[Floats]) -> Floats:
 
 def lloyd(points: Points, starts: Sequence[Floats], steps: int) -> tuple[list[Floats], Floats]:
     """Improve several solutions in the same passes; also their sums of squared errors."""
-    solutions, explained = list(starts), np.zeros(len(starts))
+    solutions = list(starts)
+    explained = np.zeros(len(starts))
     moving = list(range(len(starts)))
     for _ in range(steps):
         if not moving:
@@ -66,14 +67,16 @@ def lloyd(points: Points, starts: Sequence[Floats], steps: int) -> tuple[list[Fl
             means = np.where(counts[:, None] > 0, sums / np.maximum(counts, 1)[:, None], solutions[i])
             if np.abs(means - solutions[i]).max() < SETTLED:
                 moving.remove(i)
-            solutions[i], explained[i] = means, np.vdot(sums, means)
+            solutions[i] = means
+            explained[i] = np.vdot(sums, means)
     return solutions, np.einsum("ij,ij->i", points, points).sum(dtype=np.float64) - explained
 
 
 def spread_centres(points: Points, k: int, rng: np.random.Generator) -> Floats:
     """k-means++ (Arthur and Vassilvitskii, 2007): draw each centre far from the earlier ones."""
     norms = np.einsum("ij,ij->i", points, points)
-    chosen, nearest = [int(rng.integers(len(points)))], np.full(len(points), np.inf)
+    chosen = [int(rng.integers(len(points)))]
+    nearest = np.full(len(points), np.inf)
     while len(chosen) < k:
         distances = norms - 2 * closeness(points[chosen[-1:]], points)[0]
         nearest = np.minimum(nearest, distances.clip(0))

@@ -66,7 +66,8 @@ def fit(sample: Points, largest: int) -> Mixtures:
 
 def _improve(mixtures: Mixtures, sample: Points, schedule: tuple[tuple[int, int], ...]) -> Mixtures:
     """Each step sees the next days of the sample, so that no small batch is overfitted."""
-    coefficients, position = mixtures.coefficients, 0
+    coefficients = mixtures.coefficients
+    position = 0
     for steps, days in schedule:
         for _ in range(steps):
             rows = np.arange(position, position + min(days, len(sample)))
@@ -90,7 +91,8 @@ def _features(points: Points) -> Points:
 
 def _expect(points: Points, coefficients: Points, sizes: list[int]) -> Floats:
     """Component x feature means, each day weighted by its probability under the component."""
-    moments, parts = np.zeros(coefficients.shape), spans(sizes)
+    moments = np.zeros(coefficients.shape)
+    parts = spans(sizes)
     for block in blocks(len(points), FEATURE_BLOCK):
         features = _features(points[block])
         scores = coefficients @ features

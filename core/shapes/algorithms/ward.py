@@ -43,7 +43,8 @@ def merge(centres: Floats, weights: Counts) -> Labels:
 
     SciPy's and scikit-learn's Ward take no weights, so they would count a rare shape as a common one.
     """
-    centres, weights = centres.copy(), weights.copy()
+    centres = centres.copy()
+    weights = weights.copy()
     owner = np.arange(len(centres))
 
     def added_error(i: int) -> Floats:
@@ -56,7 +57,8 @@ def merge(centres: Floats, weights: Counts) -> Labels:
         cuts.append(np.unique(owner, return_inverse=True)[1])
         kept, gone = divmod(int(costs.argmin()), len(centres))
         centres[kept] = np.average(centres[[kept, gone]], axis=0, weights=weights[[kept, gone]])
-        weights[kept], weights[gone] = weights[kept] + weights[gone], 0
+        weights[kept] = weights[kept] + weights[gone]
+        weights[gone] = 0
         owner[owner == gone] = kept
         costs[kept] = costs[:, kept] = added_error(kept)
         costs[gone] = costs[:, gone] = np.inf

@@ -44,7 +44,8 @@ def half_horizon(question: air.Question) -> int:
 def headline(view: AirView) -> Headline:
     states = [watch.state for watch in view.watches]
     above, warned, stale = (states.count(state) for state in ("above", "warning", "stale"))
-    outcome, half = view.evaluation.outcomes[view.budget], half_horizon(view.question)
+    outcome = view.evaluation.outcomes[view.budget]
+    half = half_horizon(view.question)
     crossings = [(watch.crossing, watch.clock(watch.crossing)) for watch in view.watches if watch.crossing]
     soonest = f"The first from {min(crossings)[1]}" if crossings else f"For the next {view.question.span}"
     tiles = [
@@ -75,7 +76,8 @@ def headline(view: AirView) -> Headline:
 
 
 def _situation(view: AirView, above: int, warned: int, stale: int) -> str:
-    limit, span = f"{view.question.pollutant.name} limit of {view.gauge.limit}", view.question.span
+    limit = f"{view.question.pollutant.name} limit of {view.gauge.limit}"
+    span = view.question.span
     if stale == len(view.watches):
         return "every sensor is silent, so there is no forecast"
     if above:
@@ -90,7 +92,8 @@ def _situation(view: AirView, above: int, warned: int, stale: int) -> str:
 
 
 def cautions(view: AirView) -> list[Component]:
-    replay, said = view.replay, []
+    replay = view.replay
+    said = []
     if refusal := view.asked[1]:
         said.append(f"{str(refusal).rstrip('.')}. The usual limit, {view.gauge.limit}, is used.")
     if view.day and view.day != replay.time_of(view.step).date():
@@ -121,7 +124,8 @@ def outlook(location: str, watch: air.Watch | None, sequel: air.Sequel | None, g
 
 
 def because(watch: air.Watch, reasons: pd.Series, gauge: Gauge) -> str:
-    level, chance = gauge.amount(watch.level), theme.percent(watch.probability)
+    level = gauge.amount(watch.level)
+    chance = theme.percent(watch.probability)
     said = f"{watch.location} is at {level}, and its chance of a reading above {gauge.limit} is {chance}."
     for verb, chosen in (("Raising", reasons > NOTABLE), ("Lowering", reasons < -NOTABLE)):
         if topics := [TOPICS[topic] for topic in reasons[chosen].index[:3]]:
@@ -138,7 +142,8 @@ def tried(forecaster: Forecaster) -> str:
 
 
 def record(found: air.Evaluation, budget: float, replay: air.Replay) -> str:
-    outcome, half = found.outcomes[budget], half_horizon(replay.question)
+    outcome = found.outcomes[budget]
+    half = half_horizon(replay.question)
     seconds = found.first, found.last, replay.tracks[-1].forecaster.trained_until
     first, last, trained = (theme.day(pd.Timestamp(s, unit="s", tz=replay.timezone)) for s in seconds)
     said = f"From {first} to {last} there was no event to warn of, so the forecast cannot be scored yet."

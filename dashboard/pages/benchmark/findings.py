@@ -48,7 +48,8 @@ def _finding(clustering: shapes.Clustering, scope: str) -> str:
     commonest = max(found, key=lambda cluster: cluster.share)
     peak = "" if commonest.nearly_flat else f" and its peak at {clock(commonest.peak_hour)}"
     lead = f"“{commonest.name}” is the commonest, with {percent(commonest.share)} of days{peak}"
-    kinds, buildings = count(len(found), "typical day"), clustering.census.buildings
+    kinds = count(len(found), "typical day")
+    buildings = clustering.census.buildings
     if buildings == 1:
         return f"This building has {kinds} for {scope}; {lead}."
     if not clustering.share_with_dominant:

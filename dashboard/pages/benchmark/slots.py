@@ -100,7 +100,8 @@ def reason(view: BenchmarkView) -> Component:
 
 @slots.fills("flows", tab="compare")
 def flows(view: BenchmarkView) -> Chart:
-    left, right = view.clustering, view.other_clustering
+    left = view.clustering
+    right = view.other_clustering
     return comparison.flows(left, right, shapes.compare(left, right))
 
 

@@ -45,7 +45,8 @@ def status(building: str, fuel: str, current: settings.Status) -> Component:
 
 
 def schedule(view: BuildingView, year: Examination) -> list[Component]:
-    known, week = view.building.own.known, year.schedule.week
+    known = view.building.own.known
+    week = year.schedule.week
     set_by_user = view.chosen in settings.schedules(view.data)
     origin = "Inferred from its electricity." if known.schedule else "Inferred from the readings."
     none = " This building keeps no opening hours, so nothing counts as running when shut." * (not week)

@@ -26,7 +26,8 @@ slots = Slots()
 
 @slots.fills("headline")
 def headline(view: BuildingView) -> Headline:
-    building, ranked = view.building, ranking(view.data, view.until)
+    building = view.building
+    ranked = ranking(view.data, view.until)
     row = ranked.row(view.chosen)
     return summary.headline(building, row, view.status, _fuels(view), ranked.currency, view.units)
 
@@ -182,7 +183,8 @@ def fuels(view: BuildingView) -> list[Component]:
 
 @slots.fills("eui-rank", tab="peers")
 def eui_rank(view: BuildingView) -> Chart:
-    building, eui = view.building, view.units.eui
+    building = view.building
+    eui = view.units.eui
     return among_peers.standing(
         eui(building.eui),
         eui(building.eui_peers.eui),

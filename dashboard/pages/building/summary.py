@@ -40,7 +40,8 @@ def headline(
 
 
 def facts(building: Building, units: Units) -> list[Component]:
-    site, year = building.site, building.year
+    site = building.site
+    year = building.year
     what = [
         site.use if site.use != UNKNOWN else "Use unknown",
         units.area.text(site.area_m2) if site.area_m2 > 0 else "no floor area",

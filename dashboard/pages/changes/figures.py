@@ -12,7 +12,9 @@ from dashboard import theme
 from dashboard.components.chart import Chart, axis, date_axis, hover, line
 
 COLOURS = {RISE: theme.BAD, FALL: theme.GOOD}
-WIDTH, HEIGHT, EDGE = 120, 40, 3
+WIDTH = 120
+HEIGHT = 40
+EDGE = 3
 SHADE = 0.13
 NO_EVIDENCE = Chart(
     [],
@@ -26,7 +28,8 @@ NO_EVIDENCE = Chart(
 
 
 def evidence(change: Change) -> Chart:
-    days, colour = change.evidence, COLOURS.get(change.family, theme.WARNING)
+    days = change.evidence
+    colour = COLOURS.get(change.family, theme.WARNING)
     number = f"%{{y:{theme.digits(np.nan_to_num(days.actual))}}} {days.measure}"
     traces = [
         line(days.dates, days.reference, theme.MUTED, 1.5, "dot", name=days.against, connectgaps=True)

@@ -30,7 +30,8 @@ IF_EMPTY = {
 
 
 def listing(view: ChangesView) -> list[Component]:
-    listed, chosen = view.listed, view.chosen
+    listed = view.listed
+    chosen = view.chosen
     if not listed:
         return [html.P(IF_EMPTY[view.show], className="weak")]
     entries = [_entry(change, view.week, change is chosen) for change in listed[:MOST_LISTED]]

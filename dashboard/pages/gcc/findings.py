@@ -15,7 +15,8 @@ from dashboard.pages.gcc.remarks import listed
 from dashboard.pages.gcc.view import GccView
 
 # Kaufman and Rousseeuw's readings of the mean silhouette.
-CLEAR, WEAK = 0.5, 0.25
+CLEAR = 0.5
+WEAK = 0.25
 NEARLY_THE_SAME = 0.9
 
 
@@ -127,7 +128,8 @@ def _days_tile(result: Clustering) -> Tile:
 
 
 def _lag_tile(result: Clustering, asked: int | None) -> Tile:
-    panel, label = result.panel, "Delay allowed (lag)"
+    panel = result.panel
+    label = "Delay allowed (lag)"
     if result.lag is EUCLIDEAN:
         return Tile(label, "Same day", "The Euclidean distance has no lag")
     note = f"Suggested: {panel.suggested_lag}" + " (by BIC)" * (result.selection.method == "thesis")

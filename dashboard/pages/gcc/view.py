@@ -74,7 +74,8 @@ class GccView(EstateView):
     @cached_property
     def both(self) -> tuple[gcc.Clustering, gcc.Clustering]:
         """The clusters by GCC and by Euclidean distance; the one not chosen has its usual linkage."""
-        shown, by_gcc = self.clustering, self.distance == "gcc"
+        shown = self.clustering
+        by_gcc = self.distance == "gcc"
         lag = gcc.EUCLIDEAN if by_gcc else self.shown_lag
         other = gcc.cluster(self.data, self.selection, lag, None if shown.grouping else shown.count)
         return (shown, other.numbered_like(shown)) if by_gcc else (other.numbered_like(shown), shown)

@@ -68,7 +68,8 @@ def always_on(floor: Floor, day: Day) -> str:
 
 
 def headline(compared: Comparison, checks: Sequence[SensorCheck], dataset: str) -> Headline:
-    floor, chosen = compared.floor, compared.chosen
+    floor = compared.floor
+    chosen = compared.chosen
     electricity, discomfort = (
         price(part.sum(), floor) for part in (chosen.bill.electricity, chosen.bill.discomfort)
     )
@@ -101,8 +102,11 @@ def headline(compared: Comparison, checks: Sequence[SensorCheck], dataset: str) 
 
 
 def _finding(compared: Comparison) -> str:
-    chosen, year, rival = compared.chosen, compared.year, always_on(compared.floor, compared.day)
-    policy, costs = f"“{MODELS[chosen.model]}”", "is expected to cost" if chosen.expected else "costs"
+    chosen = compared.chosen
+    year = compared.year
+    rival = always_on(compared.floor, compared.day)
+    policy = f"“{MODELS[chosen.model]}”"
+    costs = "is expected to cost" if chosen.expected else "costs"
     if chosen.model == "always-on":
         amount = f"about {kwh(year.kwh)} a year" if year else f"{kwh(chosen.bill.kwh.sum())} on this day"
         return f"{rival.capitalize()} use {amount}."
@@ -182,7 +186,8 @@ def status(floor: Floor, chosen: Outcome, outages: bool, available: bool) -> lis
 def hardly_used(rooms: pd.DataFrame, use: Use) -> str:
     """`rooms` is the table of `core.occupancy.use.rooms`."""
     start, end = (theme.clock(seconds / 3600) for seconds in use.working_hours)
-    hardly, unknown = rooms["name"][rooms["hardly_used"]].tolist(), int(rooms["share"].isna().sum())
+    hardly = rooms["name"][rooms["hardly_used"]].tolist()
+    unknown = int(rooms["share"].isna().sum())
     names = ", ".join(hardly[:NAMED_ROOMS]) + f" and {len(hardly) - NAMED_ROOMS:,} more" * (
         len(hardly) > NAMED_ROOMS
     )

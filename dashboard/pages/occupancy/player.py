@@ -20,8 +20,10 @@ SHADES = 10
 @lru_cache(maxsize=8)
 def scene(dataset: Dataset, name: str, outages: bool) -> dict[str, Any]:
     """The floor and what happened on it, whatever the policy."""
-    floor, day = analysis.survey(dataset).floor, analysis.replayed_day(dataset, name, outages)
-    plan, checks = analysis.plan(dataset), analysis.sensor_checks(dataset)
+    floor = analysis.survey(dataset).floor
+    day = analysis.replayed_day(dataset, name, outages)
+    plan = analysis.plan(dataset)
+    checks = analysis.sensor_checks(dataset)
     lights = {area: place for place, area in enumerate(floor.lit.tolist())}
     areas = [
         {

@@ -20,7 +20,8 @@ from dashboard.components.table import Column, Table
 from dashboard.pages.occupancy.figures.floor import room_links
 from dashboard.pages.occupancy.view import OccupancyView
 
-LEAST_PRICE, MOST_PRICE = 0.0001, 1e6
+LEAST_PRICE = 0.0001
+MOST_PRICE = 1e6
 
 edits = Edits()
 

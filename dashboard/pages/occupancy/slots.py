@@ -141,7 +141,8 @@ def advice(view: OccupancyView) -> Component:
 
 @slots.fills("savings", tab="adviser")
 def savings(view: OccupancyView) -> Chart:
-    saved, currency = analysis.advice(view.data).savings / CENTS, view.floor.prices.currency
+    saved = analysis.advice(view.data).savings / CENTS
+    currency = view.floor.prices.currency
     return floor.shaded(view.floor, analysis.plan(view.data), saved, theme.ACCENT, "saved a day", currency)
 
 

@@ -25,7 +25,9 @@ FAULT_DAYS_NAMED = 5
 
 
 def headline(ranked: Ranking, scope: Mapping[str, str]) -> Headline:
-    table, total, prices = ranked.table, ranked.totals(), ranked.prices
+    table = ranked.table
+    total = ranked.totals()
+    prices = ranked.prices
     share = total["shown_kwh"] / total["annual_kwh"] if total["annual_kwh"] > 0 else None
     examples = table.loc[table["counted"], "example_prices"]
     tariffs = "At example prices: set your own" if examples.all() else "Partly at example prices"

@@ -72,7 +72,8 @@ def unassign(view: UsageView, typed: Typed) -> None:
 
 @edits.saves("factor")
 def set_factor(view: UsageView, typed: Typed) -> Saved | None:
-    kg, year = _optional(typed, "kg", 5), _whole(typed, "year", 1970, 2200) if typed["year"] else None
+    kg = _optional(typed, "kg", 5)
+    year = _whole(typed, "year", 1970, 2200) if typed["year"] else None
     tariffs.set_factor(view.dataset, typed["fuel"], kg, year)
     return Saved("That factor is now unset.") if kg is None else None
 

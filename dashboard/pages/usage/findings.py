@@ -57,7 +57,8 @@ def sentence(statement: Statement) -> str:
 
 def explanation(view: UsageView) -> str:
     """The change on a year before, and the largest step of its bridge."""
-    statement, scale = view.charted, view.scale
+    statement = view.charted
+    scale = view.scale
     found = usage.bridge(statement, view.measure)
     if not (found.period and found.total["before"] and _is_comparable(statement, view.measure)):
         return "There is no year before to compare with yet."
@@ -72,7 +73,8 @@ def explanation(view: UsageView) -> str:
 
 
 def tile(statement: Statement, measure: Measure) -> Tile:
-    scale, found = Scale.of(statement, measure), usage.bridge(statement, measure)
+    scale = Scale.of(statement, measure)
+    found = usage.bridge(statement, measure)
     notes = []
     if found.period and _is_comparable(statement, measure) and isfinite(share := found.shares["change"]):
         notes.append(f"{change(share)} on {period_text(found.period.year_before, statement.year_starts)}")
@@ -94,7 +96,8 @@ def tile(statement: Statement, measure: Measure) -> Tile:
 def basis(view: UsageView) -> list[Component]:
     """What the figures cover, and what they leave out."""
     statement = view.statement
-    period, through = statement.period, statement.accounts.extent.through
+    period = statement.period
+    through = statement.accounts.extent.through
     said = [f"{theme.day(period.first)} to {theme.day(period.last)}; {listed(list(statement.fuels))}."]
     if period.last > through:
         said.append(f"Most meters have been read only to {theme.day(through)}.")
@@ -115,7 +118,8 @@ def _subject(statement: Statement) -> str:
 def _against(statement: Statement, measure: Measure) -> str:
     """The plain change, unless buildings that joined or left would make that misleading."""
     found = usage.bridge(statement, measure)
-    plain, alike = found.shares["change"], found.shares["like_for_like"]
+    plain = found.shares["change"]
+    alike = found.shares["like_for_like"]
     if not (found.period and isfinite(alike) and _is_comparable(statement, measure)):
         return ""
     is_alike = abs(plain - alike) < ALIKE
@@ -148,7 +152,8 @@ def _examples(statement: Statement, measure: Measure) -> str:
 
 def _adjusted_tile(statement: Statement) -> Tile:
     found = usage.bridge(statement, "use")
-    label, adjusted = "Adjusted for weather", found.shares["weather_adjusted"]
+    label = "Adjusted for weather"
+    adjusted = found.shares["weather_adjusted"]
     if not isfinite(adjusted):
         return Tile(label, theme.NO_VALUE, "No year before to compare with")
     if not found.total["weather"]:
@@ -158,7 +163,8 @@ def _adjusted_tile(statement: Statement) -> Tile:
 
 
 def _outlook_tile(view: UsageView) -> Tile:
-    statement, scale = view.charted, view.scale
+    statement = view.charted
+    scale = view.scale
     try:
         found = usage.forecast(statement, view.measure)
     except InputError:

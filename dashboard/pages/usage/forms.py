@@ -101,7 +101,8 @@ def assignment(view: UsageView) -> Component:
 
 
 def factors(view: UsageView) -> list[Component]:
-    book, fuels = tariffs.book(view.estate), meters.drawn_fuels(view.estate)
+    book = tariffs.book(view.estate)
+    fuels = meters.drawn_fuels(view.estate)
     lines = []
     for fuel in fuels:
         own = sorted((each for each in book.factors if each.fuel == fuel), key=lambda each: each.year or 0)
@@ -140,7 +141,8 @@ def accounts(view: UsageView) -> Component:
 
 def target(view: UsageView) -> list[Component]:
     statement = view.statement
-    span, starts = statement.accounts.extent, statement.year_starts
+    span = statement.accounts.extent
+    starts = statement.year_starts
     this_year = span.latest_year(starts).first.year
     years = {
         year: year_name(year, starts) for year in range(span.whole.first.year - 1, this_year + YEARS_AHEAD)

@@ -17,7 +17,8 @@ from core.usage.supply import extent
 from dashboard.components.estate import EstateView
 from dashboard.pages.usage.wording import Scale
 
-LAST_TWELVE, CHOSEN_DATES = "12-months", "dates"
+LAST_TWELVE = "12-months"
+CHOSEN_DATES = "dates"
 MONTHS_OFFERED = 12
 
 
@@ -62,7 +63,8 @@ class UsageView(EstateView):
 
     def periods(self) -> dict[str, str]:
         """The choices of period, the latest first."""
-        span, starts = extent(self.estate), tariffs.book(self.estate).year_starts
+        span = extent(self.estate)
+        starts = tariffs.book(self.estate).year_starts
         latest = span.latest_year(starts)
         years = range(latest.first.year - 1, int(year_of(np.datetime64(span.whole.first), starts)) - 1, -1)
         months = np.datetime64(last_month_end(span.through), "M") - np.arange(MONTHS_OFFERED)
@@ -80,7 +82,8 @@ class UsageView(EstateView):
         }
 
     def _period(self) -> Period:
-        through, starts = extent(self.estate).through, tariffs.book(self.estate).year_starts
+        through = extent(self.estate).through
+        starts = tariffs.book(self.estate).year_starts
         if self.period == CHOSEN_DATES:
             return Period.between(self.first, self.last)
         if self.period == LAST_TWELVE:

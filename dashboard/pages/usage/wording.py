@@ -61,7 +61,8 @@ def change(share: float) -> str:
 
 def period_text(period: Period, year_starts: int) -> str:
     """Such as "2019/20", "March 2020", "Jan to Jun 2020" or "5 Jan 2020 to 4 Feb 2020"."""
-    first, last = period.first, period.last
+    first = period.first
+    last = period.last
     if period == Period.year(first.year, year_starts):
         return year_name(first.year, year_starts)
     if first.day > 1 or (last + ONE_DAY).day > 1:

@@ -47,7 +47,8 @@ def room_week(exposure: air.Exposure, location: str) -> Chart:
 
 
 def totals(exposure: air.Exposure) -> Table:
-    above, measured = exposure.above.sum(axis=(1, 2)), exposure.measured.sum(axis=(1, 2))
+    above = exposure.above.sum(axis=(1, 2))
+    measured = exposure.measured.sum(axis=(1, 2))
     rows = {"room": exposure.locations, "above": above, "share": above / measured}
     table = pd.DataFrame(rows | {"link": addresses("", "room", exposure.locations)})
     columns = [

@@ -73,7 +73,8 @@ def chart(story: air.Timeline, window: Window, gauge: Gauge) -> Chart:
 def _extent(gauge: Gauge, story: air.Timeline, first: int) -> tuple[float, float]:
     ahead = np.zeros(0) if story.ahead is None else story.ahead.ravel()
     values = gauge.unit(np.concatenate([story.level[first:], ahead, story.after, [gauge.question.threshold]]))
-    low, high = np.nanmin(values), np.nanmax(values)
+    low = np.nanmin(values)
+    high = np.nanmax(values)
     room = 0.06 * (high - low) or 1
     return float(low - room), float(high + room)
 
@@ -111,7 +112,8 @@ def _series(
 def _spans(window: Window, gauge: Gauge, story: air.Timeline, first: int, low: float, high: float) -> Trace:
     """One outline that runs along the floor, and rises over each span."""
     spans = hazardous_spans(story.level[first:], gauge.question.threshold) + first - 1
-    x, y = wall_clock(window.clock, spans.ravel()).repeat(2), np.tile([low, high, high, low], len(spans))
+    x = wall_clock(window.clock, spans.ravel()).repeat(2)
+    y = np.tile([low, high, high, low], len(spans))
     filled = {"fill": "toself", "fillcolor": theme.faded(theme.BAD, 0.16), "hoverinfo": "skip"}
     return line(x, y, theme.BAD, 0, name="Above the limit", **filled)
 

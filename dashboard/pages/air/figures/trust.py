@@ -21,7 +21,9 @@ Evaluations = Mapping[str, air.Evaluation]  # by model
 
 
 def lead_times(evaluations: Evaluations, chosen: str, budget: float, question: air.Question) -> Chart:
-    hours, curves, traces = np.arange(1, question.steps + 1) / STEPS_PER_HOUR, {}, []
+    hours = np.arange(1, question.steps + 1) / STEPS_PER_HOUR
+    curves = {}
+    traces = []
     for model, found in evaluations.items():
         outcome = found.outcomes[budget]
         curves[model] = outcome.warned
@@ -64,7 +66,8 @@ def alarms_by_week(weeks: pd.DataFrame) -> Chart:
 def confusion(outcome: air.Outcome) -> Chart:
     counts = outcome.confusion
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    said, happened = ["No warning", "Warning"], ["Stayed within", "Passed the limit"]
+    said = ["No warning", "Warning"]
+    happened = ["Stayed within", "Passed the limit"]
     texts = [[f"{CELLS[i][j]}<br><b>{counts[i, j]:,}</b>" for j in (0, 1)] for i in (0, 1)]
     trace = {
         "type": "heatmap",
@@ -91,7 +94,8 @@ def confusion(outcome: air.Outcome) -> Chart:
 
 
 def precision_recall(evaluations: Evaluations, chosen: str, budget: float) -> Chart:
-    traces, dots = [], []
+    traces = []
+    dots = []
     for model, found in evaluations.items():
         told = hover(
             f"{air.MODELS[model]}: %{{y:.0%}} of warned time is bad, with %{{x:.0%}} of bad time warned"
@@ -125,7 +129,9 @@ def calibration(evaluations: Evaluations, chosen: str) -> Chart:
 
 
 def scores(evaluations: Evaluations, budget: float, question: air.Question) -> Table:
-    hours, half, rows = question.hours, half_horizon(question), []
+    hours = question.hours
+    half = half_horizon(question)
+    rows = []
     for model, found in evaluations.items():
         outcome = found.outcomes[budget]
         name = air.MODELS[model] + f" (as {air.MODELS[found.model]})" * found.fell_back

@@ -14,7 +14,8 @@ FEWEST_BARS = 5
 
 
 def reasons(log_odds: pd.Series) -> Chart:
-    names, odds = _names(log_odds), np.exp(log_odds.to_numpy())
+    names = _names(log_odds)
+    odds = np.exp(log_odds.to_numpy())
     trace = {
         "type": "bar",
         "orientation": "h",

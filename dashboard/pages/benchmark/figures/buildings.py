@@ -36,7 +36,8 @@ def heatmap(
 ) -> Chart:
     everyone = shapes.heatmap_order(clustering, by_runner_up)
     shown = _shown(len(everyone), zoom)
-    order, strips = everyone[shown], _strips(clustering, units)
+    order = everyone[shown]
+    strips = _strips(clustering, units)
     rows = clustering.buildings.iloc[order]
     shares = {
         "type": "heatmap",

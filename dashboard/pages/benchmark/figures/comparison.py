@@ -20,7 +20,8 @@ GAPS = 0.25  # between the flow diagram's bars, in all, against the bars' own he
 def flows(left: shapes.Clustering, right: shapes.Clustering, comparison: shapes.Comparison) -> Chart:
     days = comparison.flows
     shares = days / days.sum()
-    leaves, arrives = _stacked(shares), _stacked(shares.T).T
+    leaves = _stacked(shares)
+    arrives = _stacked(shares.T).T
     source, target = np.nonzero(days)
     traces = [
         _ribbons(leaves[place], arrives[place], shares[place], theme.category(cluster.colour))

@@ -49,7 +49,8 @@ def typical_days(clustering: shapes.Clustering) -> Chart:
 
 
 def _day(cluster: shapes.Cluster, level: float) -> list[Trace]:
-    colour, (low, median, high) = theme.category(cluster.colour), (level + cluster.quartiles).round(3)
+    colour = theme.category(cluster.colour)
+    (low, median, high) = (level + cluster.quartiles).round(3)
     scores: Trace = {"name": cluster.name, "text": HOUR_NAMES, "customdata": cluster.centroid.round(1) + 0.0}
     sentence = f"At %{{text}}, “{cluster.name}” days are %{{customdata:+.1f}}<br>"
     sentence += "standard deviations from their average"
@@ -83,7 +84,8 @@ def tufte_grid(overview: shapes.Overview) -> Chart:
         *_grid_lines(overview),
         *(_grid_cells(row, *each) for row, each in enumerate(overview.grid.items())),
     ]
-    ks, titles = shapes.K_RANGE, [shapes.ALGORITHMS[name].title for name in overview.grid]
+    ks = shapes.K_RANGE
+    titles = [shapes.ALGORITHMS[name].title for name in overview.grid]
     bare = {"showgrid": False, "showline": False, "zeroline": False, "fixedrange": True, "automargin": False}
     layout = {
         "xaxis": bare

@@ -44,7 +44,8 @@ def composition(clustering: shapes.Clustering, field: str, units: Units) -> Char
 
 def by_day_type(clustering: shapes.Clustering) -> Chart:
     present = clustering.by_day_type.any(axis=1)
-    kinds, days = np.array(meters.DAY_TYPES)[present], clustering.by_day_type[present]
+    kinds = np.array(meters.DAY_TYPES)[present]
+    days = clustering.by_day_type[present]
     traces = [
         {"type": "bar", "x": kinds, "y": column, "marker": {"color": theme.category(cluster.colour)}}
         | {"name": cluster.name}

@@ -88,7 +88,8 @@ def contests(test: shapes.PeerTest) -> Chart:
         for peers, colour in (("Shape groups", theme.ACCENT), ("Use types", theme.MUTED))
     ]
     explained = scores[["Shape groups", "Use types"]].to_numpy()
-    low, high = min(explained.min(), 0), max(explained.max(), 0.01)
+    low = min(explained.min(), 0)
+    high = max(explained.max(), 0.01)
     span = [low - 0.15 * (high - low) if low else 0, high]  # room for a label left of zero
     title = "Variation explained, for buildings left out of their group"
     layout = {

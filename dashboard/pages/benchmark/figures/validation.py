@@ -94,7 +94,8 @@ def _curve(panels: list[Panel], algorithm: Any, scores: pd.DataFrame) -> Trace:
     ks = np.append(scores["k"].to_numpy(float), np.nan)
     values = [np.append(scores[panel.measure].to_numpy(float), np.nan) for panel in panels]
     x, y = np.hstack([(panel.x(ks), panel.y(own)) for panel, own in zip(panels, values, strict=True)])
-    (colour, dash, symbol), title = STYLES[algorithm], shapes.ALGORITHMS[algorithm].title
+    (colour, dash, symbol) = STYLES[algorithm]
+    title = shapes.ALGORITHMS[algorithm].title
     keys = [f"{k:g}" for k in ks] * len(panels)
     return (
         line(x, y, colour, 1.5, dash, name=title, mode="lines+markers", marker={"symbol": symbol})

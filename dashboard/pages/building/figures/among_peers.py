@@ -21,8 +21,10 @@ SHOWN = slice(2, 99)  # the outermost percentiles are single buildings, often wi
 
 
 def typical_days(year: Assessment, peers: Band) -> Chart:
-    hours, kw = np.arange(24) + 0.5, f"%{{y:{digits(year.shapes)}}} kW"
-    traces, numbers = [], {"Hour": HOUR_NAMES}
+    hours = np.arange(24) + 0.5
+    kw = f"%{{y:{digits(year.shapes)}}} kW"
+    traces = []
+    numbers = {"Hour": HOUR_NAMES}
     for row, (name, y) in enumerate((("Weekday", "y"), ("Weekend", "y2"))):
         low, middle, high = year.mean_kw * peers.shapes[:, row]
         shared: Trace = {"yaxis": y, "text": HOUR_NAMES, "showlegend": row == 0}
@@ -69,7 +71,8 @@ def standing(value: float, percentiles: Floats, title: str, unit: str, peers: Pe
         raise InputError("This building lacks the figure", "EUI needs a floor area in the buildings table")
     if not len(percentiles):
         raise InputError(f"This needs {MIN_PEERS} buildings with the figure, of one fuel")
-    rank, size = percentile_of(value, percentiles), digits(percentiles[SHOWN])
+    rank = percentile_of(value, percentiles)
+    size = digits(percentiles[SHOWN])
     curve = line(
         PERCENTILES[SHOWN],
         percentiles[SHOWN],

@@ -50,7 +50,8 @@ def avoided(found: Comparison) -> Chart:
 def typical_weeks(found: Comparison) -> Chart:
     if found.weeks is None:
         raise InputError("This needs readings of an hour or less in both periods")
-    hours, names = np.arange(168) + 0.5, [f"{day} {hour}" for day in WEEKDAYS for hour in HOUR_NAMES]
+    hours = np.arange(168) + 0.5
+    names = [f"{day} {hour}" for day in WEEKDAYS for hour in HOUR_NAMES]
     weeks = {"Before": found.weeks[0].ravel(), "After": found.weeks[1].ravel()}
     traces = [
         line(

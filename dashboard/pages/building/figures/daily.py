@@ -36,7 +36,8 @@ def day_line(
 
 
 def calendar(found: DayClusters) -> Chart:
-    dates, labels = found.dates[-CALENDAR_DAYS:], found.labels[-CALENDAR_DAYS:]
+    dates = found.dates[-CALENDAR_DAYS:]
+    labels = found.labels[-CALENDAR_DAYS:]
     names = [*(cluster.name for cluster in found.clusters), NO_SHAPE]
     colours = [
         *(theme.category(cluster.colour) for cluster in found.clusters),
@@ -45,7 +46,8 @@ def calendar(found: DayClusters) -> Chart:
     places = np.where(labels == shapes.NONE, len(names) - 1, labels)
     week, weekday = np.divmod(day_numbers(dates), 7)
     cells = weekday, week - week[0]
-    z, text = np.full((7, cells[1][-1] + 1), np.nan), np.full((7, cells[1][-1] + 1), "", dtype=object)
+    z = np.full((7, cells[1][-1] + 1), np.nan)
+    text = np.full((7, cells[1][-1] + 1), "", dtype=object)
     z[cells] = places
     text[cells] = [
         f"{day:%A} {theme.day(day)}: {names[place]}"
@@ -90,7 +92,8 @@ def record(history: History) -> Chart:
 def against_expected(year: Examination) -> Chart:
     if year.expected is None:
         raise InputError(NOT_FOR_HEATING)
-    days, unusual = year.days, year.unusual_days
+    days = year.days
+    unusual = year.unusual_days
     kwh = f"%{{y:{digits(days.daily)}}} kWh"
     traces = [
         day_line(

@@ -39,7 +39,8 @@ def load_at_rest(year: Assessment, found: Detail) -> Chart:
     assert found.year
     heats = found.building.own.known.heats
     name = "Mean load" if heats else "At rest"
-    traces, frames = [], []
+    traces = []
+    frames = []
     for label, days, colour in (
         ("Earlier years", found.earlier.examinable(hourly=True), theme.faded(theme.MUTED, 0.7)),
         ("This year", found.year.days, theme.ACCENT),

@@ -11,7 +11,8 @@ from dashboard.theme import digits
 
 
 def signature(fit: WeatherFit, earlier: History, units: theme.Units) -> Chart:
-    days, degrees = fit.days, units.temperature
+    days = fit.days
+    degrees = units.temperature
     sentence = f"%{{y:{digits(days.daily)}}} kWh a day at %{{x:.1f}} {degrees.label}"
     kinds = (
         (

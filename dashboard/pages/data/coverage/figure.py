@@ -16,7 +16,8 @@ COLOURS = (
     theme.BAD,
 )
 COVERAGE_KEY = dict(zip(STATES[1:], COLOURS[1:], strict=True))
-FEWEST_ROWS, MOST_ROWS = 6, 36
+FEWEST_ROWS = 6
+MOST_ROWS = 36
 MOST_DRAWN = 200
 
 
@@ -24,7 +25,8 @@ def heatmap(found: Coverage, dataset: str) -> Chart:
     days = found.table[list(STATES[COMPLETE:])]
     order = np.argsort((days[STATES[COMPLETE]] / days.sum(axis=1)).to_numpy(), kind="stable")
     everyone = pd.Index(found.table["name"].to_numpy()[order], name="series")
-    names, states = everyone[:MOST_DRAWN], found.states[order[:MOST_DRAWN]]
+    names = everyone[:MOST_DRAWN]
+    states = found.states[order[:MOST_DRAWN]]
     shown = min(max(len(names), FEWEST_ROWS), MOST_ROWS)
     when = "%{x}" if found.days_per_column == 1 else f"the {found.days_per_column} days from %{{x}}"
     dated = pd.to_datetime(found.columns, format="%Y-%m-%d", errors="coerce").notna().all()

@@ -7,7 +7,8 @@ from dashboard.components.chart import Chart, axis, date_axis, hover, line, plai
 
 
 def readings(values: pd.Series) -> Chart:
-    times, name = pd.DatetimeIndex(values.index).tz_localize(None), str(values.name)
+    times = pd.DatetimeIndex(values.index).tz_localize(None)
+    name = str(values.name)
     trace = line(
         times, values.to_numpy(), theme.ACCENT, 1.5, **hover(f"%{{x}}: %{{y:,.4~r}} ({plain(name)})")
     )

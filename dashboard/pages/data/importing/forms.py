@@ -29,7 +29,8 @@ def choice(id: str, name: str, value: str, choices: Mapping[str, str]) -> dbc.Se
 def control(
     upload: Upload, settings: Settings, name: str, option: Option, prefix: str = "option"
 ) -> Component:
-    id, value = f"data-{prefix}-{name}", settings.options.get(name)
+    id = f"data-{prefix}-{name}"
+    value = settings.options.get(name)
     if option.control == "flag":
         return html.Div(
             dbc.Checkbox(id=id, name=name, label=option.label, value=bool(value)), title=option.help
@@ -97,7 +98,8 @@ def options_from(typed: Typed, declared: Mapping[str, Option]) -> dict[str, Any]
         name, is_pair, key = field.partition(":")
         if name not in declared:
             continue
-        control, text = declared[name].control, typed[field]
+        control = declared[name].control
+        text = typed[field]
         if control in ("roles", "answers"):
             said[name] = (f"{key}={text * (text != AUTOMATIC)}",) if is_pair else ()
         elif not text or control == "path" or (control == "choice" and text == AUTOMATIC):

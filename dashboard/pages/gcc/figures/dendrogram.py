@@ -57,9 +57,11 @@ def own_tree(result: Clustering, label: int, scope: Mapping[str, str]) -> Chart:
             "Those that move alone have no branch of their own", "Select a group, if there is one"
         )
     tree = result.hierarchy.tree
-    branches, positions = Branches(tree), np.flatnonzero(result.labels[tree.order] == label)
+    branches = Branches(tree)
+    positions = np.flatnonzero(result.labels[tree.order] == label)
     (root,) = branches.roots(np.array([positions[0], positions[-1] + 1]))
-    columns, first = tree.order[positions], int(positions[0])
+    columns = tree.order[positions]
+    first = int(positions[0])
     members = result.panel.members[columns]
     outline = _branch(branches.outline(root), clusters.colour(result, label), **hover("Joins at %{y:.2f}"))
     link = _opens(result, members, scope)
@@ -102,7 +104,8 @@ def _strip(result: Clustering, columns: np.ndarray, leaves: Leaves, selected: in
         groups, values = np.unique(members.groups, return_inverse=True)
         scale = steps([theme.category(index) for index in range(len(groups))])
     else:
-        values, scale = result.labels, steps(clusters.colours(result, selected))
+        values = result.labels
+        scale = steps(clusters.colours(result, selected))
     names = [plain_all(members.titles[columns])]
     heatmap = {"type": "heatmap", "z": values[None, columns], "text": names, "yaxis": "y2"}
     return heatmap | scale | hover("%{text}")

@@ -12,7 +12,8 @@ MOST_DOTS = 500
 
 
 def heatmap(result: Clustering) -> Chart:
-    order, between = result.hierarchy.sample, result.hierarchy.sample_distances
+    order = result.hierarchy.sample
+    between = result.hierarchy.sample_distances
     scale, whole = (between.max() or 1, "the largest drawn") if result.lag is EUCLIDEAN else (1, "unrelated")
     percent = np.rint(between * (100 / scale)).astype(np.uint8)
     names = plain_all(result.panel.members.titles[order])
@@ -40,7 +41,8 @@ def heatmap(result: Clustering) -> Chart:
 
 def plane(result: Clustering, coordinates: Coordinates, selected: int | None) -> Chart:
     x, y = coordinates.points.T
-    drawn, titles = _uncovered(coordinates.points, result.labels), clusters.titles(result)
+    drawn = _uncovered(coordinates.points, result.labels)
+    titles = clusters.titles(result)
     traces: list[Trace] = [
         {"mode": "markers", "x": x[own], "y": y[own], "marker": {"color": colour}, "hoverinfo": "skip"}
         for label, colour in enumerate(clusters.colours(result, selected))

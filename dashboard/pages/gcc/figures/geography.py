@@ -34,7 +34,8 @@ class Standing:
 def region_map(result: Clustering, outlines: RegionMap, hour: float, selected: int | None) -> Chart:
     standings = _standings(result, hour)
     alike: dict[tuple[int, int | None], list[Outline]] = defaultdict(list)
-    drawn, without_data = [], []
+    drawn = []
+    without_data = []
     for outline in outlines.outlines:
         if standing := standings.get(outline.region or ""):
             alike[standing.now, standing.other(selected)].append(outline)
@@ -60,7 +61,8 @@ def region_map(result: Clustering, outlines: RegionMap, hour: float, selected: i
 
 
 def _standings(result: Clustering, hour: float) -> dict[str, Standing]:
-    members, standings = result.panel.members, {}
+    members = result.panel.members
+    standings = {}
     for region in dict.fromkeys(members.places.tolist()):
         own = members.places == region
         nearest = np.abs(members.minutes[own] - 60 * hour).argmin()

@@ -18,7 +18,8 @@ def overview(result: Clustering, selected: int | None) -> Chart:
 
     Stacked bars are drawn as heatmaps of sorted labels, so that 60 clusters cost no more than 2.
     """
-    scale, members = steps(clusters.colours(result, selected)), result.panel.members
+    scale = steps(clusters.colours(result, selected))
+    members = result.panel.members
     numbers = result.assignments().assign(
         name=members.titles, group=members.groups, hour=members.minutes / 60
     )

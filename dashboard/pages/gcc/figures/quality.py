@@ -28,12 +28,14 @@ def silhouette_curve(result: Clustering) -> Chart:
 
 
 def series_silhouettes(result: Clustering, selected: int | None) -> Chart:
-    widths, names = result.series_silhouettes, result.panel.members.titles
+    widths = result.series_silhouettes
+    names = result.panel.members.titles
     order = np.lexsort((-widths, result.labels))
     traces = []
     for label, ranks in enumerate(np.split(np.arange(len(order)), result.sizes.cumsum()[:-1])):
         # Two corners a series, so that even a cluster of one has a width.
-        x, own = (ranks[:, None] + [0, 1]).ravel(), order[ranks].repeat(2)
+        x = (ranks[:, None] + [0, 1]).ravel()
+        own = order[ranks].repeat(2)
         colour = clusters.colour(result, label, selected)
         area = line(x, widths[own], colour, width=0, fill="tozeroy", fillcolor=colour)
         described = hover("%{text} has a silhouette of %{y:.2f}") | {"text": plain_all(names[own])}

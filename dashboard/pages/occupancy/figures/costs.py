@@ -27,8 +27,10 @@ def _cost(outcomes: Mapping[str, Outcome]) -> str:
 
 
 def running(day: Day, outcomes: Mapping[str, Outcome], shown: Sequence[str], currency: str) -> Chart:
-    cost, every = _cost(outcomes), len(day) // POINTS + 1
-    traces, numbers = [], {}
+    cost = _cost(outcomes)
+    every = len(day) // POINTS + 1
+    traces = []
+    numbers = {}
     for model, outcome in outcomes.items():
         electricity, discomfort = outcome.bill.running()
         for k, (part, so_far) in enumerate(
@@ -76,7 +78,8 @@ def bills(outcomes: Mapping[str, Outcome], timed: Mask, timed_only: bool, curren
     """In all the lit areas, or like for like in those that a timeout can switch."""
     if timed_only and not timed.any():
         raise InputError("No room has a working motion sensor", "Choose “All” rooms")
-    table, cost = _table(list(outcomes.values()), timed if timed_only else None), _cost(outcomes)
+    table = _table(list(outcomes.values()), timed if timed_only else None)
+    cost = _cost(outcomes)
     if not (timed_only or timed.all()):
         table.loc[list(outcomes).index("timeout"), "policy"] = (
             f"Timeout (works in {timed.sum():,} of {len(timed):,})"
@@ -113,10 +116,13 @@ def bills(outcomes: Mapping[str, Outcome], timed: Mask, timed_only: bool, curren
 def trade_off(
     outcomes: Mapping[str, Outcome], curves: Mapping[str, Mapping[float, Outcome]], currency: str
 ) -> Chart:
-    cost, traces, tables = _cost(outcomes), [], []
+    cost = _cost(outcomes)
+    traces = []
+    tables = []
     sentence = f"{currency}%{{x:,.2f}} of electricity, {currency}%{{y:,.2f}} of discomfort"
     for model, now in outcomes.items():
-        point, colour = _table([now]), COLOURS[model]
+        point = _table([now])
+        colour = COLOURS[model]
         if curve := curves[model]:
             table = _table(list(curve.values())).assign(comfort_weight=list(curve))
             dots: Trace = {

@@ -12,7 +12,8 @@ from dashboard.components.chart import Chart, Trace, hover, leads_to, line, plai
 from dashboard.components.view import address, addresses
 
 ROOM_LINK = address(tab="room", room="")
-SHADES, OPACITIES = 12, (0.06, 0.55)
+SHADES = 12
+OPACITIES = (0.06, 0.55)
 MOST_LABELS = 80
 
 
@@ -22,9 +23,11 @@ def room_links(ids: Iterable[str]) -> list[str]:
 
 def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str, currency: str = "") -> Chart:
     """Areas shaded by `values`, which are NaN where they do not apply. A trace per shade keeps it quick."""
-    known, top = np.flatnonzero(np.isfinite(values)), np.nanmax(values, initial=0) or 1
+    known = np.flatnonzero(np.isfinite(values))
+    top = np.nanmax(values, initial=0) or 1
     shades = np.rint(np.nan_to_num(values.clip(0) / top * SHADES, nan=-1))
-    labels, few = [floor.areas[a].label for a in known], len(known) <= MOST_LABELS
+    labels = [floor.areas[a].label for a in known]
+    few = len(known) <= MOST_LABELS
     # Plotly draws each outline and each marker apart, which a large floor cannot afford.
     traces = [line(*_gapped(plan.links), theme.MUTED, 1, hoverinfo="skip")] if few else []
     outlined: Trace = {"mode": "lines" if few else "none", "fill": "toself", "hoverinfo": "skip"}
@@ -57,7 +60,8 @@ def shaded(floor: Floor, plan: Plan, values: np.ndarray, colour: str, unit: str,
 def _pointed_at(floor: Floor, plan: Plan, values: np.ndarray, amount: str) -> Trace:
     """An unseen line through the plan's probes, which carry each area's hover and link."""
     x, y, areas = plan.probes[np.isfinite(values[plan.probes[:, 2].astype(int)])].T
-    areas, ids = areas.astype(int), list(floor.index)
+    areas = areas.astype(int)
+    ids = list(floor.index)
     about = {"text": np.array(plain_all(floor.labels))[areas], "customdata": values[areas]}
     told = hover(f"%{{text}}: {amount}") | leads_to(ROOM_LINK, np.array(ids)[areas])
     return line(x, y, theme.CLEAR, 0, **about) | told

@@ -23,7 +23,8 @@ STEP_NAMES = {
 
 
 def bridge(view: UsageView) -> Chart:
-    statement, scale = view.charted, view.scale
+    statement = view.charted
+    scale = view.scale
     found = usage.bridge(statement, view.measure)
     total = found.total
     if not (found.period and total["before"]):
@@ -42,7 +43,8 @@ def bridge(view: UsageView) -> Chart:
     sizes = np.array([*steps.values(), total["now"] - total["before"]])
     starts = np.append(np.cumsum(sizes[:-1]) - sizes[:-1], 0)
     reach = np.concatenate([starts, starts + sizes])
-    unit, room = scale.unit(np.abs(reach).max()), np.ptp(reach) or 1
+    unit = scale.unit(np.abs(reach).max())
+    room = np.ptp(reach) or 1
     labels = [*steps, "All together"]
     bars = {
         "type": "bar",
@@ -90,7 +92,8 @@ def bridge(view: UsageView) -> Chart:
 
 
 def who_drove_it(view: UsageView) -> Chart:
-    statement, scale = view.charted, view.scale
+    statement = view.charted
+    scale = view.scale
     table = drivers(statement, view.measure)
     top = table.head(MOST_DRIVERS).query("change != 0").sort_values("change", ascending=False)
     if top.empty:

@@ -27,9 +27,11 @@ STATUS_COLOURS = {
 
 
 def forecast(view: UsageView) -> Chart:
-    scale, found = view.scale, usage.forecast(view.charted, view.measure)
+    scale = view.scale
+    found = usage.forecast(view.charted, view.measure)
     months = months_of(Period(found.years[0].first, found.years[1].last)).astype(str).tolist()
-    labels, unit = month_labels(months), scale.unit((found.actual + found.ahead).sum(axis=0).max())
+    labels = month_labels(months)
+    unit = scale.unit((found.actual + found.ahead).sum(axis=0).max())
     amounts = {"So far": found.actual.sum(axis=0), "Forecast": found.ahead.sum(axis=0)}
     traces = [
         {"type": "bar", "x": labels, "y": unit(values), "name": name, "marker": {"color": colour}}
@@ -105,8 +107,10 @@ def targets(statement: Statement) -> Table:
 
 def target_rows(statement: Statement) -> pd.DataFrame:
     """Each target's progress, with a `label` that says what it is."""
-    table, starts = progress_table(statement), statement.year_starts
-    labels, units = [], []
+    table = progress_table(statement)
+    starts = statement.year_starts
+    labels = []
+    units = []
     for row in table.itertuples():
         scale = Scale(row.measure, row.fuel, statement.currency)
         whose = statement.buildings.at[row.building, "name"] if row.building else row.group or "All buildings"

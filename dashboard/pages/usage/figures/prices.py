@@ -55,7 +55,8 @@ def switching_finding(statement: Statement) -> str:
 
 def switching(statement: Statement) -> Table:
     _offers(statement)
-    table, money = what_if.switching(statement), statement.currency
+    table = what_if.switching(statement)
+    money = statement.currency
     rows = table.assign(
         name=table["building"].map(statement.buildings["name"]),
         link=addresses("", "building", table["building"].tolist()),
@@ -85,7 +86,8 @@ def bills_finding(statement: Statement) -> str:
     table = statement.bills
     if table.empty:
         return ""
-    wrong, unchecked = table[table["disagrees"]], int((table["verdict"] == UNCHECKED).sum())
+    wrong = table[table["disagrees"]]
+    unchecked = int((table["verdict"] == UNCHECKED).sum())
     over = wrong["overcharge"].clip(lower=0).sum()
     verb = "disagrees" if len(wrong) == 1 else "disagree"
     said = f"{len(wrong):,} of {theme.count(len(table), 'bill')} {verb} with the meter or the tariff"
@@ -100,7 +102,8 @@ def bills_finding(statement: Statement) -> str:
 
 
 def bills(statement: Statement) -> Table:
-    table, money = statement.bills, statement.currency
+    table = statement.bills
+    money = statement.currency
     if table.empty:
         raise InputError(
             "There are no bills for these buildings in this period", "Bills are imported on the Data page"
@@ -127,7 +130,8 @@ def bills(statement: Statement) -> Table:
 
 
 def tariff_list(dataset: Dataset) -> Table:
-    book, currency = tariffs.book(dataset), tariffs.currency(dataset)
+    book = tariffs.book(dataset)
+    currency = tariffs.currency(dataset)
     if not book.tariffs:
         raise InputError(
             "There is no tariff yet, so costs are from bills, or else at example prices",

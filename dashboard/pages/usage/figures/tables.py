@@ -28,7 +28,9 @@ def fuels(statement: Statement) -> Table:
 
 
 def buildings(view: UsageView) -> Table:
-    statement, measure, area = view.statement, view.measure, view.units.area
+    statement = view.statement
+    measure = view.measure
+    area = view.units.area
     table = by_building(statement, measure).sort_values("cost", ascending=False, kind="stable")
     rows = table.assign(
         link=addresses("", "building", table["building"].tolist()),

@@ -35,8 +35,10 @@ DIAMONDS: Trace = {
 
 def totals(view: UsageView) -> Chart:
     """At least twelve months, so that a short period is seen in its year; or every year on record."""
-    statement, scale = view.charted, view.scale
-    period, span = statement.period, statement.accounts.extent
+    statement = view.charted
+    scale = view.scale
+    period = statement.period
+    span = statement.accounts.extent
     shown = period.with_its_year
     if view.by == "year":
         shown = Period(span.whole.first.replace(day=1), max(span.through, period.last))
