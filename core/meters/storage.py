@@ -12,6 +12,8 @@ from core.store.series import EMPTY
 BILL_COLUMNS = ("quantity", "cost", "demand_kw", "estimated")
 SERIES_TABLES = ("readings", "estimates", *(f"bills/{column}" for column in BILL_COLUMNS))
 READS = ("readings", "estimates", "bills/")
+REGISTERS = "registers"
+"""Running totals as their files wrote them, from which the next import counts on. No analysis reads them."""
 
 
 @dataclass(frozen=True)

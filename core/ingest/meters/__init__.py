@@ -30,10 +30,8 @@ def read(files: Sequence[File], options: MeterOptions, report: Report, existing:
     estate = directory.stored.updated(stated)
     weather_files = reader.weather + (gather([options.weather]) if options.weather else [])
     stations = _weather(weather_files, options, report, estate, existing)
-    if not (meters or stations or stated.buildings or stated.meters):
-        raise InputError(
-            "It holds no readings; a register needs two.", "Export a longer period.", file=files[0].name
-        )
+    if not (meters or stations or stated.buildings or stated.meters or directory.registers.added):
+        raise InputError("It holds no readings.", "Export a longer period.", file=files[0].name)
     outcome.account_for(meters, estate, report)
     _note_strangers(
         meters, estate, directory, {*stations, *(existing.series_names(weather.TABLE) if existing else ())}
@@ -44,6 +42,7 @@ def read(files: Sequence[File], options: MeterOptions, report: Report, existing:
             id: m.to_store.times(1 / storage.usual_scale(estate.meters[id])) for id, m in meters.items()
         }
         storage.add(draft, stated, as_stated)
+        directory.registers.save(draft)
         if stations:
             draft.add_series(weather.TABLE, stations)
         if (sources := outcome.sources(meters) | directory.sources) != directory.sources:
@@ -51,6 +50,11 @@ def read(files: Sequence[File], options: MeterOptions, report: Report, existing:
 
     totals = outcome.Totals(meters, estate)
     summary = totals.summary() | {"buildings": len(stated.buildings), "stations": len(stations)}
+    if not meters and directory.registers.added:
+        waiting = counted(len(directory.registers.added), "registers")
+        return Parsed(
+            summary, f"{waiting} kept for the next file, since use shows between two readings", save
+        )
     if not meters:
         held = [counted(summary[key], key) for key in ("buildings", "stations") if summary[key]]
         headline = " and ".join(held).replace("station", "weather station") or counted(

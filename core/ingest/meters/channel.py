@@ -16,6 +16,7 @@ from core.ingest.stamps import Stamps
 from core.ingest.table import Rows
 from core.meters.fuels import DRAWN, ELECTRICITY
 from core.store import Series
+from core.store.series import EMPTY
 
 NOT_IMPORTED = "Not imported"
 REGISTER = "A running total (register)"
@@ -103,6 +104,8 @@ class Piece:
     may_be_no_register: bool = False
     remarks: list[Callable[[Report], None]] = field(default_factory=list)
     """What reading it has to report, should it be imported."""
+    withdrawn: Series = EMPTY
+    """Intervals from its register's earlier files that its own take the place of."""
 
     @property
     def label(self) -> str:

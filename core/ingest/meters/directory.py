@@ -9,6 +9,7 @@ from core.ingest.meters.buildings import Listing
 from core.ingest.meters.channel import Origin
 from core.ingest.meters.claims import claim_of, without_service
 from core.ingest.meters.options import MeterOptions
+from core.ingest.meters.register_log import RegisterLog
 from core.ingest.namesakes import name_after_file
 from core.ingest.report import Report
 from core.meters import storage
@@ -28,6 +29,7 @@ class Directory:
         self.held = set(storage.meter_ids(dataset)) if dataset else set()
         """The meters that have readings or bills already."""
         self.sources: dict[str, Row] = (dataset and dataset.document(SOURCES)) or {}
+        self.registers = RegisterLog(dataset)
         self.found = Listing()
         """What the tables among these files add."""
         self._index()

@@ -130,7 +130,7 @@ class Reader:
                 "Name the column with --column HEADING=value." if held else "Export it again, with values."
             )
             raise WrongTable(cause, remedy, file=file or channels[0].origin.file)
-        pieces = measure(settled, self.options, self.report, self.directory.zone_of)
+        pieces = measure(settled, self.directory)
         return reconcile_columns(pieces, self.options, self.report)
 
     def _named(self, channel: Channel) -> Channel:

@@ -59,10 +59,12 @@ class Labels:
         return Labelled(texts, claim, "" if claim.unit or unit.lower() in MISSING else unit, unknown_fuel)
 
 
-def label_columns(table: Table, free: list[Column], *, row_is_day: bool = False) -> Labels:
+def label_columns(table: Table, free: list[Column], *, row_per_meter: bool = False) -> Labels:
     def first(role: str) -> Column | None:
         found = (column for column in table.find(role, WORDS) if column in free and column.sample)
-        return next((c for c in found if table.given_role(c) or _is_label(table, c, role, row_is_day)), None)
+        return next(
+            (c for c in found if table.given_role(c) or _is_label(table, c, role, row_per_meter)), None
+        )
 
     meter, building = first("meter"), first("building")
     labels = Labels(meter or building, building if meter else None, meter and first("parent"), first("unit"))
@@ -87,6 +89,12 @@ def names_fuels(table: Table, column: Column) -> bool:
     return is_headed or (any(map(fuel_in, texts)) and "type" in column.heading.lower())
 
 
+def is_one_moment(table: Table, stamps: Stamps) -> bool:
+    """Whether its rows all have one time, so that each name stands only once."""
+    times = stamps.wall[table.usable]
+    return len(times) > 1 and not np.ptp(times)
+
+
 def find_hidden_label(
     table: Table, stamps: Stamps, unused: list[Column], labels: Labels, values: np.ndarray
 ) -> None:
@@ -105,7 +113,8 @@ def find_hidden_label(
 
     if values_per_time() <= 1.25:
         return
-    telling = [c for c in candidates if values_per_time(c) <= 1.1 and len(c.labels[1]) * 2 <= len(table)]
+    most = len(table) if is_one_moment(table, stamps) else len(table) // 2
+    telling = [c for c in candidates if values_per_time(c) <= 1.1 and len(c.labels[1]) <= most]
     if not telling:
         return
     best = min(telling, key=lambda column: len(column.labels[1]))
@@ -148,7 +157,7 @@ def is_names(column: Column) -> bool:
     return not is_numeric(column) or not any(mark in text for text in column.sample for mark in ".,")
 
 
-def _is_label(table: Table, column: Column, role: str, row_is_day: bool) -> bool:
+def _is_label(table: Table, column: Column, role: str, row_per_meter: bool) -> bool:
     """Not a column of readings that is headed `Meter`, and not a row number headed `id`."""
     if role == "unit":
         return not is_numeric(column)
@@ -158,9 +167,9 @@ def _is_label(table: Table, column: Column, role: str, row_is_day: bool) -> bool
         return True
     is_spelled_out = len(unbracketed(column.heading).split()) > 1
     if role == "meter":
-        return row_is_day or is_spelled_out or not is_numeric(column) or min(map(len, column.sample)) >= 8
+        return row_per_meter or is_spelled_out or not is_numeric(column) or min(map(len, column.sample)) >= 8
     is_known = is_spelled_out and _PLACE_ID.search(plain(column.heading))
-    return bool(is_known) or (row_is_day and len(table) < 20 and plain(column.heading) != "id")
+    return bool(is_known) or (row_per_meter and len(table) < 20 and plain(column.heading) != "id")
 
 
 def _holds_channels(column: Column, role: str | None) -> bool:
@@ -169,7 +178,7 @@ def _holds_channels(column: Column, role: str | None) -> bool:
     if len(set(column.sample)) > _MOST_LABELS or len(texts := column.labels[1]) > _MOST_LABELS:
         return False
     if role in ("channel", "fuel"):
-        return is_names(column)
+        return is_names(column) and not (is_numeric(column) and unit_of(column.heading))
     if len(set(map(unit_of, texts)) - {None}) > 1 and not all(map(WORDS.unit, column.sample)):
         return True
     # Under an unknown heading, Gas Works and Library are buildings: some label must name nothing but use.

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -21,7 +22,9 @@ from core.ingest.meters.channel import (
     Source,
 )
 from core.ingest.meters.claims import NET
+from core.ingest.meters.directory import Directory
 from core.ingest.meters.options import MeterOptions
+from core.ingest.meters.register_log import Use, to_import
 from core.ingest.meters.registers import Look
 from core.ingest.meters.timeline import timeline
 from core.ingest.moments import Seconds
@@ -30,51 +33,102 @@ from core.ingest.report import Report
 from core.ingest.table import Rows
 from core.meters.fuels import ELECTRICITY, quantity_per
 from core.store import Series
+from core.store.series import EMPTY
 
+_KEPT = "A register needs two readings that follow on. It is kept, and the next file counts from it."
 _ABSURD = 1e12
 _LEAP = 5000
 """Times a meter's mean use: a register's reading that has strayed among its intervals."""
 _FAULT_CODES = (-1, -99, -999, -9999, -99999, -999.9, -9999.9)
 
 
-def measure(
-    channels: list[Channel], options: MeterOptions, report: Report, zone_of: Callable[[Origin], str]
-) -> list[Piece]:
-    """File by file, so that a file reads the same alone and among others."""
+@dataclass(frozen=True)
+class _Placed:
+    """A channel in time order."""
+
+    channel: Channel
+    times: Seconds
+    cells: int
+    look: Look
+    zone: str
+    written_in: str
+    log: Report
+    remarks: list[Callable[[Report], None]]
+
+
+def measure(channels: list[Channel], directory: Directory) -> list[Piece]:
+    """File by file, so that a file reads the same alone and among others. Only registers count on."""
+    options, report = directory.options, directory.report
     files = defaultdict(list)
     for channel in channels:
         files[channel.origin.file].append(channel)
     pieces = []
     for own in files.values():
-        own = own if options.interval else _without_strays(own, report)
-        for channel, look in zip(own, registers.looks(own, options), strict=True):
-            piece = _piece(channel, look, zone_of(channel.origin), options)
+        looks = registers.looks(own, options, directory.registers.knows)
+        placed = [
+            _place(channel, look, directory.zone_of(channel.origin), options)
+            for channel, look in _without_strays(list(zip(own, looks, strict=True)), options, report)
+        ]
+        counted = _count_registers(placed, directory)
+        for at, one in enumerate(placed):
+            piece = _piece(one, options, *counted.get(at, ()))
             if len(piece.series):
                 pieces.append(piece)
             else:
-                piece.leave_out(report, "No interval has a value.")
+                piece.leave_out(report, _KEPT if at in counted else "No interval has a value.")
     return pieces
 
 
-def _without_strays(channels: list[Channel], report: Report) -> list[Channel]:
+def _without_strays(
+    channels: list[tuple[Channel, Look]], options: MeterOptions, report: Report
+) -> list[tuple[Channel, Look]]:
     """A meter with one reading of unknown length must not hold up the others."""
-    strays = [c for c in channels if len(c.values) == 1 and c.stamps.length is None]
-    if len(strays) == len(channels):
+    is_stray = [
+        len(channel.values) == 1 and channel.stamps.length is None and look is not Look.REGISTER
+        for channel, look in channels
+    ]
+    if options.interval or all(is_stray):
         return channels
-    for channel in strays:
+    for channel, _ in compress(channels, is_stray):
         why = f"It is the only reading of “{channel.origin.meter}”, so its length is unknown"
         channel.reject(np.array([True]), why)
         report.account(channel.origin.file, channel.label, NOT_IMPORTED, f"{why}.", 1)
-    return [c for c in channels if len(c.values) > 1 or c.stamps.length is not None]
+    return [pair for pair, stray in zip(channels, is_stray, strict=True) if not stray]
 
 
-def _piece(channel: Channel, look: Look, zone: str, options: MeterOptions) -> Piece:
-    claim, unit, cells = channel.claim, channel.claim.unit, len(channel.values)
+def _count_registers(placed: list[_Placed], directory: Directory) -> dict[int, tuple[Series, Series]]:
+    """For each register, by its place in the list: its use, and the earlier intervals that it withdraws."""
+    meters: dict[str, dict[int, Use]] = defaultdict(dict)
+    for at, one in enumerate(placed):
+        if one.look is not Look.INTERVALS:
+            if len(one.times) == 1 and not directory.registers.knows(one.channel):
+                _check_name_lasts(one.channel.origin)
+            meter = directory.options.meter or one.channel.origin.key
+            meters[meter][at] = directory.registers.add(one.channel, one.times, one.log)
+    counted: dict[int, tuple[Series, Series]] = {}
+    for uses in meters.values():
+        parts, withdrawn = to_import(list(uses.values()))
+        counted |= {at: (part, withdrawn) for at, part in zip(uses, parts, strict=True)}
+    return counted
+
+
+def _check_name_lasts(origin: Origin) -> None:
+    """A lone reading that is named after `export 17.csv` would wait for a second for ever."""
+    if origin.folder is not None and not origin.key and any(map(str.isdigit, origin.meter)):
+        cause = (
+            "A register needs two readings. This file has one, and names no meter for the next to continue."
+        )
+        raise Question(cause, "meter", "NAME", file=origin.file)
+
+
+def _place(channel: Channel, look: Look, zone: str, options: MeterOptions) -> _Placed:
+    unit = channel.claim.unit
     assert unit
     is_register = look is not Look.INTERVALS
     if is_register and unit.quantity == "power":
         cause = f"A register cannot count {unit.name}, which is power."
         raise InputError(cause, "Choose kWh as --unit.", file=channel.origin.file)
+    cells = len(channel.values)
     log, remarks = Report(), list[Callable[[Report], None]]()
     set_aside = channel.set_aside
 
@@ -89,14 +143,23 @@ def _piece(channel: Channel, look: Look, zone: str, options: MeterOptions) -> Pi
     log.fact("Clock of the stamps", written_in if stamps.need_zone else "Stated in the file")
     channel = periods.without_subtotals(replace(channel, stamps=stamps, set_aside=defer), log)
     channel, times = timeline(channel, written_in, log, additive=not is_register)
-    if is_register:
-        series = registers.differences(channel, times, log)
-        rows: Rows | Mask | slice = np.searchsorted(times, series.start + series.seconds)
+    return _Placed(channel, times, cells, look, zone, written_in, log, remarks)
+
+
+def _piece(
+    placed: _Placed, options: MeterOptions, use: Series | None = None, withdrawn: Series = EMPTY
+) -> Piece:
+    channel, log = placed.channel, placed.log
+    claim, unit = channel.claim, channel.claim.unit
+    assert unit
+    if use is not None:
+        series = use
+        written = series[np.isin(series.ends(), placed.times)]
+        rows: Rows | Mask | slice = np.searchsorted(placed.times, written.ends())
     else:
-        series = _intervals(channel, times, written_in, options, log)
         rows = _sound(channel)
-        series = series[rows]
-    form = REGISTER if is_register else POWER if unit.quantity == "power" else BY_INTERVAL
+        series = written = _intervals(channel, placed.times, placed.written_in, options, log)[rows]
+    form = REGISTER if use is not None else POWER if unit.quantity == "power" else BY_INTERVAL
     base = "m3" if unit.quantity == "volume" else "kWh"
     factor: float | Floats = unit.factor * quantity_per(base, claim.fuel or ELECTRICITY)
     if form == POWER:
@@ -108,18 +171,18 @@ def _piece(channel: Channel, look: Look, zone: str, options: MeterOptions) -> Pi
         log.fact("Interval", intervals.describe(intervals.usual(series.seconds)))
     log.fact("Unit", unit.name)
     log.fact("Values", form)
-    remarks.append(lambda report: report.absorb(log))
     return Piece(
         channel.origin,
         claim,
-        zone,
+        placed.zone,
         series,
-        [Source(channel.label, cells, float(series.value.sum()))],
+        [Source(channel.label, placed.cells, float(series.value.sum()))],
         form,
         _rounding(channel.values) * float(np.mean(factor)) if len(series) else 0,
-        {key: replace(series, value=values[rows]) for key, values in channel.extras.items()},
-        look is Look.RISING,
-        remarks,
+        {key: replace(written, value=values[rows]) for key, values in channel.extras.items()},
+        placed.look is Look.RISING,
+        [*placed.remarks, lambda report: report.absorb(log)],
+        withdrawn,
     )
 
 
@@ -127,7 +190,10 @@ def _intervals(channel: Channel, times: Seconds, zone: str, options: MeterOption
     stamps = channel.stamps
     stated = np.full(len(times), options.interval * 60) if options.interval else periods.lengths(stamps, zone)
     if len(times) < 2 and (stated is None or not stated.any()):
-        cause = f"“{channel.origin.meter}” has a single reading, which does not show how long it lasts."
+        cause = (
+            f"“{channel.origin.meter}” has a single reading, which does not show how long it lasts. "
+            "A register needs two: if it is one, say so, and the reading is kept for the next file."
+        )
         raise Question(cause, "interval", "MINUTES", file=channel.origin.file)
     seconds = intervals.lengths(times, stated, marks_end=stamps.marks_end)
     report.fact("Stamps mark", "The interval's end" if stamps.marks_end else "The interval's start")

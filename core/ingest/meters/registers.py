@@ -1,6 +1,7 @@
 """Running totals to the energy between readings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
@@ -14,7 +15,7 @@ from core.ingest.report import Report
 from core.store import Series
 from core.times import DAY
 
-_LONGEST_DIP = 2000
+LONGEST_DIP = 2000
 _SCALES = (1, 10, 100, 1000)
 """A register may count in tenths, hundredths or thousandths of the unit that it is read in."""
 _PLAUSIBLE = 20
@@ -29,10 +30,15 @@ class Look(Enum):
     SILENT = auto()
 
 
-def looks(channels: Sequence[Channel], options: MeterOptions) -> list[Look]:
+def looks(
+    channels: Sequence[Channel], options: MeterOptions, is_known: Callable[[Channel], bool]
+) -> list[Look]:
     """For one file's channels. An idle register shows nothing by itself, so it follows the others."""
     is_power = [bool(c.claim.unit and c.claim.unit.quantity == "power") for c in channels]
-    found = [Look.INTERVALS if power else _look(c) for c, power in zip(channels, is_power, strict=True)]
+    found = [
+        Look.INTERVALS if power else _look(c, is_known(c))
+        for c, power in zip(channels, is_power, strict=True)
+    ]
     if options.register or options.per_interval:
         # In a file of both kinds, the option is about the columns that were in doubt.
         given = Look.REGISTER if options.register else Look.INTERVALS
@@ -52,14 +58,16 @@ def looks(channels: Sequence[Channel], options: MeterOptions) -> list[Look]:
     return [idle if look is Look.SILENT else look for look in found]
 
 
-def _look(channel: Channel) -> Look:
+def _look(channel: Channel, was_register: bool) -> Look:
     """Whether values behave as a running total: nearly every change is a rise."""
     if _swings(channel):
         return Look.INTERVALS
     values = channel.values[np.argsort(channel.stamps.wall, kind="stable")]
     steps = np.diff(values)
     rises, falls = steps[steps > 0], int((steps < 0).sum())
-    if channel.claim.is_register and falls <= max(0.3 * len(steps), 1):
+    if (was_register or channel.claim.is_register) and falls <= max(
+        0.3 * len(steps), 4 if was_register else 1
+    ):
         return Look.REGISTER
     if len(rises) == 1 and not falls and len(steps) > 2 and values[0] > 50 * rises[0]:
         return Look.RISING
@@ -91,34 +99,69 @@ def _is_sawtooth(values: Floats) -> bool:
     return bool(lands_high and np.ptp(values) < 3 * np.ptp(values[: falls[1] + 1]))
 
 
-def differences(channel: Channel, times: Seconds, report: Report) -> Series:
-    """Energy between readings, in the register's unit. Where it cannot be known there is a gap."""
+@dataclass(frozen=True)
+class Differences:
+    """The energy between a register's readings, in its unit, and the times of the readings that stand out."""
+
+    series: Series
+    """Where the energy cannot be known there is a gap."""
+    false: Seconds
+    leaps: Seconds
+    resets: Seconds
+    rollovers: Seconds
+    unknown: Seconds
+
+    def report_on(self, channel: Channel, times: Seconds, report: Report) -> None:
+        """Of these, what befell one file's readings."""
+        channel.reject(np.isin(times, self.false), "The register leaves its course here and comes back")
+        channel.reject(np.isin(times, self.leaps), "The register leaps to a lifetime total here")
+        for what, at in (
+            ("Register resets", self.resets),
+            ("Register rollovers", self.rollovers),
+            ("Intervals left empty because the register restarted in them", self.unknown),
+        ):
+            report.count(what, np.isin(at, times).sum())
+
+
+def check_rises(channel: Channel) -> None:
     steps = np.diff(channel.values)
     if (steps < 0).sum() > max(0.5 * (steps > 0).sum(), 10):
         name = channel.origin.meter
         cause = f"The values of “{name}” fall about as often as they rise: they are no running total."
         raise InputError(cause, "Leave out --register.", file=channel.origin.file)
-    false = _false_readings(channel.values)
-    channel.reject(false, "The register leaves its course here and comes back")
-    channel, times = channel[~false], times[~false]
-    values, seconds = channel.values, np.diff(times)
-    energy = np.diff(values)
-    rates = (energy / seconds)[energy > 0]
+
+
+def differences(readings: Series, is_earlier: Mask) -> Differences:
+    """Of a register's readings, some of which earlier files gave. Between files it may have been swapped."""
+    false = _false_readings(readings.value)
+    times, values = readings.start[~false], readings.value[~false]
+    energy, seconds = np.diff(values), np.diff(times)
+    jumps = energy > 100 * values[:-1]
+    # With only a jump to go by, a later file will show whether it was use.
+    steady = (energy > 0) & ~jumps
+    rates = (energy / seconds)[steady if steady.any() or is_earlier.any() else energy > 0]
     rate = float(np.median(rates)) if len(rates) else 0.0
+    jumps |= np.diff(is_earlier[~false]) & (energy > 0.1 * values[:-1])
     falls = np.flatnonzero(energy < 0)
     resets_often = len(falls) > 1 and np.median(np.diff(times[falls])) < 35 * DAY
-    leaps = (energy > 1000 * rate * seconds) & (energy > 100 * values[:-1]) & (not resets_often)
-    channel.reject(np.flatnonzero(leaps) + 1, "The register leaps to a lifetime total here")
+    leaps = jumps & (energy > 1000 * rate * seconds) & (not resets_often)
     energy[leaps] = np.nan
-    for at in falls:
+    rolls_over = np.zeros(len(falls), dtype=bool)
+    for number, at in enumerate(falls):
         most = _PLAUSIBLE * rate * seconds[at]
         wrapped = np.nan if resets_often else _wrapped(values[at], values[at + 1], most)
         restarted = values[at + 1] if 0 < values[at + 1] <= most else np.nan
-        energy[at] = restarted if np.isnan(wrapped) else wrapped
-        report.count("Register resets" if np.isnan(wrapped) else "Register rollovers", 1)
-    known = np.isfinite(energy)
-    report.count("Intervals left empty because the register restarted in them", (~known).sum())
-    return Series(times[:-1], seconds, energy)[known]
+        rolls_over[number] = np.isfinite(wrapped)
+        energy[at] = wrapped if rolls_over[number] else restarted
+    known, ends = np.isfinite(energy), times[1:]
+    return Differences(
+        Series(times[:-1], seconds, energy)[known],
+        readings.start[false],
+        ends[leaps],
+        ends[falls[~rolls_over]],
+        ends[falls[rolls_over]],
+        ends[~known],
+    )
 
 
 def _wrapped(before: float, after: float, most: float) -> float:
@@ -143,7 +186,7 @@ def _false_readings(values: Floats) -> Mask:
     for at in np.flatnonzero(np.diff(values) < 0):
         if false[at]:
             continue
-        ahead = values[at + 1 : at + _LONGEST_DIP]
+        ahead = values[at + 1 : at + LONGEST_DIP]
         back = int((ahead >= values[at]).argmax())
         is_spike = at > 0 and 0 < values[at - 1] <= ahead[0]
         is_slight = values[at] - ahead[0] < 0.01 * values[at]

@@ -13,7 +13,7 @@ from core.ingest.meters.claims import Claim, claim_of
 from core.ingest.meters.columns import value_columns
 from core.ingest.meters.day_rows import DayColumns, day_columns
 from core.ingest.meters.groups import Group, groups_of, point_names
-from core.ingest.meters.labels import Labels, find_hidden_label, label_columns
+from core.ingest.meters.labels import Labels, find_hidden_label, is_one_moment, label_columns
 from core.ingest.meters.options import UNITS, WORDS
 from core.ingest.meters.titles import says_end_stamps
 from core.ingest.numbers import cell_units, has_cell_units, is_numeric, read_numbers
@@ -36,7 +36,7 @@ def table_channels(table: Table) -> list[Channel]:
 
 
 def _of_days(table: Table, stamps: Stamps, others: list[Column], day: DayColumns) -> list[Channel]:
-    labels = label_columns(table, others, row_is_day=True)
+    labels = label_columns(table, others, row_per_meter=True)
     values = np.column_stack([read_numbers(table, column) for column in day.columns])
     find_hidden_label(table, stamps, [c for c in others if c not in labels.roles], labels, values.sum(axis=1))
     for column in day.columns:
@@ -57,7 +57,7 @@ def _of_days(table: Table, stamps: Stamps, others: list[Column], day: DayColumns
 
 
 def _of_intervals(table: Table, stamps: Stamps, free: list[Column]) -> list[Channel]:
-    labels = label_columns(table, free)
+    labels = label_columns(table, free, row_per_meter=is_one_moment(table, stamps))
     claims, reasons = value_columns(table, free, labels, stamps)
     _check_readings(table, claims, labels)
     numbers = {column: read_numbers(table, column) for column in claims}

@@ -74,6 +74,7 @@ def _of_files(
 def _against_stored(id: str, meter: Meter, stored: Quantities, directory: Directory) -> str | None:
     """Settles what is to be stored. Returns another name if it proves to be another meter."""
     new = meter.quantities
+    stored = _still_valid(stored, meter.pieces)
     same, changed = _compared(stored, new)
     answer = "replace"
     if _are_many(changed, same):
@@ -143,6 +144,7 @@ def _joined(pieces: list[Piece]) -> tuple[Quantities, int, int]:
         return _quantities(pieces[0]), 0, 0
     older, *first = _joined(pieces[: len(pieces) // 2])
     newer, *second = _joined(pieces[len(pieces) // 2 :])
+    older = _still_valid(older, pieces[len(pieces) // 2 :])
     same, changed = np.sum([first, second, _compared(older, newer)], axis=0)
     kept = older.bills[~_periods(older.bills).overlaps(_periods(newer.bills))]
     bills = Bills(
@@ -154,6 +156,17 @@ def _joined(pieces: list[Piece]) -> tuple[Quantities, int, int]:
         bills[np.argsort(bills.start, kind="stable")],
     )
     return both, int(same), int(changed)
+
+
+def _still_valid(older: Quantities, newer: list[Piece]) -> Quantities:
+    """Without the intervals that a register's further readings have withdrawn."""
+    for gone in (piece.withdrawn for piece in newer if len(piece.withdrawn)):
+        older = Quantities(
+            older.readings[~older.readings.overlaps(gone)],
+            older.estimates[~older.estimates.overlaps(gone)],
+            older.bills[~_periods(older.bills).overlaps(gone)],
+        )
+    return older
 
 
 def _compared(older: Quantities, newer: Quantities) -> tuple[int, int]:
