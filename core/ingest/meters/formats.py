@@ -12,6 +12,7 @@ from core.ingest.meters import green_button, nem12
 from core.ingest.meters.blocks import with_a_row_for_each_time
 from core.ingest.meters.buildings import is_building_list, read_buildings
 from core.ingest.meters.channel import Channel, Origin, Piece
+from core.ingest.meters.deliveries import with_deliveries_as_bills
 from core.ingest.meters.directory import Directory
 from core.ingest.meters.json_records import is_json, json_table
 from core.ingest.meters.measuring import measure
@@ -78,6 +79,8 @@ class Reader:
         ):
             self.weather += [self._files[part.name] for part in table.parts]
             return []
+        if parts := with_deliveries_as_bills(table):
+            return [piece for part in parts for piece in self._whole(part)]
         if long := with_a_row_for_each_time(table):
             return self._whole(long)
         return self._pieces(table_channels(table), table.name)
