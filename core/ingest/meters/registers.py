@@ -79,8 +79,9 @@ def _look(channel: Channel, was_register: bool) -> Look:
     is_even = np.median(np.abs(rises - rise)) < 1e-3 * rise
     if len(rises) >= 20 and falls * 10 <= len(rises) and not is_even:
         return Look.REGISTER
-    never_falls = len(rises) >= 7 and not falls and not is_even
-    return Look.RISING if never_falls or min(np.median(values), values[0]) > 50 * rise else Look.INTERVALS
+    restarts = int(((steps < 0) & (values[1:] < 0.01 * values[:-1])).sum())
+    only_rises = len(rises) >= 7 and falls == restarts <= len(rises) // 10 and not is_even
+    return Look.RISING if only_rises or min(np.median(values), values[0]) > 50 * rise else Look.INTERVALS
 
 
 def _swings(channel: Channel) -> bool:

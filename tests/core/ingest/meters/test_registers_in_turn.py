@@ -128,6 +128,16 @@ def test_namesakes_each_count_on_from_their_own_readings(load, write, first):
     assert sorted(totals().values()) == sorted(use for _, use in sites.values())
 
 
+def test_a_real_register_in_halves_is_asked_about_once(load, shared_data):
+    lines = (shared_data / "exports/meters/metasys_trend_register.csv").read_text().splitlines()
+    half = len(lines) // 2
+    with pytest.raises(Question, match="may be a running total"):
+        load(lines[:half])
+    load(lines[:half], register=True)
+    load(lines[half:])
+    assert totals() == {"POWER.MON1.TOTAL": 4600}
+
+
 def test_undoing_an_import_forgets_its_readings(load):
     values = [100, 104, 900, 111]
     load(table([0, 1], values))
