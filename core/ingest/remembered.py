@@ -79,7 +79,8 @@ def remember(
 ) -> None:
     """Keep the options for this dataset's next file and, unless told not to, for other datasets' too."""
     for own in {_dataset_id(dataset), *[""] * for_others} if headings else ():
-        write_atomically(_path(headings, own), orjson.dumps([kind, lasting(options)]))
+        with suppress(InputError):  # the import has been made, even if the disk is now full
+            write_atomically(_path(headings, own), orjson.dumps([kind, lasting(options)]))
 
 
 def lasting(options: Mapping[str, Any]) -> dict[str, Any]:

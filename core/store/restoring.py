@@ -5,10 +5,11 @@ import shutil
 import zipfile
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from core.runtime import workspace
-from core.runtime.files import publish, scratch_file
+from core.runtime.files import publish, remove_older, scratch_file
 from core.runtime.locks import locked
 from core.runtime.progress import progress
 from core.store import catalogue, manifest, sweeping
@@ -29,6 +30,8 @@ def restore(source: Path) -> Backup:
             # Under new names, so that the present histories stand until the manifest is replaced.
             entries = {id: replace(entry, history=new_id()) for id, entry in backup.manifest.entries.items()}
             renamed = {history_file(backup.manifest.entries[id]): history_file(entries[id]) for id in entries}
+            for folder in workspace.LASTING:  # what a restore that was killed has left
+                remove_older((workspace.home() / folder).rglob("*.tmp"), -inf)
             _unpack(archive, {name: renamed.get(name, name) for name in backup.digests})
             manifest.write(Manifest(entries, last_change))
             sweeping.sweep()

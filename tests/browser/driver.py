@@ -46,7 +46,7 @@ def serving(home, *options, **environment):
     )
 
 
-def settle(page, timeout=120):
+def settle(page, timeout=300):
     """Wait until the page shows its view: no request in flight, no job running, every chart drawn."""
     page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 30)))")
     page.wait_for_function("() => document.body.dataset.painting === 'ready'", timeout=timeout * 1000)

@@ -92,7 +92,7 @@ def test_going_back_restores_the_tab_the_place_and_the_search(page, demo_server)
     page.evaluate("scrollBy({top: 40, behavior: 'instant'})")
     place = page.evaluate("scrollY")
     link.dispatch_event("click")
-    expect(page.locator("h1")).to_have_text("Aravaca Works")
+    expect(page.locator("#building-id")).to_contain_text("Aravaca Works")
     page.go_back()
     settle(page)
     page.wait_for_timeout(300)
@@ -122,7 +122,7 @@ def test_every_tab_reads_on_a_phone(page, demo_server, name):
     page.set_viewport_size({"width": 390, "height": 844})
     visit(page, demo_server + name)
     expect(page.get_by_label("Log out")).to_be_in_viewport(ratio=1)
-    assert name == "building" or page.inner_text("h1") == all_pages()[name].label
+    assert page.inner_text("h1") == all_pages()[name].label
     for number, tab in enumerate(tabs_of(page) or [""]):
         if number:
             open_tab(page, tab)
@@ -141,15 +141,16 @@ def test_charts_follow_the_window_and_keep_their_legends_clear(page, demo_server
 
 
 def test_tabs_work_from_the_keyboard_and_a_shorter_one_keeps_the_page_still(page, demo_server):
-    visit(page, demo_server + "benchmark")
-    page.evaluate("scrollTo(0, 700)")
+    visit(page, demo_server + "benchmark?tab=mix")
+    page.evaluate("scrollTo({top: 700, behavior: 'instant'})")
+    place = page.evaluate("scrollY")
     page.focus("#benchmark-tab-mix")
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
     settle(page)
     expect(page.get_by_role("tab", selected=True)).to_have_text("Every algorithm")
     assert page.url.endswith("tab=grid")
-    assert page.evaluate("scrollY") == 700
+    assert page.evaluate("scrollY") == place > 400
 
 
 def test_a_dropdown_works_from_the_keyboard(page, demo_server):
@@ -160,6 +161,8 @@ def test_a_dropdown_works_from_the_keyboard(page, demo_server):
     page.keyboard.press("Enter")
     expect(page.get_by_role("option", name="8 hours")).to_be_visible()
     page.keyboard.press("Escape")
+    expect(page.get_by_role("option")).to_have_count(0)
+    settle(page)
     expect(page.locator("#air-horizon")).to_be_focused()
     page.keyboard.press("Shift+Tab")
     expect(page.locator("#air-threshold")).to_be_focused()

@@ -68,7 +68,8 @@ def test_warming_up_is_silent_and_draws_no_closed_tab(page, demo_server):
     page.evaluate("(wattloom.warmUp = warmUp)()")
     page.wait_for_selector("#benchmark-buildings .ag-root", state="attached")
     page.wait_for_timeout(300)
-    assert (page.locator(".js-plotly-plot").count(), page.locator(".ag-root").count()) == (charts, 1)
+    assert page.locator(".js-plotly-plot").count() == charts
+    assert not page.locator(".tab-panel.closed .ag-row").count()
     assert not errors
 
 

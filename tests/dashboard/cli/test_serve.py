@@ -55,6 +55,8 @@ def test_the_deployment_page_lists_every_setting(wattloom):
 def test_stopping_during_a_job_leaves_no_process_and_no_stuck_job(stop):
     command = [Path(sys.executable).with_name("wattloom"), "serve", "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A shell's background jobs ignore Ctrl+C, and so would their children.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Holding the store keeps the job that makes the demos from ever ending.
     with locked("store"), psutil.Popen(command, **pipes) as server:
         try:

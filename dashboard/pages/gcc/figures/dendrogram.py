@@ -129,7 +129,7 @@ def _layout(
     names = np.array([theme.shortened(title) for title in members.titles.tolist()] if named else [])
     at, texts = (first + np.arange(len(members)), names) if named else ticks
     leaves: dict[str, Any] = {"tickvals": at.tolist(), "ticktext": plain_all(texts), "anchor": "y2"}
-    leaves["tickangle"] = "auto" if named else 0
+    leaves["tickangle"] = None if named else 0
     span = [first - 0.5, first + len(members) - 0.5]
     distance = "Euclidean distance" if result.lag is EUCLIDEAN else "Distance (1 − GCC)"
     layout = {
