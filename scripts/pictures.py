@@ -14,7 +14,7 @@ def main():
     with scratch_workspace() as home, driver.chromium() as chromium:
         demo.install_missing_kinds()
         with driver.serving(home) as address:
-            for name in all_pages():
+            for name in (name for name, page in all_pages().items() if not page.for_admins):
                 size = {"width": 1440, "height": 900}
                 scheme = "dark" if name in DARK else "light"
                 page = chromium.new_page(viewport=size, color_scheme=scheme)

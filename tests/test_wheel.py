@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 
+import pytest
 import requests
 
 from core import demo, store
@@ -24,6 +25,7 @@ def files_in(folder):
     return {path.relative_to(folder) for path in found}
 
 
+@pytest.mark.slow
 def test_the_wheel_serves_its_assets_and_its_demos(tmp_path):
     site = tmp_path / "site"
     pip("wheel", "--no-build-isolation", "--wheel-dir", tmp_path, ROOT)

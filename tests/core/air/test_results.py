@@ -256,6 +256,7 @@ def test_the_demo_has_events_to_learn_from_and_one_silent_sensor():
     assert [watch.state for watch in air.watch_list(replay)].count("stale") == 1
 
 
+@pytest.mark.slow
 def test_the_classrooms(shared_data):
     IMPORTER.run([shared_data / "air/hka_classrooms.zip"], "rooms", AirOptions(timezone="UTC"))
     dataset, setup = store.dataset("rooms"), air.Setup(air.Question(), split_at=date(2023, 5, 1))

@@ -41,6 +41,7 @@ def test_the_default_beats_the_level_and_is_scored_as_scikit_learn_scores_it(gri
     assert 0.6 < found.band_coverage < 0.95
 
 
+@pytest.mark.slow
 def test_the_vote_is_a_majority_of_ten(grid):
     vote = train(grid.before(SPLIT), QUESTION, "vote").scorer
     steps = np.arange(SPLIT, grid.steps)

@@ -113,6 +113,7 @@ def test_an_unknown_model_is_refused(suite, week):
         train("magic", suite, week)
 
 
+@pytest.mark.slow
 def test_office41_reproduces_the_published_bounds_and_meets_its_targets(public_floor):
     floor, (training, *days) = public_floor("office41", "train.csv", "days")
     days = [with_outages(floor, day) for day in days]
