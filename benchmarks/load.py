@@ -81,11 +81,13 @@ def keep_importing(editor: Visitor, end: float) -> int:
         token = editor.client.post(f"{editor.root}upload", data=body).json()["token"]
         editor.open("data", upload=token)
         editor.settle()
-        fields = {"kind": "meters", "name": f"large {count}", "unit": "kWh", "timezone": "UTC"}
-        request = {"number": 1, "edit": "import", "upload": token, "fields": fields}
-        editor.call(["data-message.children", "data-edited.data"], "data-edit", request)
+        name = f"large {count}"
+        for answer in ({"unit": "kWh"}, {"timezone": "UTC"}):
+            editor.edit("correct", name=name, **answer)
         editor.settle()
-        assert len(store.dataset(fields["name"]).series_names("readings")) == 507
+        editor.edit("import", name=name)
+        editor.settle()
+        assert len(store.dataset(name).series_names("readings")) == 507
         count += 1
     return count
 
