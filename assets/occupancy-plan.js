@@ -53,9 +53,13 @@ wattloom.floorPlan = (() => {
       isLit(area) && svg(layers.mistakes, "polygon", { points: area.outline.join(" "), class: "mistake" });
     return {
       shade: watcher((share) => shape.setAttribute("fill-opacity", share * 0.6)),
-      light: watcher((on) => lamp?.classList.toggle("on", on)),
+      light: watcher((on) => {
+        if (lamp) lamp.classList.toggle("on", on);
+      }),
       count: watcher((people) => (digits.data = people && people !== UNKNOWN ? people : "")),
-      mistake: watcher((kind) => outline?.setAttribute("data-kind", kind)),
+      mistake: watcher((kind) => {
+        if (outline) outline.dataset.kind = kind;
+      }),
     };
   }
 
