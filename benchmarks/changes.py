@@ -61,7 +61,7 @@ def alerted(watched, alerts=DEFAULT_ALERTS, only_plain=False):
     return np.isin(np.arange(WEEKS), weeks)
 
 
-def trial(watched, offsets=range(APART)):
+def trial(watched, offsets=range(APART), alerts=DEFAULT_ALERTS):
     """A row for each scored week. A load is a share of the last year's mean, added to every reading."""
     days = watched.days
     scored = scored_weeks(watched.days)
@@ -71,7 +71,7 @@ def trial(watched, offsets=range(APART)):
     mean = pd.Series(total).rolling(52, 1).sum().shift() / pd.Series(hours).rolling(52, 1).sum().shift()
     level = pd.Series(total) / hours
     table = pd.DataFrame(
-        {"year": YEAR_OF_WEEK, "alert": alerted(watched), "on last week": level / level.shift()}
+        {"year": YEAR_OF_WEEK, "alert": alerted(watched, alerts), "on last week": level / level.shift()}
     )
     for share in SHARES:
         table[f"on last week {share}"] = (level + share * mean) / level.shift()
@@ -80,7 +80,7 @@ def trial(watched, offsets=range(APART)):
             if (planted := scored & (np.arange(WEEKS) % APART == offset)).any():
                 kw = np.where(planted, share * mean, 0)[_week_of(days)]
                 changed = replace(watched, days=replace(days, kwh=days.kwh + kw[:, None] * read))
-                table[share] |= planted & alerted(changed, only_plain=True)
+                table[share] |= planted & alerted(changed, alerts, only_plain=True)
     return table[scored & np.isin(np.arange(WEEKS) % APART, offsets)]
 
 
@@ -116,6 +116,8 @@ def report(estate):
     for name, years in PERIODS.items():
         chosen = weeks[weeks["year"].isin(years)]
         print(f"{name}: {len(chosen):,} building-weeks;", scores(chosen).map("{:.1%}".format).to_dict())
+    stricter = pd.concat(trial(each, alerts=2) for each in watched)
+    print("Set to 2, 2020–22:", scores(stricter[stricter["year"] >= 2020]).map("{:.1%}".format).to_dict())
     scored = np.array([scored_weeks(each.days) for each in watched])
     for alerts in THRESHOLDS:
         raised = np.array([alerted(each, alerts) for each in watched])

@@ -44,7 +44,7 @@ def send(alert: Alert, message: Message) -> None:
 def send_test(alert: Alert) -> None:
     """At once, even in quiet hours."""
     dataset = alert.dataset
-    subject = ", ".join(filter(None, [dataset and dataset.name, alert.group]))
+    subject = ", ".join(filter(None, [dataset.name if dataset else "", alert.group]))
     body = f"This address is set to get “{TOPICS[alert.topic]}” for {subject}.\n\n{alert.site}"
     send(alert, Message("A test from Wattloom", body))
 

@@ -38,7 +38,7 @@ class Guard:
         self._reading = reading
         self._direct = server.wsgi_app
         self._proxied = ProxyFix(self._direct, x_for=1, x_proto=1)
-        server.wsgi_app = self._serve
+        server.wsgi_app = self._serve  # type: ignore[method-assign]
         server.before_request(self._check)
 
     def _serve(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
