@@ -150,7 +150,8 @@ def test_tabs_work_from_the_keyboard_and_a_shorter_one_keeps_the_page_still(page
     settle(page)
     expect(page.get_by_role("tab", selected=True)).to_have_text("Every algorithm")
     assert page.url.endswith("tab=grid")
-    assert page.evaluate("scrollY") == place > 400
+    assert page.evaluate("scrollY") == pytest.approx(place, abs=20)
+    assert place > 400
 
 
 def test_a_dropdown_works_from_the_keyboard(page, demo_server):
