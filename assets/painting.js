@@ -94,6 +94,7 @@
     const box = document.getElementById(id);
     if (kind === "chart") return wattloom.showChart(box, json);
     if (kind === "table") return wattloom.showTable(box, json);
+    if (kind === "headline") return wattloom.showHeadline(box, json);
     if (id in wattloom.painters) return wattloom.painters[id](box, JSON.parse(json));
     wattloom.setProps(id, JSON.parse(json));
   }

@@ -33,7 +33,7 @@
   };
 
   document.documentElement.classList.toggle("presenting", place() !== null);
-  addEventListener("wattloom:address", () => keep(place()));
+  addEventListener("wattloom:address", () => place() === null || keep(place()));
 
   document.addEventListener("keydown", ({ key, target }) => {
     if (place() === null) return;

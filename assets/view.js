@@ -10,14 +10,16 @@
     wattloom.current.view[name] = value;
   }
 
+  const typedLike = (held, given) =>
+    typeof given === "string" && given !== "" && typeof held === "number" ? Number(given) : given;
+
   // Change settings from a link or a script.
   wattloom.set = (values) => {
     if (!wattloom.current) return; // another page is opening
     const { page, view } = wattloom.current;
     for (const [name, given] of Object.entries(values)) {
       const id = `${page}-${name}`;
-      const numeric = typeof given === "string" && given !== "" && typeof view[name] === "number";
-      const value = numeric ? Number(given) : given;
+      const value = typedLike(view[name], given);
       change(name, value);
       if (wattloom.inLayout(id)) wattloom.setProps(id, { value: stopsOf(id)?.indexOf(value) ?? value });
     }
@@ -28,12 +30,20 @@
     const { page, view } = wattloom.current ?? {};
     const name = id.slice(`${page}-`.length);
     if (!id.startsWith(`${page}-`) || !(name in view) || position === undefined) return;
-    const value = stopsOf(id)?.[position] ?? position;
+    const value = stopsOf(id)?.[position] ?? typedLike(view[name], position);
     if (JSON.stringify(value) === JSON.stringify(view[name])) return;
     if (name === "dataset") return wattloom.follow(`${page}?${new URLSearchParams({ dataset: value, tab: view.tab })}`);
     change(name, value);
     wattloom.set(wattloom.consequences[id]?.() ?? {});
   };
+
+  // Asking at the click lets the server work while Dash redraws the control. Its callback then finds nothing to do.
+  function chosen({ target }) {
+    const id = target.closest(".control")?.id.replace(/-control$/, "");
+    if (id && target.type === "radio") wattloom.moved(id, target.value);
+    else if (id === target.id && target.type === "checkbox") wattloom.moved(id, target.checked);
+  }
+  document.addEventListener("click", chosen, { capture: true });
 
   // A Dash callback runs a frame late, so a live slider is followed by its ARIA value instead: see controls.js.
   dash_clientside.wattloom.controlChanged = (value) => {

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import dropwhile, pairwise
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -45,7 +45,7 @@ class Dataset(Snapshot):
     def __hash__(self) -> int:
         return hash(self.fingerprint)
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """Changes exactly when the contents do; the name is no part of it."""
         contents = (self.kind, self.simulated, sorted(self.parts.items()), self.scope)

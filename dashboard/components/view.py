@@ -1,7 +1,7 @@
 """A view: the settings of a page's controls, as the address holds them."""
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property, lru_cache
 from typing import Any, Self, get_origin
 from urllib.parse import parse_qs, quote_plus, urlencode
 
@@ -58,6 +58,11 @@ class View(BaseModel):
         """The dataset's snapshot. One repaint reads one snapshot, so it never mixes old and new."""
         assert self._data, "This page has no dataset"
         return self._data
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Equal for views that show the same."""
+        return self.model_dump_json(), self.data.id, self.data.fingerprint, self.units
 
     @property
     def subject(self) -> str:

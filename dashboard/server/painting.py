@@ -18,14 +18,13 @@ from core.errors import InputError
 from core.runtime import jobs
 from core.runtime.cache import deferring
 from core.store import Dataset
-from dashboard import theme
 from dashboard.components.encoding import to_json
 from dashboard.components.page import Page
 from dashboard.components.states import job_progress
 from dashboard.components.view import View
 from dashboard.pages import all_pages
 from dashboard.server import last_results
-from dashboard.server.painted import Painted, Style, paint_slot
+from dashboard.server.painted import Look, Painted, paint_slot
 from dashboard.server.routing import demos_on_their_way, layout_digest, units_named
 
 routes = flask.Blueprint("painting", __name__)
@@ -75,20 +74,18 @@ def _reply(page: Page, asked: Request) -> dict[str, Any]:
     # After a change nothing may wait, or the page would mix old data and new.
     wanted = [name for name in in_view if changed or f"{page.name}-{name}" not in asked.skip | asked.done]
     skipped = bool(asked.skip) and wanted != in_view
-    style = theme.template(asked.theme == "dark", asked.presenting)
-    slots, waiting_for = _paint_slots(page, wanted, view, style)
+    look = Look(asked.theme == "dark", asked.presenting)
+    slots, waiting_for = _paint_slots(page, wanted, view, look)
     status: list[Component] = [job_progress(waiting_for[0])] if waiting_for else []
     if dataset and not waiting_for and not skipped:
         last_results.note_complete(page, dataset)
-    elif dataset and waiting_for and (last := _paint_last(page, in_view, asked, dataset, style)):
+    elif dataset and waiting_for and (last := _paint_last(page, in_view, asked, dataset, look)):
         slots, stood = last
         status.insert(0, last_results.label(stood))
         version = f"before {version}"  # so that the next request paints everything again
         skipped = False
-    for slot in slots:
-        slot.leave_out(asked.shown)
     return {
-        "slots": slots,
+        "slots": [slot.without(asked.shown) for slot in slots],
         "job": to_json({"children": status or None}),
         "running": any(job.state == "running" for job in waiting_for),
         "version": version,
@@ -112,7 +109,7 @@ def _outgrown(page: Page, dataset: Dataset | None, digest: str) -> bool:
 
 
 def _paint_slots(
-    page: Page, names: list[str], view: View, style: Style
+    page: Page, names: list[str], view: View, look: Look
 ) -> tuple[list[Painted], list[jobs.Status]]:
     """The slots, and the jobs that some of them wait for."""
     slots = []
@@ -120,7 +117,7 @@ def _paint_slots(
     for name in names:
         try:
             with deferring():
-                slots.append(paint_slot(page, name, view, style))
+                slots.append(paint_slot(page, name, view, look))
         except jobs.Pending as pending:
             slots.append(Painted(f"{page.name}-{name}", pending=True))
             waiting_for.append(pending.status)
@@ -128,14 +125,14 @@ def _paint_slots(
 
 
 def _paint_last(
-    page: Page, names: list[str], asked: Request, dataset: Dataset, style: Style
+    page: Page, names: list[str], asked: Request, dataset: Dataset, look: Look
 ) -> tuple[list[Painted], datetime] | None:
     """The whole page from one earlier snapshot whose results are all there, with that snapshot's time."""
     for earlier, stood in last_results.candidates(page, dataset):
         with suppress(jobs.Pending, InputError), deferring(start_jobs=False):
             view = page.view_of(asked.view, earlier, units_named(asked.units))
             if page.query_of(view) == page.query_of(page.view_of(asked.view, dataset)):  # same fuel and group
-                slots = [paint_slot(page, name, view, style) for name in names]
+                slots = [paint_slot(page, name, view, look) for name in names]
                 if not any(slot.error for slot in slots if slot.slot == f"{page.name}-headline"):
                     return slots, stood
     return None

@@ -61,6 +61,12 @@ def visit(page, address):
     settle(page)
 
 
+def follow(page, link):
+    """The old page stays in sight until the new one is there, so a test must not look before then."""
+    link.click()
+    settle(page)
+
+
 def nudge(page, slider, key="ArrowRight"):
     page.locator(f"#{slider} [role=slider]").press(key)
     settle(page)

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from core import meters, store
 from core.ingest.meters import IMPORTER, MeterOptions
 from core.runtime.workspace import SHIPPED
-from tests.browser.driver import card_errors, open_tab, settle, visit
+from tests.browser.driver import card_errors, follow, open_tab, settle, visit
 
 PATIENCE = 60_000
 DROP = """([name, text]) => {
@@ -95,13 +95,13 @@ def test_from_a_dropped_file_to_its_building_s_chart(data_page):
         press(page, "Download the numbers as CSV", "[data-slot=data-report]")
     assert "Rathaus.csv,4,Its date or time cannot be read" in Path(download.value.path()).read_text("utf-8")
 
-    page.get_by_role("link", name="See the building").click()
+    follow(page, page.get_by_role("link", name="See the building"))
     expect(page.locator("main")).to_contain_text("Rathaus", timeout=PATIENCE)
     page.locator(".js-plotly-plot .heatmaplayer image, .js-plotly-plot .trace").first.wait_for(
         state="attached"
     )
 
-    page.locator(".side-nav [data-page=data]").click()
+    follow(page, page.locator(".side-nav [data-page=data]"))
     drop(page, "Schule.csv", utility_file("2024-05-01"))
     sees(page, "come from the last file with the same headings")
     sees(page, "9,360.00 kWh")

@@ -6,11 +6,10 @@ from core import feeds, store
 from core.runtime import jobs
 from core.runtime.cache import deferring
 from core.store import Dataset
-from dashboard import theme
 from dashboard.components.page import Page
 from dashboard.pages import all_pages
 from dashboard.server import last_results
-from dashboard.server.painted import paint_slot
+from dashboard.server.painted import Look, paint_slot
 from dashboard.server.scheduler import after_change
 
 CALM_SECONDS = 3  # without a change, so that a run of files is computed once
@@ -35,12 +34,11 @@ def warm_pages(dataset: Dataset) -> None:
 def warm(page: Page, dataset: Dataset) -> None:
     """One job at a time, which leaves a place free for what a person is waiting for."""
     view = page.view_of({}, dataset)
-    style = theme.template(False, False)
     for name in (name for name, slot in page.slots.items() if slot.tab in (None, view.tab)):
         while True:
             try:
                 with deferring():
-                    paint_slot(page, name, view, style)
+                    paint_slot(page, name, view, Look())
                 break
             except jobs.Pending as pending:
                 if pending.status.state != "running":
