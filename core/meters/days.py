@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints, Mask, is_among
 from core.errors import InputError
 from core.meters import table, weather
 from core.meters.clock import Grid, grid
@@ -53,7 +53,7 @@ def iter_days(
     """
     owners = table.counted_meters(dataset)["building"]
     if ids is not None:
-        owners = owners[owners.isin(list(ids))]
+        owners = owners[is_among(owners, list(ids))]
     corrections = (dataset.document("corrections") or {}) if corrected else {}
     owner_of = owners.sort_values(kind="stable").to_dict()
     for building, own in groupby(iter_records(dataset, owner_of), key=lambda record: owner_of[record.meter]):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from core.arrays import is_among
 from core.meters import storage
 from core.meters.clock import grid
 from core.meters.days import READS
@@ -100,7 +101,7 @@ def _local_days(moments: pd.Series, zones: pd.Series) -> pd.Series:
 def _unexplained(dataset: Dataset, table: pd.DataFrame) -> dict[str, pd.Series]:
     """Over the time for which the parent and its sub-meters all have figures."""
     found = pd.DataFrame(np.nan, table.index, ["unexplained", "unexplained_share"])
-    for parent, parts in table[table["parent"].isin(table.index)].groupby("parent"):
+    for parent, parts in table[is_among(table["parent"], table.index)].groupby("parent"):
         whole, *within = (record.filled for record in iter_records(dataset, [str(parent), *parts.index]))
         within = [part for part in within if len(part.series)]
         if len(whole.series) and within:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from core.arrays import is_among
 from core.meters import storage
 from core.meters.calendar import country_code
 from core.meters.estate import BUILDING_FIELDS, GROUP_FIELDS, METER_FIELDS, Estate, scale
@@ -31,7 +32,7 @@ def all_meters(dataset: Dataset) -> pd.DataFrame:
     """
     if dataset.scope != Scope():
         table = all_meters(_whole(dataset))
-        return table[table["building"].isin(all_buildings(dataset).index)]
+        return table[is_among(table["building"], all_buildings(dataset).index)]
     ids = pd.Index(storage.meter_ids(dataset), dtype="str", name="id")
     rows = Estate.of(dataset).meters
     stated = _stated(dataset, "meters", "meter", ids, METER_FIELDS)
@@ -111,7 +112,7 @@ def counted_meters(dataset: Dataset) -> pd.DataFrame:
 def buildings(dataset: Dataset) -> pd.DataFrame:
     """The rows of `all_buildings` that draw the dataset's fuel."""
     table = all_buildings(dataset)
-    return table[table.index.isin(counted_meters(dataset)["building"])]
+    return table[is_among(table.index, counted_meters(dataset)["building"])]
 
 
 def group_rare(values: pd.Series, most: int = 8) -> pd.Series:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from core import meters, tariffs
-from core.arrays import Dates, Ints
+from core.arrays import Dates, Ints, is_among
 from core.errors import InputError
 from core.store import Dataset
 from core.usage.accounts import Accounts, accounts
@@ -100,7 +100,9 @@ class Statement:
     def cautions(self) -> dict[str, int]:
         """What qualifies the figures, and how many of the meters it concerns."""
         chosen = self.meters.rows["meter"]
-        counts = {caution: int(chosen.isin(ids).sum()) for caution, ids in self.accounts.cautions.items()}
+        counts = {
+            caution: int(is_among(chosen, ids).sum()) for caution, ids in self.accounts.cautions.items()
+        }
         return {caution: count for caution, count in counts.items() if count}
 
     @cached_property
@@ -108,7 +110,7 @@ class Statement:
         """The checks of the bills that reach into the period."""
         table = self.accounts.bills
         overlaps = (table["last"] >= self.period.first) & (table["first"] <= self.period.last)
-        return table[overlaps & table["meter"].isin(self.meters.rows["meter"])]
+        return table[overlaps & is_among(table["meter"], self.meters.rows["meter"])]
 
     def of(self, selection: Selection) -> "Statement":
         """Another part of the same estate, over the same period."""
@@ -170,7 +172,7 @@ class Statement:
     def _narrowed(self, ledger: Ledger) -> Ledger:
         kept = np.ones(len(ledger), bool)
         if self.selection.group:
-            kept &= ledger.rows["building"].isin(self.buildings.index).to_numpy()
+            kept &= is_among(ledger.rows["building"], self.buildings.index)
         for column in ("fuel", "building", "meter"):
             if wanted := getattr(self.selection, column):
                 kept &= (ledger.rows[column] == wanted).to_numpy()

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core import meters
-from core.arrays import Floats
+from core.arrays import Floats, is_among
 from core.errors import InputError
 from core.usage.comparison import bridge
 from core.usage.ledger import MEASURES, Ledger, Measure, months_of, ratio, sum_into
@@ -62,7 +62,9 @@ def over_time(
     ledger = statement.ledger
     months = months_of(period)
     if per_m2:
-        ledger = ledger.where(ledger.rows["building"].isin(statement.buildings["area_m2"].dropna().index))
+        ledger = ledger.where(
+            is_among(ledger.rows["building"], statement.buildings["area_m2"].dropna().index)
+        )
         if not len(ledger):
             raise InputError("None of these buildings has a floor area", "Add them on the Data page")
     names, bins = statement.bins(months, by)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from core import meters, tariffs
+from core.arrays import is_among
 from core.runtime.cache import cached
 from core.store import Dataset
 from core.usage.costs import Pricer
@@ -58,7 +59,7 @@ def offers(statement: Statement) -> pd.DataFrame:
     `present_cost` is on the `present` tariffs, for the same year; NaN if those cannot price it.
     """
     table = what_if(statement.dataset).offers
-    return table[table["building"].isin(statement.buildings.index) & table["fuel"].isin(statement.fuels)]
+    return table[is_among(table["building"], statement.buildings.index) & table["fuel"].isin(statement.fuels)]
 
 
 @remembered
@@ -84,7 +85,7 @@ def totals(statement: Statement) -> pd.DataFrame:
 def lower_peaks(statement: Statement, hours: int = SHAVED_HOURS[1]) -> pd.DataFrame:
     """A `PeakSaving` for each meter whose tariff charges for demand or capacity, the largest first."""
     table = what_if(statement.dataset).peaks
-    table = table[(table["hours"] == hours) & table["meter"].isin(statement.meters.rows["meter"])]
+    table = table[(table["hours"] == hours) & is_among(table["meter"], statement.meters.rows["meter"])]
     both = table[["shaving_saves", "capacity_saves"]].astype(float).sum(axis=1)
     return table.loc[both.sort_values(ascending=False).index].reset_index(drop=True)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from core.arrays import is_among
 from core.gcc import Clustering
 from dashboard import theme
 from dashboard.components.table import Column, Table
@@ -54,7 +55,7 @@ def adjustments(result: Clustering, places: Mapping[str, str], scope: Mapping[st
     notes += [(name, f"{theme.count(n, 'value')} filled in short gaps.") for name, n in panel.filled.items()]
     rows = pd.DataFrame(notes or [("All series", "Nothing was left out or filled.")], columns=["id", "note"])
     links = pd.Series(clusters.series_links(result, rows["id"].to_numpy(), scope))
-    rows["link"] = links.where(rows["id"].isin(list(places)) & (result.noun == "building"))
+    rows["link"] = links.where(is_among(rows["id"], list(places)) & (result.noun == "building"))
     rows["name"] = [places.get(name, name) for name in rows["id"]]
     return Table(
         rows, [Column("name", "Name", link="link", width=120), Column("note", "What", width=140, wrap=True)]
