@@ -1,7 +1,9 @@
 """1,000 kills, or as many as are given, at random moments of import, edit, undo, migration and restore.
 
-Each child is forked, so the moment falls in the work and not in the start of Python. After each kill
-every table is read in full and must be as before or as after; if as before, the work must succeed anew.
+Half are timed from the work's first write to the store, and fall up to its commit; half are timed from the
+commit, and fall up to its end. The kill is an alarm with no handler: like SIGKILL it lets nothing more run,
+but it needs no second process to wake in time. After each kill every table is read in full and must be as
+before or as after; if as before, the work must succeed anew.
 """
 
 import os
@@ -13,17 +15,23 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
+from multiprocessing.sharedctypes import RawArray
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 from benchmarks import harness
 from core import meters, store
 from core.ingest.importer import importer
 from core.ingest.report import Report
 from core.runtime import workspace
+from core.store import manifest
 from tests.faults import contents
 
 FORMAT_1 = Path(contents.__file__).with_name("format-1")
 EXAMPLE = workspace.SHIPPED / "examples/meters/readings.csv"
+WRITING, COMMITTING, DONE = range(3)
 
 
 def state() -> object:
@@ -49,21 +57,41 @@ def importing() -> Callable[[], None]:
     return save
 
 
-def run_in_child(work: Callable[[], object], kill_after: float | None) -> tuple[bool, float]:
-    """Whether it was killed before its end, and the seconds that it ran."""
-    start = time.perf_counter()
-    if not (child := os.fork()):
-        try:
-            work()
-            os._exit(0)
-        finally:
-            os._exit(1)
-    if kill_after is not None:
-        time.sleep(kill_after)
-        os.kill(child, signal.SIGKILL)
-    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    assert code in (0, -signal.SIGKILL)
-    return bool(code), time.perf_counter() - start
+def run_in_child(work: Callable[[], object], reached: Callable[[int], object]) -> bool:
+    """Whether it was killed before its end. `reached` is called there at WRITING, COMMITTING and DONE."""
+    if child := os.fork():
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        assert code in (0, -signal.SIGALRM)
+        return bool(code)
+    folder = str(workspace.folder("store"))
+    commit = str(manifest.path())
+    ahead = [WRITING, COMMITTING]
+
+    def watch(event: str, details: tuple[Any, ...]) -> None:
+        writes = event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)
+        if WRITING in ahead and writes and str(details[0]).startswith(folder):
+            reached(ahead.pop(0))
+        if ahead == [COMMITTING] and event == "os.rename" and str(details[1]) == commit:
+            reached(ahead.pop(0))
+
+    try:
+        sys.addaudithook(watch)
+        work()
+        reached(DONE)
+        os._exit(len(ahead))
+    finally:
+        os._exit(1)
+
+
+def stage_seconds(work: Callable[[], object]) -> list[float]:
+    """How long it takes from WRITING to COMMITTING, and from there to DONE."""
+    times = RawArray("d", 3)
+    run_in_child(work, lambda stage: times.__setitem__(stage, time.perf_counter()))
+    return [later - earlier for earlier, later in pairwise(times[:])]
+
+
+def is_killed(work: Callable[[], object], stage: int, after: float) -> bool:
+    return run_in_child(work, lambda now: now == stage and signal.setitimer(signal.ITIMER_REAL, after))
 
 
 def outcomes(work: Callable[[], object], start: Path, home: Path, kills: int) -> Counter[str]:
@@ -73,19 +101,25 @@ def outcomes(work: Callable[[], object], start: Path, home: Path, kills: int) ->
 
     reset()
     before = state()
-    reset()
-    _, seconds = run_in_child(work, None)
+    timings = []
+    for _ in range(9):
+        reset()
+        timings.append(stage_seconds(work))
+    seconds = [median(stage) for stage in zip(*timings, strict=True)]
     after = state()
     found: Counter[str] = Counter()
     while found.total() < kills:
         reset()
-        if not run_in_child(work, random.uniform(0, 1.2 * seconds))[0]:
+        stage = (WRITING, COMMITTING)[found.total() % 2]
+        if not is_killed(work, stage, random.uniform(1e-6, seconds[stage])):
             continue
+        committed = manifest.path().read_bytes() != (start / "store" / manifest.path().name).read_bytes()
         try:
             left = state()
-            if left == before != after:
+            if not committed:
                 work()
-            found["LOST" if state() != after else "as after" if left == after else "as before"] += 1
+            is_whole = left == (after if committed else before) and state() == after
+            found[f"{'after' if committed else 'before'} the commit" if is_whole else "LOST"] += 1
         except Exception:
             found["LOST"] += 1
     return found
@@ -94,18 +128,20 @@ def outcomes(work: Callable[[], object], start: Path, home: Path, kills: int) ->
 def main(kills: int) -> None:
     random.seed(0)
     with tempfile.TemporaryDirectory() as folder, harness.scratch_workspace() as home:
-        changed = Path(folder)
+        migrated = Path(folder, "migrated")
+        changed = Path(folder, "changed")
         shutil.copytree(FORMAT_1 / "store", home / "store")
-        store.back_up(changed / "backup.zip")
+        store.back_up(backup := Path(folder, "backup.zip"))
+        shutil.copytree(home / "store", migrated / "store")
         (save := importing())()
         edit()
         shutil.copytree(home / "store", changed / "store")
         cases: dict[str, tuple[Callable[[], object], Path]] = {
-            "import": (save, FORMAT_1),
-            "edit": (edit, FORMAT_1),
+            "import": (save, migrated),
+            "edit": (edit, migrated),
             "undo": (lambda: store.undo(change=2), changed),
             "migration": (store.datasets, FORMAT_1),
-            "restore": (lambda: store.restore(changed / "backup.zip"), changed),
+            "restore": (lambda: store.restore(backup), changed),
         }
         lost = 0
         for name, (work, start) in cases.items():
