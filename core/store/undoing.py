@@ -32,6 +32,8 @@ def undo(name: str | None = None, change: int | None = None) -> Record:
             after, deletes = _toggled(entry, recent, undos)
         except Depends as depends:
             raise _refusal(record, depends.change) from None
+        if not deletes and (entry.deleted or after.name != entry.dataset.name):
+            visibility.check_may_name()
         if not deletes and writer.is_taken(after.name, but_for=after):
             raise InputError(f"Another dataset is now named “{after.name}”", "Rename that one first")
         action = f"{'Took back' if len(undos) % 2 else 'Made again'}: {undos[0].action}"

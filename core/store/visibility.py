@@ -32,7 +32,7 @@ def check_whole(dataset: Dataset) -> None:
 def check_may_name() -> None:
     """Whether a name is free would tell a limited user of the datasets that are hidden."""
     if author.limits.get() is not None:
-        cause = "Your access covers only certain datasets, so you cannot create or rename one"
+        cause = "Your access covers only certain datasets, so you cannot create, rename or restore one"
         raise ReadOnlyError(cause, "Ask an administrator")
 
 

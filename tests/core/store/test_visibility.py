@@ -56,6 +56,19 @@ def test_a_hidden_dataset_is_as_one_that_does_not_exist(limited):
     assert store.dataset("secret") == limited
 
 
+@pytest.mark.parametrize("free_the_name", [store.delete, lambda name: store.rename(name, "new")])
+def test_an_undo_does_not_tell_whether_a_hidden_dataset_took_the_name(free_the_name):
+    limits = author.limits.get()
+    author.limits.set(None)
+    change = free_the_name("own")
+    author.limits.set(limits)
+    while_free = refusal(lambda: store.undo(change=change))
+    author.limits.set(None)
+    store.rename("secret", "own")
+    author.limits.set(limits)
+    assert refusal(lambda: store.undo(change=change)) == while_free
+
+
 def test_a_group_comes_alone_and_only_its_buildings_can_be_edited():
     site = store.dataset("site")
     assert list(meters.buildings(site).index) == ["Library"]
