@@ -70,7 +70,7 @@ def delete(name: str) -> int:
 def purge(datasets: Iterable[Dataset]) -> None:
     """Remove datasets for good, in the bin or not, with their history. It works on a full disk.
 
-    The cache and the uploads are emptied whole, since not everything in them says whose it is.
+    The cache is emptied whole, since not everything in it says whose it is.
     """
     check_writable()
     catalogue.current()

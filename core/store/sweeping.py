@@ -1,6 +1,7 @@
 """Freeing the space of what nothing needs any more. All but `tidy` are called under the writer's lock."""
 
 import os
+import shutil
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,7 +20,7 @@ from core.times import HOUR
 
 KEEPING = "backup"  # while this lock is held, nothing that was ever stored is removed
 GRACE_SECONDS = HOUR  # a part that nothing needs stays this long, for readers of an older snapshot
-COPIES = ("cache", "uploads", "jobs")  # the other folders that may hold a dataset's data
+COPIES = ("cache", "jobs")  # may hold any dataset's data, and are made again when needed
 
 
 def tidy() -> None:
@@ -44,6 +45,7 @@ def sweep() -> None:
     if marks:
         for name in COPIES:
             workspace.empty(name)
+        _remove_finished_uploads()
     in_use = {part for entry in current.entries.values() for part in history.parts_in_use(entry)}
     unused = [path for path in parts.folder().iterdir() if path.stem not in in_use]
     remove_older(unused, -inf if marks else GRACE_SECONDS)
@@ -82,6 +84,13 @@ def _sweep_unless_kept() -> None:
     with locked(KEEPING, patience=0) as free:
         if free:
             sweep()
+
+
+def _remove_finished_uploads() -> None:
+    """Their previews outlast the import. Files that still wait for one are part of no dataset, and stay."""
+    for folder in workspace.home().glob("uploads/*/"):
+        if not any(folder.glob("in-*")):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _remove_leavings(current: Manifest) -> None:

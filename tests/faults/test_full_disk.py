@@ -1,6 +1,7 @@
 """A full disk is called that, loses nothing, and can be emptied."""
 
 import errno
+import io
 import os
 
 import pytest
@@ -48,6 +49,13 @@ def test_a_purge_leaves_nothing_in_the_store_the_cache_or_the_uploads(disk, watt
     store.undo("kept")
     assert manifest.purge_marks() == []
     assert "site" not in manifest.path().read_text()
+
+
+def test_a_purge_spares_files_that_wait_to_be_imported(wattloom, export):
+    wattloom(*export("north"))
+    (waiting := Upload.new()).receive("files", [("south.csv", 4)], io.BytesIO(b"time"))
+    wattloom("delete", "site", "--yes", "--purge")
+    assert waiting.names() == ["south.csv"]
 
 
 def test_on_a_full_disk_a_dataset_can_be_removed_without_the_bin(wattloom, export, home):
