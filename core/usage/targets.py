@@ -1,5 +1,6 @@
 """A limit on a year's use, cost or carbon for the estate, a group or a building, and progress towards it."""
 
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, fields
 from typing import Self
 
@@ -9,7 +10,7 @@ from pydantic import Field, model_validator
 
 from core import meters, store
 from core.errors import InputError
-from core.store import Dataset
+from core.store import Dataset, Draft
 from core.tariffs.record import Record
 from core.usage.ledger import Measure
 from core.usage.outlook import forecast
@@ -24,6 +25,7 @@ ON_TRACK = "On track"
 AT_RISK = "Too close to call"
 OFF_TRACK = "Off track"
 UNKNOWN = "Too few readings"
+EMPTY = "No buildings"
 
 
 class Target(Record):
@@ -72,13 +74,11 @@ class Progress:
 def targets(dataset: Dataset) -> list[Target]:
     """Those of which the dataset holds every building."""
     buildings = meters.all_buildings(dataset).index
-    groups = meters.groups(dataset)
 
     def is_visible(target: Target) -> bool:
         if target.building:
             return target.building in buildings
-        whole = all(target.group in allowed for allowed in dataset.scope.groups)
-        return whole and target.group in ("", *groups)
+        return all(target.group in allowed for allowed in dataset.scope.groups)
 
     return list(filter(is_visible, map(Target.of, (dataset.document(TARGETS) or {}).values())))
 
@@ -99,6 +99,17 @@ def remove_target(name: str, id: str) -> None:
         if id not in held:
             raise InputError(f"There is no target “{id}”", "Choose one from the list")
         draft.put_document(TARGETS, {key: target for key, target in held.items() if key != id})
+
+
+def move_targets(draft: Draft, renamed: Mapping[str, str], merged: Container[str]) -> None:
+    """Follow buildings to their new ids. A target for a part would be wrong for the whole that it joins."""
+    held = [Target.of(each) for each in (draft.dataset.document(TARGETS) or {}).values()]
+    for building in (each.building for each in held if each.building in merged):
+        cause = f"“{building}” has a target, and its meters would become part of other buildings"
+        raise InputError(cause, "Remove the target first, and set a new one afterwards")
+    if any(each.building in renamed for each in held):
+        moved = [each.changed(building=renamed.get(each.building, each.building)) for each in held]
+        draft.put_document(TARGETS, {each.id: each.stored() for each in moved})
 
 
 @remembered
@@ -123,6 +134,8 @@ def progress_table(statement: Statement) -> pd.DataFrame:
 def _progress(statement: Statement, target: Target) -> Progress:
     span = statement.accounts.extent
     starts = statement.year_starts
+    if target.group and target.group not in meters.groups(statement.dataset):
+        return Progress(target.year, EMPTY)
     year = min(target.year, int(year_of(np.datetime64(span.through) + 1, starts)))
     allowed = target.limit
     if target.cut is not None and target.base_year:

@@ -12,6 +12,7 @@ from core.ingest.meters.formats import Reader
 from core.ingest.meters.options import MeterOptions
 from core.ingest.meters.reconcile.identity import identify
 from core.ingest.meters.reconcile.overlap import Meter, join
+from core.ingest.meters.renaming import follow_meters
 from core.ingest.report import Report, counted
 from core.ingest.weather import read_weather
 from core.ingest.wording import listed
@@ -41,7 +42,9 @@ def read(files: Sequence[File], options: MeterOptions, report: Report, existing:
         as_stated = {
             id: m.to_store.times(1 / storage.usual_scale(estate.meters[id])) for id, m in meters.items()
         }
+        earlier = draft.dataset
         storage.add(draft, stated, as_stated)
+        follow_meters(draft, earlier, stated.buildings)
         directory.registers.save(draft)
         if stations:
             draft.add_series(weather.TABLE, stations)

@@ -6,6 +6,7 @@ from typing import Any
 from core import store, typed
 from core.errors import InputError
 from core.ingest import clock
+from core.ingest.meters.renaming import follow_meters
 from core.meters import storage, weather
 from core.meters.calendar import country_code
 from core.meters.estate import BUILDING_FIELDS, Estate, Row, scale
@@ -53,10 +54,12 @@ def describe_meters(name: str, meters: Sequence[str], values: Mapping[str, str |
         for meter in meters:
             if meter not in rows:
                 raise InputError(f"“{name}” has no meter “{meter}”", "Choose one from its list of meters")
-            _change(estate, meter, checked)
+            _change(meter, rows[meter], checked)
         _check_parents(rows)
         estate.meters = {meter: row for meter, row in estate.meters.items() if row}
+        earlier = draft.dataset
         estate.save(draft)
+        follow_meters(draft, earlier)
 
 
 def read_field(field: str, value: str | float | None) -> Any:
@@ -87,9 +90,7 @@ def read_field(field: str, value: str | float | None) -> Any:
     return text
 
 
-def _change(estate: Estate, meter: str, checked: Row) -> None:
-    row = estate.meters[meter]
-    before = estate.building_of(meter)
+def _change(meter: str, row: Row, checked: Row) -> None:
     was_water = row.get("fuel") == WATER
     for field, value in checked.items():
         _set(row, field, value)
@@ -100,10 +101,6 @@ def _change(estate: Estate, meter: str, checked: Row) -> None:
     scale(row)  # refuses a unit that cannot measure this fuel
     if row.get("in_service_from", "") > row.get("in_service_to", "9"):
         raise InputError(f"“{meter}” would leave service before it entered it", "Swap the two dates")
-    after = estate.building_of(meter)
-    alone = before not in map(estate.building_of, estate.meters) if after != before else False
-    if alone and before in estate.buildings and after not in estate.buildings:
-        estate.buildings[after] = estate.buildings.pop(before)  # its only meter left, so it was renamed
 
 
 def _check_parents(rows: dict[str, Row]) -> None:
