@@ -1,7 +1,7 @@
 """A dataset's price book: its currency and year, tariffs, which meter has which, and emission factors."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, Self
 
@@ -92,6 +92,12 @@ class Book(Record):
             return None
         since, kg = np.array(stated).T
         return kg[(np.searchsorted(since, years, side="right") - 1).clip(0)]
+
+    @cached_property
+    def last_change(self) -> date:
+        """The latest day on which a meter's tariff may differ from that of the day before."""
+        ends = (each.last + timedelta(days=1) for each in self.assignments if each.last < date.max)
+        return max([date.min, *ends, *(each.first for each in self.assignments)])
 
     @cached_property
     def _by_meter(self) -> dict[str, list[Assignment]]:

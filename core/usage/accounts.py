@@ -16,6 +16,7 @@ from core.times import HOUR, local_seconds
 from core.usage.bill_check import check_bills, checks_table
 from core.usage.costs import Costs, Pricer
 from core.usage.ledger import SUMS, Ledger, span_edges
+from core.usage.new_tariffs import NewPrices, new_prices
 from core.usage.periods import ONE_DAY
 from core.usage.supply import Extent, Supply, extent, iter_supplies
 
@@ -27,6 +28,7 @@ class Accounts:
     buildings: Ledger  # without sub-meters
     bills: pd.DataFrame  # see `check_bills`
     cautions: dict[str, list[str]]  # what qualifies a cost, and the meters that it concerns
+    new_prices: dict[str, NewPrices]  # by meter
 
 
 @cached(reads=tariffs.READS, slow=True)
@@ -45,6 +47,7 @@ def accounts(dataset: Dataset, cuts: tuple[date, ...] = (), until: date | None =
     position = {meter: row for row, meter in enumerate(rows["meter"])}
     checks = []
     cautions = defaultdict(list)
+    prices = {}
     for supply in iter_supplies(dataset, rows["meter"], until):
         costs = pricer.costs(supply)
         for field, values in (_sums(supply, costs, pricer, edges) | _peaks(supply, edges)).items():
@@ -52,11 +55,12 @@ def accounts(dataset: Dataset, cuts: tuple[date, ...] = (), until: date | None =
         checks += check_bills(supply, costs.by_tariff, pricer.currency)
         for caution in dict.fromkeys(costs.cautions + _doubts(supply)):
             cautions[caution].append(supply.meter.Index)
+        if coming := new_prices(supply, pricer, span.through):
+            prices[supply.meter.Index] = coming
     rows = rows[["meter", "building", "fuel", "direction", "parent", "capacity_kw"]]
     ledger = Ledger(rows, edges, per_year, cells, np.arange(len(rows)))
-    return Accounts(
-        span, ledger, ledger.where(rows["parent"] == "").by_building(), checks_table(checks), dict(cautions)
-    )
+    buildings = ledger.where(rows["parent"] == "").by_building()
+    return Accounts(span, ledger, buildings, checks_table(checks), dict(cautions), prices)
 
 
 def _sums(supply: Supply, costs: Costs, pricer: Pricer, edges: Dates) -> dict[str, Floats]:

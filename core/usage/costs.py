@@ -71,7 +71,7 @@ class Pricer:
     def costs(self, supply: Supply) -> Costs:
         """A day costs its share of its bill; without one, what its tariff charges; or else an example."""
         meter = supply.meter
-        by_tariff, fixed, said = self._by_tariff(supply)
+        by_tariff, fixed, said = self.by_tariff(supply)
         billed = np.full(len(fixed), np.nan)
         if np.isfinite(supply.record.bills.cost).any() and meter.direction == meters.DRAWN:
             if same_currency(meter.currency, self.currency):
@@ -109,7 +109,8 @@ class Pricer:
             return np.ones(len(calendar.dates), bool)
         return calendar.per_day(np.isnan(calendar.mean_of(prices)) & (supply.load.quantity != 0)) == 0
 
-    def _by_tariff(self, supply: Supply) -> tuple[Floats, Floats, list[str]]:
+    def by_tariff(self, supply: Supply) -> tuple[Floats, Floats, list[str]]:
+        """Each date's cost, or NaN; the part of it that does not follow use; and the cautions."""
         total = np.full(len(supply.in_service), np.nan)
         fixed = np.zeros(len(supply.in_service))
         said: list[str] = []

@@ -8,8 +8,9 @@ import pandas as pd
 from core import meters
 from core.arrays import Floats, Mask
 from core.errors import InputError
-from core.usage.ledger import Ledger, Measure, months_of, ratio
+from core.usage.ledger import Measure, months_of, ratio
 from core.usage.periods import Period, last_month_end
+from core.usage.rates_ahead import daily_cost, in_use, kg_per_unit, steps_ahead
 from core.usage.statements import Statement, remembered
 
 # Chosen on the years 2020 and 2021 of the Cambridge estate, and scored on 2019 and 2022.
@@ -21,7 +22,6 @@ HEATING_MARGIN = 0.15
 MARGIN_PER_SCATTER = 0.7
 SHARED_ERROR = 0.2  # the correlation of two buildings' errors
 BUDGET_WIDENING = 1.5
-SAME_PRICE = 0.03  # a change since the year before that is no new tariff
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Forecast:
 
 @remembered
 def forecast(statement: Statement, measure: Measure) -> Forecast:
-    """From the end of the record, in average weather and at the latest prices, whatever the period."""
+    """From the end of the record, in average weather and at the prices known, whatever the period."""
     ledger = statement.ledger
     span = statement.accounts.extent
     history = Period.months_to(last_month_end(span.through), 12 * len(YEAR_WEIGHTS))
@@ -94,8 +94,6 @@ def forecast(statement: Statement, measure: Measure) -> Forecast:
     if not days.any(axis=0).all():
         raise InputError("A forecast needs readings or bills for the last twelve months", "Import some more")
     usual, scatter = _usual_use(statement, history)
-    if measure != "use":
-        usual = _priced(ledger, Period.months_to(history.last, 13), measure, usual)
 
     this_year = Period.year(span.latest_year(statement.year_starts).first.year, statement.year_starts)
     next_year = Period.year(this_year.first.year + 1, statement.year_starts)
@@ -103,10 +101,12 @@ def forecast(statement: Statement, measure: Measure) -> Forecast:
     so_far = ledger.monthly(measure, Period(this_year.first, span.through))
     edges = np.append(months, months[-1] + 1).astype("datetime64[D]")
     days_ahead = np.diff(np.maximum(edges, np.datetime64(span.through) + 1)).astype(float)
-    last_span = ledger.spans(Period(this_year.first, span.through))[-1:]
-    in_use = ledger.get("days", last_span) > np.diff(ledger.edges)[last_span].astype(float) - 1
-    in_use |= (ledger.get("days", last_span) > 0) & (days[:, -2:-1] == 0)  # it has only just joined
-    ahead = usual[:, (months - months_of(history)[0]).astype(int) % 12] * days_ahead * in_use
+    daily = usual[:, steps_ahead(statement, months) % 12]
+    if measure == "cost":
+        daily = daily_cost(statement, months, daily)
+    elif measure == "kg_co2":
+        daily = daily * kg_per_unit(statement, months)
+    ahead = daily * days_ahead * in_use(ledger, span.through)
     floor = np.where(ledger.rows["fuel"].isin(meters.HEATING_FUELS), HEATING_MARGIN, STEADY_MARGIN)
     actual = np.pad(so_far, ((0, 0), (0, len(months) - so_far.shape[1])))
     return Forecast(
@@ -147,15 +147,3 @@ def typical_year(daily: Floats, weight: Floats, kinds: np.ndarray) -> tuple[Floa
     strayed = (twice_seen * np.abs(latest - daily[:, -2])).sum(axis=1)
     scatter = ratio(strayed, (twice_seen * (latest + daily[:, -2]) / 2).sum(axis=1), otherwise=0.2)
     return level[:, None] * shape, scatter
-
-
-def _priced(ledger: Ledger, months: Period, measure: Measure, daily_use: Floats) -> Floats:
-    """Each month at its own rate of last year or, for a price that has changed since, at the latest."""
-    use = ledger.monthly("use", months)
-    days = ledger.monthly("days", months)
-    fixed = ledger.monthly("fixed_cost", months) * (measure == "cost")
-    amount = ledger.monthly(measure, months) - fixed
-    rates = ratio(amount, use, otherwise=ratio(amount.sum(axis=1), use.sum(axis=1))[:, None])
-    latest = rates[:, -1:]
-    changed = (measure == "cost") & (np.abs(latest - rates[:, :1]) > SAME_PRICE * np.abs(latest))
-    return daily_use * np.where(changed, latest, rates[:, 1:]) + ratio(fixed, days)[:, -1:]

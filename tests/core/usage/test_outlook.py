@@ -6,6 +6,7 @@ import pytest
 from benchmarks.usage_forecast import backtest, scores
 from core import meters, store, tariffs, usage
 from core.errors import InputError
+from core.ingest.meters.editing import describe_building
 from core.usage.targets import Target, progress_table, remove_target, set_target, targets
 from tests.core.usage.site import flat, hourly, stored
 
@@ -41,6 +42,56 @@ def test_the_budget_is_at_the_latest_prices(site):
         tariffs.add("site", flat(name, rate, standing_per_day=1))
         tariffs.assign("site", name, first=first)
     assert usage.forecast(now(), "cost").outturn(1).expected == pytest.approx(5490 * 0.3 + 366)
+
+
+def put_on(tariff, prices=None, **whom):
+    tariffs.add("site", tariff, prices)
+    tariffs.assign("site", tariff.name, **whom)
+
+
+def expected(measure="cost", **chosen):
+    found = usage.forecast(now(selection=usage.Selection(**chosen)), measure)
+    return [found.outturn(year).expected for year in (0, 1)]
+
+
+def test_tariffs_that_are_still_to_start_are_foreseen(site):
+    put_on(flat("Old", 0.1, standing_per_day=1))
+    put_on(flat("Next", 0.3, standing_per_day=2), first=date(2023, 12, 17))
+    put_on(flat("Brief", 0.5, tax=0.2), meter="hall", first=date(2024, 6, 1), last=date(2024, 6, 30))
+    this_year = 5170 * 0.1 + 350 + 300 * 0.3 + 15 * 2
+    assert expected() == pytest.approx([this_year, 5190 * 0.3 + 336 * 2 + 300 * 0.6])
+
+
+def test_a_coming_tariff_prices_only_its_own_meter_by_its_hours_and_peaks():
+    by_day = np.tile([1] * 12 + [3] * 12, 730)
+    stored(
+        a=(hourly("2022-01-01", 730, by_day), {"building": "hall"}),
+        b=(hourly("2022-01-01", 730, 1), {"building": "hall"}),
+        sub=(hourly("2022-01-01", 730, 0.5), {"building": "hall", "parent": "a"}),
+    )
+    put_on(flat("Old", 0.1))
+    bands = [{"name": "Night", "rate": 0.2, "times": [{"end": "12:00"}]}, {"rate": 0.4}]
+    put_on(flat("New", 0, energy=bands, demand=[{"rate": 10}]), meter="a", first=date(2024, 1, 1))
+    assert expected()[1] == pytest.approx(366 * (12 * 0.2 + 36 * 0.4 + 24 * 0.1) + 12 * 30)
+    assert expected(meter="sub")[1] == pytest.approx(366 * 6 * (0.2 + 0.4))
+
+
+def test_coming_hourly_prices_count_as_far_as_they_reach(site):
+    put_on(flat("Old", 0.1))
+    put_on(flat("Spot", 0), hourly("2024-01-01", 31, 0.4), first=date(2024, 1, 1))
+    assert expected()[1] == pytest.approx(620 * 0.4 + 4870 * 0.1)
+
+
+def test_carbon_is_forecast_at_each_years_own_factor(site):
+    for year, kg in ((2022, 0.4), (2023, 0.2), (2024, 0.1)):
+        tariffs.set_factor("site", "electricity", kg, year)
+    assert expected("kg_co2") == pytest.approx([5470 * 0.2, 5490 * 0.1])
+
+
+def test_a_target_stays_listed_when_its_group_has_emptied(site):
+    set_target("site", Target.of({"measure": "cost", "year": 2023, "limit": 1, "group": "North"}))
+    describe_building("site", "hall", {"site": "East"})
+    assert progress_table(now())["status"].tolist() == ["No buildings"]
 
 
 def test_a_forecast_as_of_a_day_knows_nothing_later(site):
