@@ -9,7 +9,7 @@ from core.store import Dataset, Draft
 
 
 def follow_meters(draft: Draft, earlier: Dataset, still_listed: Container[str] = ()) -> None:
-    """Rename or merge the buildings that have lost all of their meters to one other since `earlier`."""
+    """Rename or merge the buildings that have lost all of their meters to others since `earlier`."""
     if draft.dataset.parts.get("meters") == earlier.parts.get("meters"):
         return
     before = Estate.of(earlier)
@@ -17,7 +17,8 @@ def follow_meters(draft: Draft, earlier: Dataset, still_listed: Container[str] =
     moves = {(before.building_of(meter), after.building_of(meter)) for meter in storage.meter_ids(earlier)}
     sent = Counter(old for old, _ in moves)
     received = Counter(new for _, new in moves)
-    gone = {old: new for old, new in moves if old not in received and old not in still_listed}
+    gone = {old: new for old, new in moves if old not in received}
+    arrivals = Counter(gone.values())
 
     def is_renamed(old: str, new: str) -> bool:
         if old not in before.buildings:
@@ -25,8 +26,7 @@ def follow_meters(draft: Draft, earlier: Dataset, still_listed: Container[str] =
         # The new one may have meters already, since they can be moved one at a time.
         return sent[old] == 1 and new not in before.buildings and arrivals[new] == 1
 
-    arrivals = Counter(gone.values())
-    renamed = {old: new for old, new in gone.items() if is_renamed(old, new)}
+    renamed = {old: new for old, new in gone.items() if old not in still_listed and is_renamed(old, new)}
     for old in renamed.keys() & after.buildings.keys():
         after.buildings[renamed[old]] = after.buildings.pop(old) | after.buildings.get(renamed[old], {})
     if renamed:
