@@ -13,6 +13,7 @@ PLAIN_FIELDS = (
     "standing_per_day",
     "capacity_per_kw_day",
     "excess_per_kw_day",
+    "power_factor",
     "feed_in",
     "tax",
 )

@@ -20,14 +20,16 @@ def describe(tariff: Tariff, currency: str) -> str:
         ) or [0]
         return " to ".join(dict.fromkeys(map(money, (rates[0], rates[-1]))))
 
+    power = "kVA" if tariff.power_factor else "kW"
     parts = {
         "hourly prices": tariff.hourly_prices,
         f"{span(tariff.energy)} a {'m³' if tariff.fuel == WATER else 'kWh'}": tariff.energy,
         f"{money(tariff.standing_per_day)} a day": tariff.standing_per_day,
         f"{money(round(tariff.standing_per_month, 2))} a month": tariff.standing_per_month,
-        f"{money(tariff.capacity_per_kw_day)} a day per kW of capacity": tariff.charges_capacity,
-        f"{span(tariff.demand)} per kW of demand"
+        f"{money(tariff.capacity_per_kw_day)} a day per {power} of capacity": tariff.charges_capacity,
+        f"{span(tariff.demand)} per {power} of demand"
         + (", with a ratchet" if tariff.ratchet else ""): tariff.demand,
+        f"a power factor of {tariff.power_factor}": tariff.power_factor,
         f"at least {money(round(tariff.minimum_per_month, 2))} a month": tariff.minimum_per_month,
         f"{money(tariff.feed_in or 0)} a kWh fed in": tariff.feed_in,
         f"{100 * tariff.tax:g}% tax": tariff.tax,

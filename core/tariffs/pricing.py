@@ -56,9 +56,8 @@ def charges(
     monthly = np.zeros((4, len(share)))
     monthly[0] = demand * share
     if tariff.charges_capacity:
-        monthly[1] = (
-            capacity_per_day(tariff, peak, capacity_kw if capacity_kw > 0 else peak.max()) * day_count
-        )
+        agreed = capacity_kw / (tariff.power_factor or 1) if capacity_kw > 0 else peak.max()
+        monthly[1] = capacity_per_day(tariff, peak, agreed) * day_count
     monthly[2] = tariff.standing_per_day * day_count + tariff.standing_per_month * share
     if tariff.minimum_per_month:
         subtotal = calendar.per_month(energy) + monthly.sum(axis=0)
@@ -133,11 +132,11 @@ def _at_hourly_prices(tariff: Tariff, load: Load, days: Mask, prices: Series | N
 
 
 def _demand(tariff: Tariff, load: Load, days: Mask) -> tuple[Floats, Floats, Floats]:
-    """For each month: its peak and its billed demand in kW, and the demand charge."""
+    """For each month: its peak and its billed demand, in the tariff's kW or kVA, and the demand charge."""
     if tariff.demand_minutes and load.timeline.step < 60 * tariff.demand_minutes:
         load = load.at_step(60 * tariff.demand_minutes)
     cut = stretches(tariff, load.timeline)
-    kw = np.maximum(cut.highest(load), 0) * (HOUR / cut.step)
+    kw = np.maximum(cut.highest(load), 0) * (HOUR / cut.step / (tariff.power_factor or 1))
     floor = cost = np.zeros(len(cut.month_starts))
     if tariff.ratchet:
         floor = ratchet_floor(tariff.ratchet, np.maximum.reduceat(kw, cut.month_starts), load.timeline)

@@ -75,6 +75,7 @@ class Tariff(Record):
     standing_per_month: Charge = 0
     capacity_per_kw_day: Charge = 0
     excess_per_kw_day: Charge | None = None  # on the month's peak beyond the capacity; none means the same
+    power_factor: Annotated[float, Field(ge=0.5, le=1)] | None = None  # with it, "per kW" is per kVA
     minimum_per_month: Charge = 0
     feed_in: Price | None = None  # paid per kWh fed in
     tax: Share = 0

@@ -137,6 +137,10 @@ def cautions(supply: Supply, tariff: Tariff) -> list[str]:
     said = [f"“{tariff.name}” leaves out {charge}" for charge in tariff.left_out]
     if tariff.charges_capacity and not supply.meter.capacity_kw > 0:
         said.append(f"“{tariff.name}” charges for capacity: where none is agreed, the highest peak stands in")
+    if tariff.power_factor and (tariff.demand or tariff.charges_capacity):
+        said.append(
+            f"“{tariff.name}” charges per kVA, taken as kW at a power factor of {tariff.power_factor:g}"
+        )
     if not len(supply.interval_readings):
         if tariff.turns_on_time:
             said.append(

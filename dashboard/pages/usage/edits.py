@@ -37,6 +37,7 @@ def save_tariff(view: UsageView, typed: Typed) -> Saved:
         "rate": typed.number("rate", 0, HIGHEST_PRICE),
     }
     figures |= {field: _optional(typed, field, HIGHEST_PRICE) for field in (*CHARGES, *TIMED_BANDS)}
+    figures["power_factor"] = typed.number("power_factor", 0.5, 1) if typed["power_factor"] else None
     figures["tax"] = (_optional(typed, "tax", 100) or 0) / 100
     for band in (band for band in TIMED_BANDS if typed[band]):
         figures |= {field: theme.clock(typed.hour(field)) for field in (f"{band}_start", f"{band}_end")}

@@ -68,6 +68,11 @@ def tariff(view: UsageView) -> list[Component | None]:
         )
         for name, label in CHARGES.items()
     ]
+    fields.append(
+        form.number(
+            "power_factor", "Power factor, if charged per kVA", figures.get("power_factor"), width=210
+        )
+    )
     saving = form.form(
         "tariff", fields, "Save" if chosen else "Add", about={"opened": chosen.name if chosen else ""}
     )

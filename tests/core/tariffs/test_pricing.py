@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from core.errors import InputError
 from core.tariffs import Load, Tariff, charges, read_tariff, timeline
 from core.tariffs.common import figures_of, from_figures
+from core.tariffs.describe import describe
 from core.tariffs.pricing import feed_in_income
 from tests.core.usage.site import flat, hourly
 
@@ -46,6 +47,18 @@ def test_a_british_bill_with_bands_capacity_and_vat():
         [13_338, 334.8, 77.5]
     )
     assert found.total.sum() == pytest.approx((energy + capacity + 77.5) * 1.2)
+
+
+def test_charges_per_kva_are_at_the_tariffs_power_factor():
+    """90 kW is 100 kVA, against an agreed 72 kW or 80 kVA."""
+    rates = {"demand": 5, "capacity_per_kw_day": 0.1, "excess_per_kw_day": 0.3}
+    tariff = from_figures({"name": "T", "rate": 0.2, "power_factor": 0.9, **rates})
+    found = charges(tariff, steady("2024-06", 90), capacity_kw=72)
+    assert [found.energy.sum(), found.demand.sum(), found.capacity.sum()] == pytest.approx(
+        [90 * 720 * 0.2, 500, 30 * (80 * 0.1 + 20 * 0.3)]
+    )
+    assert "£5.00 per kVA of demand; a power factor of 0.9" in describe(tariff, "£")
+    assert figures_of(tariff)["power_factor"] == 0.9
 
 
 def test_a_british_bill_at_hourly_prices_through_the_long_night():
