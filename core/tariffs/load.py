@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core import meters
-from core.arrays import Dates, Floats, Ints
+from core.arrays import Dates, Floats, Ints, Mask
 from core.store import Series
 from core.tariffs.schedule import DAYS, QUARTERS
 from core.times import DAY, HOUR, day_numbers, local_seconds
@@ -61,6 +61,16 @@ class Timeline:
         return np.maximum.accumulate(self.wall // DAY - self.dates[0].astype(np.int64)).clip(0)
 
     @cached_property
+    def every_day(self) -> Mask:
+        """One mask for all, which `only_on` knows at sight."""
+        return np.ones(len(self.dates), bool)
+
+    @cached_property
+    def begins_day(self) -> Mask:
+        """For each step."""
+        return np.append(True, self.day[1:] != self.day[:-1])
+
+    @cached_property
     def month_of_day(self) -> Ints:
         """Each date's position in `months`."""
         return (self.dates.astype("datetime64[M]") - self.first_month).astype(np.int64)
@@ -76,6 +86,11 @@ class Timeline:
         return np.bincount(self.month_of_day)
 
     @cached_property
+    def first_days(self) -> Ints:
+        """Each month's position in `dates`."""
+        return self.month_lengths.cumsum() - self.month_lengths
+
+    @cached_property
     def day_types(self) -> np.ndarray:
         return meters.day_types(self.dates, self.country)
 
@@ -89,7 +104,11 @@ class Timeline:
 
     def per_month(self, daily: np.ndarray) -> Floats:
         """The dates' values summed by month."""
-        return np.bincount(self.month_of_day, daily, len(self.months)).astype(np.float64, copy=False)
+        return np.add.reduceat(daily, self.first_days, dtype=np.float64)
+
+    def only_on(self, days: Mask, values: Floats, day: Ints | slice = slice(None)) -> Floats:
+        """The values, with 0 on other days. They are for each date, unless `day` gives their dates."""
+        return values if days is self.every_day else values * days[day]
 
     def at_step(self, step: int) -> "Timeline":
         return timeline(self.timezone, self.country, self.first_month, self.last_month, step)

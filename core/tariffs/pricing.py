@@ -46,25 +46,26 @@ def charges(
     highest peak stands for it.
     """
     calendar = load.timeline
-    days = np.ones(len(calendar.dates), bool) if days is None else days
-    day_count = calendar.per_month(days)
-    share = day_count / calendar.month_lengths
+    days = calendar.every_day if days is None or days.all() else days
     peak, billed_kw, demand = _demand(tariff, load, days)
-    energy = _energy(tariff, load, days, day_count, billed_kw)
+    energy = _energy(tariff, load, days, billed_kw)
     if tariff.hourly_prices:
         energy += _at_hourly_prices(tariff, load, days, prices)
-    monthly = np.zeros((4, len(share)))
-    monthly[0] = demand * share
+    a_day = np.zeros((4, len(peak)))  # in each month: the next four of PARTS
+    a_day[0] = demand
+    a_day[2] = tariff.standing_per_month
+    a_day /= calendar.month_lengths
+    if tariff.standing_per_day:
+        a_day[2] += tariff.standing_per_day
     if tariff.charges_capacity:
         agreed = capacity_kw / (tariff.power_factor or 1) if capacity_kw > 0 else peak.max()
-        monthly[1] = capacity_per_day(tariff, peak, agreed) * day_count
-    monthly[2] = tariff.standing_per_day * day_count + tariff.standing_per_month * share
+        a_day[1] = capacity_per_day(tariff, peak, agreed)
     if tariff.minimum_per_month:
-        subtotal = calendar.per_month(energy) + monthly.sum(axis=0)
-        monthly[3] = np.maximum(tariff.minimum_per_month * share - subtotal, 0)
-    daily = np.repeat(monthly / np.maximum(day_count, 1), calendar.month_lengths, axis=1) * days
-    demand, capacity, fixed, minimum = daily
-    return Charges(energy, demand, capacity, fixed, minimum, tariff.tax * (energy + daily.sum(axis=0)))
+        subtotal = calendar.per_month(energy) / np.maximum(calendar.per_month(days), 1) + a_day.sum(axis=0)
+        a_day[3] = np.maximum(tariff.minimum_per_month / calendar.month_lengths - subtotal, 0)
+    daily = calendar.only_on(days, a_day.repeat(calendar.month_lengths, axis=1))
+    tax = tariff.tax * (energy + daily.sum(axis=0)) if tariff.tax else np.zeros(len(days))
+    return Charges(energy, daily[0], daily[1], daily[2], daily[3], tax)
 
 
 def capacity_per_day(tariff: Tariff, peak_kw: Floats, agreed_kw: float) -> Floats:
@@ -96,23 +97,25 @@ def tiered(band: Band, amount: Floats, scale: Floats | float = 1.0) -> Floats:
 
 def ratchet_floor(ratchet: Ratchet, peaks: Floats, timeline: Timeline) -> Floats:
     """The least kW that each month is billed for, given the months' own peaks."""
-    counts = np.isin(timeline.months.astype(np.int64) % 12 + 1, ratchet.only_in) | (not ratchet.only_in)
-    earlier = np.concatenate([np.zeros(ratchet.months), peaks * counts])[:-1]
-    return ratchet.share * np.lib.stride_tricks.sliding_window_view(earlier, ratchet.months).max(axis=1)
+    if ratchet.only_in:
+        peaks = peaks * np.isin(timeline.months.astype(np.int64) % 12 + 1, ratchet.only_in)
+    padded = np.concatenate([np.zeros(ratchet.months), peaks])
+    return ratchet.share * padded[np.arange(ratchet.months)[:, None] + np.arange(len(peaks))].max(axis=0)
 
 
-def _energy(tariff: Tariff, load: Load, days: Mask, day_count: Floats, billed_kw: Floats) -> Floats:
+def _energy(tariff: Tariff, load: Load, days: Mask, billed_kw: Floats) -> Floats:
     """Each band pays, on its share of the month, what the month's total would cost on its own tiers."""
     cut = stretches(tariff, load.timeline)
-    used = cut.sums(load) * days[cut.day]
-    rates = np.array([band.rate for band in tariff.bands])[cut.band]
-    for number, band in enumerate(tariff.bands):
-        if band.tiers:
-            total = np.add.reduceat(used, cut.month_starts)
+    used = load.timeline.only_on(days, cut.sums(load), cut.day)
+    rates = cut.rate
+    if with_tiers := [(number, band) for number, band in enumerate(tariff.bands) if band.tiers]:
+        total = np.add.reduceat(used, cut.month_starts)
+        day_count = load.timeline.per_month(days)
+        for number, band in with_tiers:
             scale = day_count if band.tiers_per.endswith("day") else day_count / load.timeline.month_lengths
             cost = tiered(band, total, scale * billed_kw if band.tiers_per.startswith("kw") else scale)
             mean = np.divide(cost, total, out=np.full(len(total), band.tiers[0].rate), where=total > 0)
-            rates = np.where(cut.band == number, mean[cut.month], rates)
+            rates = np.where(cut.band == number, mean[load.timeline.month_of_day[cut.day]], rates)
     return np.bincount(cut.day, used * rates, len(days)).astype(np.float64, copy=False)
 
 
@@ -136,15 +139,16 @@ def _demand(tariff: Tariff, load: Load, days: Mask) -> tuple[Floats, Floats, Flo
     if tariff.demand_minutes and load.timeline.step < 60 * tariff.demand_minutes:
         load = load.at_step(60 * tariff.demand_minutes)
     cut = stretches(tariff, load.timeline)
-    kw = np.maximum(cut.highest(load), 0) * (HOUR / cut.step / (tariff.power_factor or 1))
-    floor = cost = np.zeros(len(cut.month_starts))
+    highest = cut.highest(load)
+    to_power = HOUR / cut.step / (tariff.power_factor or 1)
+    billed = cut.peaks(load.timeline.only_on(days, highest, cut.day)) * to_power
+    peak = billed[0]
     if tariff.ratchet:
-        floor = ratchet_floor(tariff.ratchet, np.maximum.reduceat(kw, cut.month_starts), load.timeline)
-    kw *= days[cut.day]
-    peaks = np.maximum.reduceat(kw * cut.in_demand, cut.month_starts, axis=1)
-    for band, applies, billed in zip(tariff.demand, cut.in_demand, peaks, strict=True):
-        if tariff.ratchet and band.ratcheted:
-            billed = np.maximum(billed, floor * np.logical_or.reduceat(applies, cut.month_starts))
-        cost = cost + tiered(band, billed)
-    peak = np.maximum.reduceat(kw, cut.month_starts)
-    return peak, np.maximum(peak, floor), cost
+        floor = ratchet_floor(tariff.ratchet, cut.peaks(highest)[0] * to_power, load.timeline)
+        ratcheted = np.array([True, *(band.ratcheted for band in tariff.demand)])
+        billed = np.maximum(billed, floor * cut.watched * ratcheted[:, None])
+    cost = cut.demand_rates.dot(billed)
+    for row, band in enumerate(tariff.demand, 1):
+        if band.tiers:
+            cost += tiered(band, billed[row])
+    return peak, billed[0], cost

@@ -120,15 +120,15 @@ class Tariff(Record):
         return partition([(band.name, band.times) for band in self.bands], self.names_holidays)
 
     @cached_property
-    def schedules(self) -> Ints:
+    def schedules(self) -> np.ndarray:
         """Flattened schedules: that of `band_at`, and for each demand band 1 where it applies."""
         tables = [self.band_at, *(mask_of(band.times) for band in self.demand)]
-        return np.array(tables).reshape(len(tables), -1)
+        return np.array(tables, np.int8).reshape(len(tables), -1)
 
     @cached_property
-    def changes_by(self) -> Ints:
+    def changes_by(self) -> np.ndarray:
         """For each time of a flattened schedule, how often any band has begun or ended before it."""
-        return np.cumsum(np.diff(self.schedules, prepend=0).any(axis=0))
+        return np.cumsum(np.diff(self.schedules, prepend=0).any(axis=0), dtype=np.int16)
 
     @cached_property
     def names_holidays(self) -> bool:
