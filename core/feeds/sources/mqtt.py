@@ -136,6 +136,8 @@ class _Session:
         if any(reason.is_failure for reason in reasons):
             raise ConnectionError("The broker refuses the topic")
         self.is_subscribed = True
+        # A slow look-up, handshake or login lengthens only the first exchange, and would hide every lull.
+        self.round_trip = min(self.round_trip, self.age - self.round_trip)
         self.heard = time.monotonic()
 
     def _received(self, client: paho.Client, _: Any, message: paho.MQTTMessage) -> None:

@@ -6,6 +6,7 @@ import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from paho.mqtt.client import Client
 
 from core import feeds, store
 from core.feeds import messages
@@ -133,7 +134,12 @@ def test_a_register_sent_a_reading_at_a_time_loses_no_interval(server):
 
 
 @against(Mosquitto)
-def test_a_lasting_listener_dates_bare_numbers_and_comes_back_after_an_outage(server):
+def test_a_lasting_listener_dates_bare_numbers_and_comes_back_after_an_outage(server, monkeypatch):
+    def connect_slowly(client, *args, connect=Client.connect, **settings):
+        time.sleep(1 if "keepalive" in settings else 0)  # only the listener names it
+        return connect(client, *args, **settings)
+
+    monkeypatch.setattr(Client, "connect", connect_slowly)
     feed = feeds.add("school", feeds.Mqtt(address=server.address, topics=["school/#"]), holds="air")
 
     def hears(room):
@@ -143,11 +149,11 @@ def test_a_lasting_listener_dates_bare_numbers_and_comes_back_after_an_outage(se
         return room in air() and room in air(measure="temperature")
 
     server.publish([("school/stale/co2", "1500")], retain=True)
-    until(lambda: hears("hall"))
+    until(lambda: hears("hall"), seconds=45)
     server.stop()
     until(lambda: feeds.run(feed, stays=True).error)
     server.start()
-    until(lambda: hears("lab"))
+    until(lambda: hears("lab"), seconds=45)
     assert {room: set(values) for room, values in air().items()} == {"hall": {640}, "lab": {640}}
     feeds.remove(feed)
     with feed.lock("listening", patience=60) as has_ended:
