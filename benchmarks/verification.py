@@ -36,6 +36,8 @@ def main(opendsm):
                 print(f"\n{year} against {year - 1}:\n{without_a_fix(histories, known, year).round(3)}")
             if fuel == meters.ELECTRICITY:
                 lockdown(histories, known)
+            else:
+                without_weather(histories, known)
             next_year(histories, known, opendsm)
         known_retrofits()
 
@@ -63,6 +65,12 @@ def without_a_fix(histories, known, year):
             "cut called": judged["with_cut"].agg(lambda found: (found == AVOIDED).mean()),
         }
     )
+
+
+def without_weather(histories, known):
+    bare = {id: replace(each, temperature=np.full(len(each), np.nan)) for id, each in histories.items()}
+    for year in (2019, 2022):
+        print(f"\n{year}, without weather:\n{without_a_fix(bare, known, year).round(3)}")
 
 
 def lockdown(histories, known):
