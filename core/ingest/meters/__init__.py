@@ -89,7 +89,8 @@ def _note_strangers(
     meters: dict[str, Meter], estate: Estate, directory: Directory, stations: set[str]
 ) -> None:
     """Names that lead nowhere, which would otherwise go unseen."""
-    report, rows = directory.report, directory.found.buildings.values()
+    report = directory.report
+    rows = directory.found.buildings.values()
     if (
         directory.held
         and len(meters) == 1

@@ -141,7 +141,8 @@ def _anchor(claims: dict[Column, Claim], labels: Labels) -> Column | None:
 
 
 def _beside(anchor: Column, column: Column, claims: dict[Column, Claim], labels: Labels) -> str:
-    claim, sure = claims[column], claims[anchor]
+    claim = claims[column]
+    sure = claims[anchor]
     same_fuel = (claim.fuel or sure.fuel or ELECTRICITY) == (sure.fuel or ELECTRICITY)
     if claim.is_given or not same_fuel or claim.direction in (FED_IN, GENERATED):
         return ""

@@ -62,7 +62,8 @@ class Directory:
 
     def resolve(self, origin: Origin) -> Origin:
         """With the names that the dataset and its table use, whatever their case and spaces."""
-        name, other_name = origin.meter, origin.other_name
+        name = origin.meter
+        other_name = origin.other_name
         if origin.folder is not None:
             ids = ChainMap(self.known.meters, self.known.buildings)
             other_name = name_after_file(other_name or name, origin.folder, ids)

@@ -163,7 +163,8 @@ def _number(text: str) -> float:
 
 def _claim(kind: Element, service: str) -> tuple[Claim, str]:
     """What a ReadingType says, and a label for it."""
-    uom, flow = _text(kind, "uom"), _text(kind, "flowDirection")
+    uom = _text(kind, "uom")
+    flow = _text(kind, "flowDirection")
     tariffs = [f"{tag} {code}" for tag in _TARIFFS if (code := _text(kind, tag)) not in ("", "0")]
     is_register = _text(kind, "accumulationBehaviour") in _RUNNING_TOTALS
     claim = Claim(

@@ -47,7 +47,8 @@ class Group:
             claim = replace(claim, subject="", is_place=False, doubts_fuel=False)
         elif claim.subject:
             origin = _named_by_heading(origin, heading, claim, is_alone)
-        labelled, titled = self.labels.claim, self.titled
+        labelled = self.labels.claim
+        titled = self.titled
         if claim.unit and not is_alone:
             labelled = replace(labelled, unit=claim.unit)
         if (labelled.fuel or claim.fuel) not in (
@@ -161,7 +162,8 @@ def _files(table: Table, stamps: Stamps) -> dict[int, tuple[Origin, Claim, bool]
     found = {}
     edges = [*np.searchsorted(table.part, np.arange(len(table.parts), dtype=table.part.dtype)), len(table)]
     for at, (first, last) in enumerate(pairwise(edges)):
-        usable, own = table.usable[first:last], stamps[first:last]
+        usable = table.usable[first:last]
+        own = stamps[first:last]
         if usable.any():
             own = own if usable.all() else own[usable]
             origin, claim = titles.of_file(table.parts[at], own.wall)

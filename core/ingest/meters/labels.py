@@ -66,7 +66,8 @@ def label_columns(table: Table, free: list[Column], *, row_per_meter: bool = Fal
             (c for c in found if table.given_role(c) or _is_label(table, c, role, row_per_meter)), None
         )
 
-    meter, building = first("meter"), first("building")
+    meter = first("meter")
+    building = first("building")
     labels = Labels(meter or building, building if meter else None, meter and first("parent"), first("unit"))
     for column in free:
         if column in labels.roles or not column.sample:

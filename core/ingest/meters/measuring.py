@@ -58,7 +58,8 @@ class _Placed:
 
 def measure(channels: list[Channel], directory: Directory) -> list[Piece]:
     """File by file, so that a file reads the same alone and among others. Only registers count on."""
-    options, report = directory.options, directory.report
+    options = directory.options
+    report = directory.report
     files = defaultdict(list)
     for channel in channels:
         files[channel.origin.file].append(channel)
@@ -129,7 +130,8 @@ def _place(channel: Channel, look: Look, zone: str, options: MeterOptions) -> _P
         cause = f"A register cannot count {unit.name}, which is power."
         raise InputError(cause, "Choose kWh as --unit.", file=channel.origin.file)
     cells = len(channel.values)
-    log, remarks = Report(), list[Callable[[Report], None]]()
+    log = Report()
+    remarks: list[Callable[[Report], None]] = []
     set_aside = channel.set_aside
 
     def defer(rows: Rows, reason: str) -> None:
@@ -149,8 +151,10 @@ def _place(channel: Channel, look: Look, zone: str, options: MeterOptions) -> _P
 def _piece(
     placed: _Placed, options: MeterOptions, use: Series | None = None, withdrawn: Series = EMPTY
 ) -> Piece:
-    channel, log = placed.channel, placed.log
-    claim, unit = channel.claim, channel.claim.unit
+    channel = placed.channel
+    log = placed.log
+    claim = channel.claim
+    unit = channel.claim.unit
     assert unit
     if use is not None:
         series = use
@@ -203,7 +207,8 @@ def _intervals(channel: Channel, times: Seconds, zone: str, options: MeterOption
 def _sound(channel: Channel) -> Mask | slice:
     """Which values are readings. Many negative ones are feed-in, and stay."""
     values = channel.values
-    top, bottom = values.max(), values.min()
+    top = values.max()
+    bottom = values.min()
     if bottom >= 0 and top < _ABSURD and (values[:: len(values) // 50 + 1] > top / 1000).mean() > 0.2:
         return slice(None)
     few = max(1, 0.005 * len(values))

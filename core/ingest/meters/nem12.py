@@ -111,7 +111,8 @@ def _days(file: File, text: bytes, report: Report) -> Iterator[tuple[_Stream, _D
                 raise InputError(
                     "This 200 record is cut short.", "Export it again.", file=file.name, place=f"line {line}"
                 )
-            heading, day = cells, None
+            heading = cells
+            day = None
         elif kind == "300":
             if day := _day(file, line, cells, heading, report) if heading else None:
                 yield _Stream(heading[0], heading[3].upper()), day

@@ -25,7 +25,8 @@ def stated_rows(meters: dict[str, Meter], directory: Directory) -> Estate:
     estate = directory.found.as_estate(directory.held | meters.keys())
     given = {field for field in ("building", "parent") if getattr(directory.options, field)}
     for id, meter in meters.items():
-        piece, unit = meter.latest, meter.latest.claim.unit
+        piece = meter.latest
+        unit = meter.latest.claim.unit
         settled = directory.stored.meters.get(id, {}).keys() - given if id in directory.held else set()
         said = {
             field: value
@@ -129,7 +130,8 @@ class Totals:
 
     def chart(self) -> pd.Series:
         """The leading fuel: by the hour for a month or less, else by the day, on the first meter's clock."""
-        parts, zone = self.series[self.services[0]], next(iter(self.meters.values())).latest.zone
+        parts = self.series[self.services[0]]
+        zone = next(iter(self.meters.values())).latest.zone
         first = min(int(series.start[0]) for series in parts)
         span = max(int(series.start[-1] + series.seconds[-1] - 1) for series in parts) - first
         step, per = (3600, "hour") if span <= 31 * DAY else (DAY, "day")
@@ -137,7 +139,8 @@ class Totals:
         origin = opening.floor(f"{step}s")
         zero = first - int((opening - origin).total_seconds())
         edges = zero + step * np.arange((first + span - zero) // step + 2)
-        total, counts = np.zeros(len(edges) - 1), np.zeros(len(edges) - 1)
+        total = np.zeros(len(edges) - 1)
+        counts = np.zeros(len(edges) - 1)
         for series in parts:
             at = (np.searchsorted(series.start, edges, side="right") - 1).clip(0)
             share = ((edges - series.start[at]) / np.maximum(series.seconds[at], 1)).clip(0, 1)

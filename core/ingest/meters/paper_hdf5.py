@@ -105,7 +105,8 @@ def _channel(table: Table, meter: str, in_utc: bool) -> Channel:
     stamps = replace(stamps, marks_end=marks_end(stamps[table.usable], table.options.stamps))
     if in_utc:
         stamps = replace(stamps, offset=np.zeros(len(table), np.int64))
-    values, rows = read_numbers(table, table.columns[1]), np.arange(len(table))
+    values = read_numbers(table, table.columns[1])
+    rows = np.arange(len(table))
     channel = Channel(
         Origin(table.name, meter, meter),
         "kWh",

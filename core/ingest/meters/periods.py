@@ -37,14 +37,16 @@ def of_bills(stamps: Stamps, *, may_end: bool) -> Stamps:
     An end date is the next bill's start in some files, and its own last day in others. Without one, the
     first or last of a month stands for that month, and any other date ends its period if it `may_end`.
     """
-    wall, length = stamps.wall, stamps.length
+    wall = stamps.wall
+    length = stamps.length
     if len(wall) > 5000 or (wall % DAY).any():
         return stamps
     if length is not None:
         if np.median(length) < SHORTEST_BILL:
             return stamps
         end = wall + length
-        meet, fall_short = np.isin(end, wall).sum(), np.isin(end + DAY, wall).sum()
+        meet = np.isin(end, wall).sum()
+        fall_short = np.isin(end + DAY, wall).sum()
         is_last_day = fall_short > meet or (not meet and _opens_a_month(end + DAY))
         return replace(stamps, length=length + DAY * is_last_day * (length > 0))
     dates = np.unique(wall)
@@ -72,7 +74,8 @@ def lengths(stamps: Stamps, zone: str) -> Seconds | None:
 
 def without_subtotals(channel: Channel, report: Report) -> Channel:
     """Without the rows of a day or more whose values are the sums of the rows that they span."""
-    wall, length = channel.stamps.wall, channel.stamps.length
+    wall = channel.stamps.wall
+    length = channel.stamps.length
     if length is None or length.max() < DAY or length.max() < 2 * length.min():
         return channel
     long = length >= max(DAY, 2 * usual(length))

@@ -18,8 +18,8 @@ from core.store import Dataset, Draft, Series
 from core.store.series import EMPTY
 from core.times import DAY
 
-_RECENT, _ENOUGH = 100 * DAY, 24
-"""Older readings are only fetched if that time holds fewer than these."""
+_RECENT = 100 * DAY
+_ENOUGH = 24  # older readings are only fetched if that time holds fewer
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,8 @@ def to_import(uses: list[Use]) -> tuple[list[Series], Series]:
 
 
 def _column(channel: Channel) -> str:
-    origin, claim = channel.origin, channel.claim
+    origin = channel.origin
+    claim = channel.claim
     service = [origin.service, claim.fuel or ELECTRICITY, claim.direction or DRAWN]
     unit = claim.unit and claim.unit.name
     # A meter that is named after its file gains its folder once a namesake is stored.

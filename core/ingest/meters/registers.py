@@ -64,7 +64,8 @@ def _look(channel: Channel, was_register: bool) -> Look:
         return Look.INTERVALS
     values = channel.values[np.argsort(channel.stamps.wall, kind="stable")]
     steps = np.diff(values)
-    rises, falls = steps[steps > 0], int((steps < 0).sum())
+    rises = steps[steps > 0]
+    falls = int((steps < 0).sum())
     if (was_register or channel.claim.is_register) and falls <= max(
         0.3 * len(steps), 4 if was_register else 1
     ):
@@ -87,7 +88,8 @@ def _look(channel: Channel, was_register: bool) -> Look:
 def _swings(channel: Channel) -> bool:
     """A quick answer for most meters: a stretch in time order that goes up and down all along."""
     middle = slice(len(channel.values) // 2, len(channel.values) // 2 + 400)
-    steps, apart = np.diff(channel.values[middle]), np.diff(channel.stamps.wall[middle])
+    steps = np.diff(channel.values[middle])
+    apart = np.diff(channel.stamps.wall[middle])
     return bool(min((steps > 0).sum(), (steps < 0).sum()) > 100 and np.abs(apart).max() < DAY)
 
 
@@ -135,8 +137,10 @@ def check_rises(channel: Channel) -> None:
 def differences(readings: Series, is_earlier: Mask) -> Differences:
     """Of a register's readings, some of which earlier files gave. Between files it may have been swapped."""
     false = _false_readings(readings.value)
-    times, values = readings.start[~false], readings.value[~false]
-    energy, seconds = np.diff(values), np.diff(times)
+    times = readings.start[~false]
+    values = readings.value[~false]
+    energy = np.diff(values)
+    seconds = np.diff(times)
     jumps = energy > 100 * values[:-1]
     # With only a jump to go by, a later file will show whether it was use.
     steady = (energy > 0) & ~jumps
@@ -154,7 +158,8 @@ def differences(readings: Series, is_earlier: Mask) -> Differences:
         restarted = values[at + 1] if 0 < values[at + 1] <= most else np.nan
         rolls_over[number] = np.isfinite(wrapped)
         energy[at] = wrapped if rolls_over[number] else restarted
-    known, ends = np.isfinite(energy), times[1:]
+    known = np.isfinite(energy)
+    ends = times[1:]
     return Differences(
         Series(times[:-1], seconds, energy)[known],
         readings.start[false],

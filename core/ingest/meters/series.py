@@ -39,8 +39,10 @@ def total_of(parts: Sequence[Series]) -> Series:
     if len(parts) == 1:
         return parts[0]
     edges = np.unique(np.concatenate([edge for p in parts for edge in (p.start, p.start + p.seconds)]))
-    start, seconds = edges[:-1], np.diff(edges)
-    total, covered = np.zeros(len(start)), np.zeros(len(start), dtype=bool)
+    start = edges[:-1]
+    seconds = np.diff(edges)
+    total = np.zeros(len(start))
+    covered = np.zeros(len(start), dtype=bool)
     for part in filter(len, parts):
         at = np.searchsorted(part.start, start, side="right") - 1
         inside = (at >= 0) & (start < (part.start + part.seconds)[at])
@@ -87,7 +89,8 @@ def compared(older: Series, newer: Series) -> tuple[int, int, int]:
     """Of the readings in the time that both cover: how many agree, how many differ, and how many are idle."""
     if not len(older) or not len(newer) or not (clash := older.overlaps(newer)).any():
         return 0, 0, 0
-    coarse, fine = older[clash], newer[newer.overlaps(older)]
+    coarse = older[clash]
+    fine = newer[newer.overlaps(older)]
     if is_coarser(fine, coarse):
         coarse, fine = fine, coarse
     theirs = over(fine, coarse)

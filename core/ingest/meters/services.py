@@ -50,7 +50,8 @@ class Services:
         return [found for c in fuelled if (found := self._with_unit(c, leading, is_sole, is_mixed))]
 
     def _with_fuel(self, channel: Channel, *, is_sole: bool) -> Channel | None:
-        claim, given = channel.claim, self.options.fuel
+        claim = channel.claim
+        given = self.options.fuel
         unit = claim.unit or UNITS.get(self.options.unit or "")
         is_volume = bool(unit and unit.quantity == "volume")
         fuel = claim.fuel
@@ -85,7 +86,8 @@ class Services:
 
     def _with_unit(self, channel: Channel, leading: str, is_sole: bool, is_mixed: bool) -> Channel | None:
         """`is_mixed`: the table names both power and other things, which one unit cannot serve."""
-        fuel, stated = channel.claim.fuel or ELECTRICITY, channel.claim.unit
+        fuel = channel.claim.fuel or ELECTRICITY
+        stated = channel.claim.unit
         name = stated.name if stated else None
         if self.options.unit and (channel.unknown_unit or (fuel == leading and (is_sole or not stated))):
             name = self.options.unit
@@ -108,7 +110,8 @@ class Services:
 
     def _ask_unit(self, channel: Channel, fuel: str, *, is_leading: bool) -> str:
         usual = _USUAL_UNITS.get(fuel, _OTHER_UNITS)
-        file, written = channel.origin.file, channel.unknown_unit
+        file = channel.origin.file
+        written = channel.unknown_unit
         is_in_name = channel.origin.key and (
             claim_of(channel.origin.meter).says_power or _may_be_a_name(channel)
         )

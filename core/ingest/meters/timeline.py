@@ -36,7 +36,8 @@ def timeline(channel: Channel, zone: str, report: Report, *, additive: bool) -> 
     if spare is not None:
         channel.reject(spare & ~kept & (channel.values != 0), "It lies past the end of its day")
     if not kept.all():
-        channel, utc = channel[kept], utc[kept]
+        channel = channel[kept]
+        utc = utc[kept]
     return _once_each(channel, utc, report)
 
 
@@ -46,7 +47,11 @@ class _Day:
     def __init__(
         self, channel: Channel, change: clock.Change, utc: Seconds, kept: Mask, report: Report
     ) -> None:
-        self.channel, self.change, self.utc, self.kept, self.report = channel, change, utc, kept, report
+        self.channel = channel
+        self.change = change
+        self.utc = utc
+        self.kept = kept
+        self.report = report
         self.midnight = (change.at + min(change.before, change.after)) // DAY * DAY
         self.wall = channel.stamps.wall
         first = self.midnight + channel.stamps.marks_end

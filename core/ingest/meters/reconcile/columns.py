@@ -110,7 +110,8 @@ class _Columns:
 
     def _drop_balances(self) -> None:
         """Net use, and a site's use with its own generation, follow from what was drawn."""
-        fed, generated = self._of(FED_IN), self._of(GENERATED)
+        fed = self._of(FED_IN)
+        generated = self._of(GENERATED)
         for piece in (piece for piece in reversed(self._of(DRAWN)) if not piece.claim.is_share):
             others = [other for other in self._of(DRAWN) if other is not piece and not other.claim.is_share]
             for drawn in [*([other] for other in others), others] if others and (fed or generated) else []:

@@ -15,7 +15,8 @@ from core.meters.bills import Bills
 from core.meters.storage import Quantities
 from core.store import Dataset, Series
 
-_FEW, _FEW_SHARE = 4, 0.05
+_FEW = 4
+_FEW_SHARE = 0.05
 
 
 @dataclass

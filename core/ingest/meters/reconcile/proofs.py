@@ -11,11 +11,12 @@ from core.ingest.meters.claims import unit_of
 from core.ingest.meters.series import over
 from core.times import DAY, local_seconds
 
-_RUNS, _RUN_LENGTH = 8, 250
+_RUNS = 8
+_RUN_LENGTH = 250
 _MOST_PARTS = 60
 _FAULTS = 0.04
-_EXACT, _SAME_ENERGY = 0.002, 0.05
-"""The share by which values may differ: if written alike, and if one is a register or power."""
+_EXACT = 0.002  # the share by which values may differ, if written alike
+_SAME_ENERGY = 0.05  # and if one is a register or power
 
 
 class Sample:
@@ -36,7 +37,8 @@ class Sample:
 
     def repeats(self, one: Piece, other: Piece) -> bool:
         """Whether they are one energy: as a copy, a register, power, or by longer intervals."""
-        first, second = self.values[one], self.values[other]
+        first = self.values[one]
+        second = self.values[other]
         rounding = max(one.rounding, other.rounding)
         if one.form == other.form and one.step == other.step:
             same_unit = one.claim.unit == other.claim.unit
@@ -158,16 +160,15 @@ class Sample:
 def _matches(one: Floats, other: Floats, rounding: float, slack: float) -> bool:
     """Equal but for rounding, a share `slack` and a few faults, in blocks that rounding cannot hide."""
     known = np.isfinite(one) & np.isfinite(other)
-    one, other = one[known], other[known]
+    one = one[known]
+    other = other[known]
     size = np.abs(one).mean() if len(one) else 0
     if not size:
         return False
     block = int(np.clip(np.ceil(10 * rounding / size), 1, max(len(one) // 6, 1)))
     firsts = np.arange(0, len(one), block)
-    misfits, sizes = (
-        np.abs(np.add.reduceat(one - other, firsts)),
-        np.add.reduceat(np.abs(one) + np.abs(other), firsts),
-    )
+    misfits = np.abs(np.add.reduceat(one - other, firsts))
+    sizes = np.add.reduceat(np.abs(one) + np.abs(other), firsts)
     kept = np.argsort(misfits)[: len(firsts) - int(_FAULTS * len(firsts))]
     allowed = slack + min(0.05, rounding / size / block**0.5 / 2)
     # Two steady loads of one size are close too, so the fit must beat that of a constant.
@@ -182,7 +183,8 @@ def follows_the_sun(piece: Piece) -> bool | None:
     """Whether it has nothing at night and most around noon. None if its readings cannot show that."""
     series = piece.series[:: len(piece.series) // 3000 * 2 + 1] if piece.step < 600 else piece.series[:9000]
     hour = local_seconds(series.start, piece.zone) % DAY // 3600
-    night, noon = (hour < 3) | (hour >= 23), (hour >= 9) & (hour < 16)
+    night = (hour < 3) | (hour >= 23)
+    noon = (hour >= 9) & (hour < 16)
     use = np.abs(series.value)
     if piece.step > 3600 or not (night.any() and noon.any() and use.any()):
         return None
