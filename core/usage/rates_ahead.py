@@ -46,13 +46,18 @@ def _rates(statement: Statement, ledger: Ledger, measure: Measure, months: Dates
 
 def kg_per_unit(statement: Statement, months: Dates) -> Floats:
     """kg of CO₂ for a unit: the year's stated factor or, for hourly factors and examples, last year's."""
-    factors = _rates(statement, statement.ledger, "kg_co2", months)[0]
+    ledger = statement.ledger
     book = tariffs.book(statement.dataset)
-    for fuel in statement.fuels:
+    kinds, fuels = ledger.rows["fuel"].factorize()
+    emits = not (statement.selection.meter and (ledger.rows["direction"] != meters.DRAWN).any())
+    by_fuel = np.full((len(fuels), len(months)), np.nan)
+    for kind, fuel in enumerate(fuels.tolist()):
         stated = book.kg_per_unit(fuel, year_of(months, 1))
         if stated is not None and not statement.dataset.tables(CARBON + fuel):
-            rows = statement.ledger.rows
-            factors[((rows["fuel"] == fuel) & (rows["direction"] == meters.DRAWN)).to_numpy()] = stated
+            by_fuel[kind] = stated * emits
+    factors = by_fuel[kinds]
+    if np.isnan(by_fuel).any():
+        factors = np.where(np.isnan(factors), _rates(statement, ledger, "kg_co2", months)[0], factors)
     return factors
 
 

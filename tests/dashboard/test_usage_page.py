@@ -103,8 +103,9 @@ def test_every_slot_draws_or_says_why_not(site, values):
 
 def test_the_tariff_form_stores_what_was_typed(site):
     typed = {"name": "Eco", "fuel": "electricity", "rate": "0,28", "night": "0.1", "tax": "5"}
-    save("tariff", **typed, night_start="0:30", night_end="7")
+    save("tariff", **typed, night_start="0:30", night_end="7", power_factor="0,95")
     (tariff,) = tariffs.book(store.dataset("site")).tariffs
+    assert tariff.power_factor == 0.95
     assert ([band.rate for band in tariff.energy], tariff.energy[1].times[0].start, tariff.tax) == (
         [0.28, 0.1],
         "00:30",
