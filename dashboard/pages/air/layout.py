@@ -6,7 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from core import air
-from core.pollutants import POLLUTANTS, READINGS
+from core.pollutants import POLLUTANTS
 from dashboard import theme
 from dashboard.components import controls, headline
 from dashboard.components.cards import card, chart_card, row, table_card, tabs
@@ -36,10 +36,8 @@ def layout(view: AirView) -> list[Component]:
 
 
 def _controls(view: AirView) -> list[Component]:
-    held = air.pollutants_of(view.data)
-    pollutants = {key: POLLUTANTS[key].name for key in held}
+    pollutants = {key: POLLUTANTS[key].name for key in air.pollutants_of(view.data)}
     horizons = {hours: theme.count(hours, "hour") for hours in sorted({*HORIZONS, view.horizon})}
-    names = sorted({name for key in held for name in view.data.series_names(READINGS + key)})
     budgets = {budget: f"{budget:g}" for budget in air.BUDGETS}
     return [
         controls.select("air-pollutant", "Pollutant", view.question.key, pollutants, width=100),
@@ -47,7 +45,7 @@ def _controls(view: AirView) -> list[Component]:
         controls.select("air-horizon", "Look ahead", view.horizon, horizons, width=100),
         controls.select("air-model", "Model", view.model, air.MODELS, width=130),
         controls.select(
-            "air-room", "Room", view.room, {"": "Riskiest lately"} | {n: n for n in names}, width=135
+            "air-room", "Room", view.room, {"": "Riskiest lately"} | {n: n for n in view.rooms}, width=135
         ),
         controls.date_box("air-day", "Replay a day", view.day),
         _time_of_day(view),

@@ -1,8 +1,9 @@
 """The page's settings, and the results that they point to."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NaiveDatetime, model_validator
 
@@ -10,7 +11,9 @@ from core import air
 from core.air.grid import STEPS_PER_DAY, STEPS_PER_HOUR
 from core.air.labels import LONGEST_HORIZON_HOURS
 from core.errors import InputError
+from core.pollutants import READINGS
 from dashboard import theme
+from dashboard.components.links import not_here
 from dashboard.components.view import View
 from dashboard.pages.air.gauge import Gauge
 
@@ -36,6 +39,16 @@ class AirView(View):
         if not self.day:
             object.__setattr__(self, "time", "")
         return self
+
+    def unmet(self, values: Mapping[str, Any]) -> list[str]:
+        held = air.pollutants_of(self.data)
+        return not_here("pollutant", self.pollutant, held) + not_here("room", self.room, self.rooms)
+
+    @property
+    def rooms(self) -> list[str]:
+        """Those with readings of any pollutant."""
+        held = air.pollutants_of(self.data)
+        return sorted({name for key in held for name in self.data.series_names(READINGS + key)})
 
     @cached_property
     def asked(self) -> tuple[air.Question, InputError | None]:

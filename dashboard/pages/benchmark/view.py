@@ -9,6 +9,7 @@ from pydantic import Field
 from core import shapes
 from core.store import Dataset
 from dashboard.components.estate import EstateView
+from dashboard.components.links import not_here
 from dashboard.theme import METRIC, Units
 
 Algorithm = Literal["kmeans", "bisecting", "gmm", "ward", "dbscan"]
@@ -38,6 +39,14 @@ class BenchmarkView(EstateView):
         if data and shapes.names_a_sector(data, values.get("group")):
             values = {**values, "sector": values["group"]}
         return super().of(values, data, units)
+
+    def unmet(self, values: Mapping[str, Any]) -> list[str]:
+        return [
+            *super().unmet(values),
+            *not_here("use", self.use, self.selection.uses),
+            *not_here("industry", self.industry, self.selection.industries),
+            *not_here("climate", self.climate, self.selection.climates),
+        ]
 
     @cached_property
     def selection(self) -> shapes.Selection:

@@ -1,14 +1,17 @@
 """The page's settings, and the upload and dataset that they point to."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from pydantic import Field
 
-from core import store
+from core import meters, store
 from core.errors import InputError
 from core.ingest.uploads import Upload
+from core.meters.inventory import inventory
 from core.store import Dataset
 from dashboard.components.access import can_edit
+from dashboard.components.links import not_here
 from dashboard.components.view import View, address
 
 KINDS = {
@@ -32,6 +35,19 @@ class DataView(View):
     renaming: str = ""  # the id of the dataset whose name is being edited
     history: str = ""  # the id of the dataset whose changes are listed; without one, all are
     listed: int = Field(15, ge=1, le=4000)  # how many changes
+
+    def unmet(self, values: Mapping[str, Any]) -> list[str]:
+        wanted = dict.fromkeys([self.checked, self.portfolio, self.metered])
+        said = not_here("dataset", wanted, [dataset.name for dataset in store.datasets()])
+        if self.building and portfolios():
+            known = {
+                *meters.all_buildings(self.with_buildings).index,
+                *meters.stated_buildings(self.with_buildings).index,
+            }
+            said += not_here("building", self.building, known)
+        if self.meter and portfolios():
+            said += not_here("meter", self.meter, inventory(self.with_meters).index)
+        return said
 
     @property
     def files(self) -> Upload | None:

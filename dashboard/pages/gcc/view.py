@@ -1,5 +1,6 @@
 """The page's settings, and the results that they point to."""
 
+from collections.abc import Mapping
 from datetime import date
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -12,6 +13,7 @@ from core.gcc import results
 from core.gcc.levels import places
 from core.gcc.limits import MAX_CLUSTERS
 from dashboard.components.estate import EstateView
+from dashboard.components.links import not_here
 from dashboard.components.view import address
 
 Linkage = Literal["auto", "average", "weighted", "complete", "single", "centroid", "median", "ward"]
@@ -34,6 +36,10 @@ class GccView(EstateView):
     focus: Annotated[int, Field(ge=0)] = 0  # the selected cluster's number; 0 for none
     series: str = ""
     span: Literal["quarter", "year"] = "quarter"  # of the trend's moving mean
+
+    def unmet(self, values: Mapping[str, Any]) -> list[str]:
+        what = "building" if self.data.kind == "meters" else "region"
+        return super().unmet(values) + not_here(what, self.only, self.places)
 
     @cached_property
     def places(self) -> dict[str, str]:

@@ -1,7 +1,8 @@
 """The page's settings, and the results that they point to."""
 
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -10,6 +11,7 @@ from core.floor import Day, Floor
 from core.occupancy import COMFORTS, Estimate, Outcome, analysis
 from core.occupancy.survey import Survey, survey
 from core.occupancy.use import Use, use
+from dashboard.components.links import not_here
 from dashboard.components.view import View
 
 NO_POLICY = "none"
@@ -28,6 +30,9 @@ class OccupancyView(View):
     at: Annotated[str, Field(pattern=r"^\d\d:\d\d:\d\d$")] = (
         ""  # where the replay stands; only the browser reads it
     )
+
+    def unmet(self, values: Mapping[str, Any]) -> list[str]:
+        return not_here("day", self.day, self.survey.days) + not_here("room", self.room, self.floor.index)
 
     @cached_property
     def survey(self) -> Survey:

@@ -1,6 +1,8 @@
 """Which dataset of each kind the overview shows."""
 
+from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 from pydantic import PrivateAttr
 
@@ -8,6 +10,7 @@ from core import store
 from core.errors import InputError
 from core.store import Dataset, Kind
 from dashboard.components.headline import Headline
+from dashboard.components.links import not_here
 from dashboard.components.page import Page
 from dashboard.components.view import View
 
@@ -19,6 +22,13 @@ class OverviewView(View):
     air: str = ""
 
     _openings: dict[str, View] = PrivateAttr(default_factory=dict)
+
+    def unmet(self, values: Mapping[str, Any]) -> list[str]:
+        return [
+            said
+            for kind in store.KINDS
+            for said in not_here("dataset", getattr(self, kind), self.names(kind))
+        ]
 
     @cached_property
     def snapshot(self) -> list[Dataset]:

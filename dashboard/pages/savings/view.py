@@ -1,10 +1,12 @@
 """The page's settings, and the results that they point to."""
 
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from core import meters
 from core.buildings.ranking import Ranking, ranking
+from dashboard.components.links import not_here
 from dashboard.components.year import YearView
 
 
@@ -12,6 +14,9 @@ class SavingsView(YearView):
     use: str = ""  # all
     by: Literal["kwh", "money", "kg_co2", "share"] = "kwh"
     suggested: bool = False  # rank with what peers suggest, too
+
+    def unmet(self, values: Mapping[str, Any]) -> list[str]:
+        return super().unmet(values) + not_here("use", self.use, self.uses)
 
     @property
     def uses(self) -> list[str]:
