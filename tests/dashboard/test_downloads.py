@@ -4,14 +4,13 @@ import re
 
 import pytest
 
-from core import store
-from core.errors import InputError
 from core.spreadsheet import to_csv
 from dashboard import theme
 from dashboard.components.chart import Chart
 from dashboard.components.table import Table
 from dashboard.pages import all_pages
 from dashboard.report.contents import CARDS
+from tests.dashboard.drawing import every_slot
 
 
 @pytest.mark.parametrize(
@@ -19,15 +18,8 @@ from dashboard.report.contents import CARDS
 )
 def test_imperial_downloads_hold_no_metric_unit(page, demo_home, monkeypatch):
     monkeypatch.setenv("WATTLOOM_HOME", str(demo_home))
-    view = page.view_of({}, store.dataset(page.datasets()[0].name), theme.IMPERIAL)
-    files = {}
-    for name, slot in page.slots.items():
-        try:
-            drawn = slot.draw(view)
-        except InputError:
-            continue
-        if isinstance(drawn, Chart | Table):
-            files[name] = to_csv(drawn.table())
+    drawn = every_slot(page, page.datasets()[0], theme.IMPERIAL)
+    files = {name: to_csv(each.table()) for name, each in drawn.items() if isinstance(each, Chart | Table)}
     assert files
     assert [name for name, text in files.items() if re.search(r"m²|_m2|°C|\bnan\b", text)] == []
 

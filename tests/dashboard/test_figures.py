@@ -3,10 +3,10 @@
 import plotly.graph_objects as go
 import pytest
 
-from core.errors import InputError
 from dashboard import theme
 from dashboard.components.chart import Chart
 from dashboard.pages import all_pages
+from tests.dashboard.drawing import every_slot
 
 
 @pytest.mark.slow
@@ -15,14 +15,8 @@ from dashboard.pages import all_pages
 )
 def test_every_figure_is_valid(page, demo_home, monkeypatch):
     monkeypatch.setenv("WATTLOOM_HOME", str(demo_home))
-    checked = 0
     for dataset in page.datasets() or [None]:
-        for slot in page.slots.values():
-            try:
-                drawn = slot.draw(page.view_of({"tab": slot.tab}, dataset))
-            except InputError:
-                continue
-            if isinstance(drawn, Chart):
-                go.Figure(drawn.figure(theme.template()))
-                checked += 1
-    assert checked
+        charts = [each for each in every_slot(page, dataset).values() if isinstance(each, Chart)]
+        assert charts
+        for chart in charts:
+            go.Figure(chart.figure(theme.template()))
