@@ -51,7 +51,9 @@ def add(
     pollutant, threshold: for air warnings, as `core.air.ask` takes them.
     """
     check_writable()
-    topic = _checked_topic(dataset, topic, group)
+    topic = checked_topic(dataset, topic, group)
+    if topic != "air" and (pollutant or threshold):
+        raise InputError("Only air warnings have a limit", "Leave it out")
     question = air.ask(dataset, pollutant or None, threshold or None) if topic == "air" else None
     group = group and meters.group_named(dataset, group)
     quiet_from, quiet_until = quiet_hours(quiet)
@@ -87,7 +89,7 @@ def checked_site(site: str) -> str:
     return site.strip().removesuffix("/") + "/"
 
 
-def _checked_topic(dataset: Dataset, topic: str | None, group: str) -> str:
+def checked_topic(dataset: Dataset, topic: str | None, group: str) -> str:
     fitting = {"air": ["air"], "meters": ["weekly", "daily", "report"]}.get(dataset.kind)
     if not fitting:
         raise InputError(f"There are no alerts for {dataset.kind} data", "Choose meters or air")

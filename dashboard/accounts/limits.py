@@ -51,3 +51,8 @@ def offers(datasets: Sequence[store.Dataset]) -> dict[str, str]:
         for group in meters.groups(dataset) if dataset.kind == "meters" else ():
             found[f"{dataset.id}:{group}"] = f"{dataset.name}: {group}"
     return found
+
+
+def offer_keys(limits: Limits) -> list[str]:
+    """The keys of `offers` that make up these limits."""
+    return [f"{id}:{group}" if group else id for id, groups in limits.items() for group in groups or [""]]

@@ -8,8 +8,9 @@ from dash.development.base_component import Component
 
 from core import notify, store
 from core.errors import InputError
-from core.notify.catalogue import checked_site, quiet_hours
+from core.notify.catalogue import checked_site, checked_topic, quiet_hours
 from core.notify.sending import service_of
+from core.pollutants import POLLUTANTS
 from dashboard import theme
 from dashboard.accounts import limits
 from dashboard.components import form, states
@@ -20,11 +21,13 @@ from dashboard.components.elements import badge, plain_table
 from dashboard.components.page import Slots
 from dashboard.pages.data.view import DataView
 
-EXAMPLES = (
-    "The address is an Apprise URL. Mail: mailtos://user:password@host?to=team@example.org. Teams: the "
-    "workflow’s own address. Slack: slack://TokenA/TokenB/TokenC. A webhook: jsons://host/path. It is never "
-    "shown again."
-)
+ADDRESSES = {
+    "Mail": "mailtos://user:password@host?to=team@example.org",
+    "Teams": "The address of the channel’s workflow",
+    "Slack": "slack://TokenA/TokenB/TokenC",
+    "Webhook": "jsons://host/path",
+}
+HIDDEN = "An address holds a password, so it is never shown. Any other Apprise URL works too."
 
 slots = Slots()
 edits = Edits()
@@ -46,8 +49,8 @@ def alerts(view: DataView) -> Any:
     if not subjects:
         return table
     fields = [
-        form.select("subject", "For", next(iter(subjects)), subjects, width=190),
-        form.select("topic", "Send", "", {"": "Warnings, or weekly changes", **notify.TOPICS}, width=220),
+        form.select("subject", "For", next(iter(subjects)), subjects, width=170),
+        form.select("topic", "Send", "", {"": "Air warnings or weekly changes", **notify.TOPICS}, width=255),
         form.text("address", "To the address", type="password", autoComplete="new-password", width=260),
         form.text("quiet", "Quiet hours", placeholder="22:00-07:00", width=120),
         form.text("threshold", "Air limit", placeholder="The usual", width=100),
@@ -55,11 +58,12 @@ def alerts(view: DataView) -> Any:
             "site",
             "Links lead to",
             flask.request.host_url[:-1] + flask.current_app.config["PREFIX"],
-            width=240,
+            width=220,
         ),
     ]
     adding = form.form("add-alert", fields, "Add", about={"after": str(len(listed))})
-    return [table, adding, html.P(EXAMPLES, className="weak small")]
+    examples = [html.Div([html.B(f"{service}: "), address]) for service, address in ADDRESSES.items()]
+    return [table, adding, html.Div([html.P(HIDDEN), *examples], className="weak small alert-addresses")]
 
 
 @edits.saves("add-alert")
@@ -71,8 +75,11 @@ def add(view: DataView, typed: Typed) -> Saved:
     id, _, group = typed["subject"].partition(":")
     if not (dataset := next((each for each in store.datasets() if each.id == id), None)):
         raise InputError("That dataset has been deleted", "Choose another")
+    with typed.about("topic"):
+        topic = checked_topic(dataset, typed["topic"], group)
     details = {"group": group, "quiet": typed["quiet"], "threshold": typed["threshold"]}
-    notify.add(dataset, typed["address"], typed["site"], typed["topic"] or None, **details)
+    with typed.about("threshold" if typed["threshold"] else ""):
+        notify.add(dataset, typed["address"], typed["site"], topic, **details)
     return Saved("Added. “Test” sends a message now.")
 
 
@@ -99,7 +106,7 @@ def _row(alert: notify.Alert) -> list[Any]:
     ]
     return [
         ": ".join(filter(None, [alert.dataset_name, alert.group])),
-        notify.TOPICS[alert.topic],
+        notify.TOPICS[alert.topic] + _limit(alert),
         alert.service,
         hours if alert.quiet_from != alert.quiet_until else "Never",
         html.Div(
@@ -108,3 +115,10 @@ def _row(alert: notify.Alert) -> list[Any]:
         ),
         html.Div(buttons, className="data-actions"),
     ]
+
+
+def _limit(alert: notify.Alert) -> str:
+    if alert.threshold is None:
+        return ""
+    pollutant = POLLUTANTS[alert.pollutant]
+    return f" ({pollutant.name}, limit {alert.threshold:,g} {pollutant.unit})"

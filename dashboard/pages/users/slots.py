@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 from core import store
 from dashboard import theme
 from dashboard.accounts import limits, tokens, users
+from dashboard.accounts.roster import Limits
 from dashboard.components import form
 from dashboard.components.elements import plain_table
 from dashboard.components.headline import Headline
@@ -49,10 +50,10 @@ def people(view: UsersView) -> Component:
 @slots.fills("chosen")
 def chosen(view: UsersView) -> list[Component]:
     if not (user := users.ROSTER.find(view.user)):
-        return [html.P("Click a name to change its role, its password or what it sees.", className="weak")]
+        return [html.P("Click a name to change that person’s role, password or access.", className="weak")]
     about = {"name": user.name}
     details = [form.select("role", "Role", user.role, ROLES, width=140), _password("New password")]
-    access = form.select("access", "Access to", EVERYTHING, _offers(), width=220)
+    access = _access(user.limits)
     how = form.select("how", "As", "only", {"only": "All they see", "also": "An addition"}, width=130)
     return [
         html.P([html.B(user.name), f" sees: {limits.described(user.limits)}."]),
@@ -94,6 +95,15 @@ def api_tokens(view: UsersView) -> list[Component]:
         plain_table(["Name", "Role", "Sees", ""], rows, "There are none yet."),
         form.form("add-token", fields, "Make a token", about={"after": str(len(rows))}),
     ]
+
+
+def _access(held: Limits | None) -> Component:
+    """It opens on what is stored, so that saving it untouched never widens anyone's view."""
+    offers = _offers()
+    keys = [EVERYTHING] if held is None else limits.offer_keys(held)
+    if len(keys) == 1 and keys[0] in offers:
+        return form.select("access", "Access to", keys[0], offers, width=220)
+    return form.select("access", "Access to", "", {"": "Choose…", **offers}, width=220)
 
 
 def _password(label: str) -> Component:
