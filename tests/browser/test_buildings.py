@@ -113,3 +113,18 @@ def test_an_editor_marks_a_fix_and_corrects_buildings(page, campus):
     page.fill("[data-edit=exclusion] [name=from]", "2025-03-01")
     page.evaluate("(id) => wattloom.set({id})", fixed)
     expect(page.locator("[data-edit=exclusion] [name=from]")).to_have_value("")
+
+
+def test_typing_finds_the_next_building_and_the_dates_do_not_follow_it(page, demo_server):
+    visit(page, f"{demo_server}building?tab=compare&change=2025-01-01")
+    page.wait_for_url("**/*id=*")
+    expect(page.locator("#building-change")).to_have_value("2025-01-01")
+    page.click("#building-id")
+    expect(page.locator(".dash-dropdown-content :focus")).to_have_count(1)
+    page.keyboard.type("Aravaca Works")
+    found = page.locator(".dash-dropdown-content").get_by_role("option")
+    expect(found).to_have_count(1)
+    found.click()
+    expect(page.locator("#building-finding")).to_contain_text("Aravaca Works")
+    expect(page.locator("#building-change")).to_have_value("")
+    assert "change=" not in page.url
