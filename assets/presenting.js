@@ -1,6 +1,7 @@
 // Presentation mode: no chrome, larger type, and the arrow keys step through the saved views.
 (() => {
   const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+  const TAKES_ARROWS = ".dash-slider-container, .segmented, .form-switch, [type=checkbox], [type=range]";
   // The slide on show, or null. It is kept apart from the address, so that it outlasts a moved control and a reload.
   const place = () => JSON.parse(sessionStorage.getItem("wattloom-slide"));
 
@@ -35,18 +36,16 @@
   document.documentElement.classList.toggle("presenting", place() !== null);
   addEventListener("wattloom:address", () => keep(place()));
 
-  document.addEventListener("keydown", ({ key, target }) => {
-    if (place() === null) return;
+  document.addEventListener("keydown", ({ key, target, defaultPrevented }) => {
+    if (place() === null || defaultPrevented) return; // such as the Escape that closed a list
     if (key === "Escape") return wattloom.actions.togglePresenting();
-    if (!STEPS[key] || target.closest("[role=slider], [role=listbox], input, .ag-root")) return;
+    if (!STEPS[key] || target.closest("[role=slider], input, .ag-root")) return;
     const next = Math.max(place() + STEPS[key], 0);
     if (next < slides().length) wattloom.present(next);
   });
 
   // After a control has been touched, the arrow keys must move the slides again, and not that control.
   document.addEventListener("click", ({ target }) => {
-    if (place() !== null && target.closest(".dash-slider-container, .segmented, .form-switch")) {
-      setTimeout(() => document.activeElement.blur());
-    }
+    if (place() !== null && target.closest(TAKES_ARROWS)) setTimeout(() => document.activeElement.blur());
   });
 })();

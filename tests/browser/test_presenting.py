@@ -59,3 +59,18 @@ def test_saved_views_are_named_reordered_removed_and_shared(page, root):
     page.get_by_label("Present from here").first.click()
     settle(page)
     assert step(page, "ArrowRight") == [5, "2 / 2"]
+
+
+def test_the_replay_fits_the_screen_and_its_controls_keep_the_keys(page, demo_server):
+    visit(page, f"{demo_server}occupancy")
+    page.click("[data-action=togglePresenting]")
+    expect(page.locator(".player-transport")).to_be_in_viewport(ratio=1)
+    page.click("#occupancy-model")
+    expect(page.locator(".dash-dropdown-content :focus")).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("listbox")).to_have_count(0)
+    assert page.is_hidden(".side-nav")
+    page.click(".player-transport [type=range]")
+    expect(page.locator(".player-transport [type=range]")).not_to_be_focused()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("h1")).to_have_text("Air")
