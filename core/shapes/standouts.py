@@ -51,9 +51,10 @@ def standouts(buildings: pd.DataFrame, habits: Sequence[Habits]) -> tuple[Stando
 
 
 def _unlike(buildings: pd.DataFrame, usual: Floats) -> Iterator[Standout]:
-    """Where no use is known at all, the whole estate stands in for it."""
+    """While most uses are unknown, those buildings count as one use."""
     uses = buildings["use"].to_numpy()
-    for use in sorted(set(uses) - {meters.UNKNOWN}) or [meters.UNKNOWN]:
+    mostly_unknown = np.mean(uses == meters.UNKNOWN) > 0.5
+    for use in sorted(set(uses) if mostly_unknown else set(uses) - {meters.UNKNOWN}):
         rows = np.flatnonzero((uses == use) & (buildings["days"] >= FEWEST_DAYS))
         if len(rows) < FEWEST_OF_A_USE:
             continue

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core import shapes
+from core import meters, shapes
 
 HOURS = np.arange(24)
 
@@ -24,6 +24,12 @@ def test_a_building_is_held_against_its_own_use(stored):
     assert sentences["always on", "unlike"].startswith(
         "Its day is nearly flat. The usual day of the use “Office”"
     )
+
+
+def test_giving_one_building_a_use_hides_no_other(stored):
+    readings = {f"office {n}": days(60, 7 + n % 3, 17 + n % 2, 0.8 + n / 10, n) for n in range(8)}
+    dataset = stored(readings | {"nocturnal": days(60, 22, 6)}, {"use": ["Office"] + [meters.UNKNOWN] * 8})
+    assert set(found(dataset)) == {("nocturnal", "unlike")}
 
 
 def test_new_hours_are_a_change_but_seasons_and_size_are_none(stored):
