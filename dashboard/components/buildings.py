@@ -1,6 +1,7 @@
 """What several pages show of a building: links to it, its kinds of waste, and its verdicts."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -48,7 +49,10 @@ def opens_buildings(dataset: str, buildings: Iterable[object], tab: str = "", **
 
 def waste_by_hour(kwh: np.ndarray, frames: Sequence[dict[str, Any]] = ()) -> Chart:
     """Yearly kWh by weekday and hour."""
-    return week_grid(kwh, "kWh a year", "%{z:,.0f} kWh a year", frames, **heat(kwh))
+    found = bool(kwh.any())
+    grid = week_grid(kwh, "kWh a year", "%{z:,.0f} kWh a year", frames, showscale=found, **heat(kwh))
+    nothing = {"text": "No such waste was found", "x": 12, "y": 5.5, "showarrow": False}
+    return grid if found else replace(grid, layout=grid.layout | {"annotations": [nothing]})
 
 
 def span_text(span: Span) -> str:

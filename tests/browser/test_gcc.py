@@ -82,7 +82,7 @@ def test_buildings_open_on_their_groups_and_the_thesis_is_a_switch(page, demo_se
     expect(page.locator("#gcc-members .ag-cell a")).to_have_text(names, use_inner_text=True)
     assert "fuel=gas" in second.locator("p a").first.get_attribute("href")
 
-    page.get_by_text("Whole load (thesis)").click()
+    page.get_by_text("Whole load", exact=True).click()
     settle(page)
     expect(page.locator("#gcc-finding")).to_contain_text("form 5")
     expect(page.locator("#gcc-groups")).to_be_hidden()

@@ -5,6 +5,7 @@ import pytest
 from plotly.io.json import to_json_plotly
 
 from core.air.grid import STEPS_PER_DAY
+from dashboard import theme
 from dashboard.components.chart import Chart
 from dashboard.components.table import Table
 from dashboard.pages.air import PAGE
@@ -71,4 +72,7 @@ def test_names_stay_text_and_silence_is_named(tmp_path):
     table.iloc[-20:, 2] = np.nan
     dataset = school.imported(table, tmp_path)
     assert "(silent) &lt;b&gt;C&amp;D&lt;/b&gt;" in draw("risk", dataset).layout["yaxis"]["ticktext"]
-    assert draw("headline", dataset).finding.endswith("1 sensor is silent.")
+    headline = draw("headline", dataset)
+    assert headline.finding.endswith("1 sensor is silent.")
+    assert headline.tiles[0].note == "Of 2 rooms reporting"
+    assert headline.tiles[1].value == theme.NO_VALUE  # an old "0 warnings" would read as an all-clear

@@ -49,12 +49,14 @@ def headline(view: AirView) -> Headline:
     crossings = [(watch.crossing, watch.clock(watch.crossing)) for watch in view.watches if watch.crossing]
     soonest = f"The first from {min(crossings)[1]}" if crossings else f"For the next {view.question.span}"
     tiles = [
-        Tile("Above the limit", theme.number(above), f"Of {theme.count(len(states), 'room')}"),
         Tile(
-            "With a warning",
-            theme.number(warned),
-            "Out of date" if view.shows_old_news else soonest,
+            "Above the limit", theme.number(above), f"Of {theme.count(len(states) - stale, 'room')} reporting"
         ),
+        Tile(
+            "With a warning", theme.NO_VALUE, f"Out of date since {theme.day(view.replay.time_of(view.step))}"
+        )
+        if view.shows_old_news
+        else Tile("With a warning", theme.number(warned), soonest),
         Tile("Silent sensors", theme.number(stale), "For over an hour"),
         Tile(
             "Alarms that came true",

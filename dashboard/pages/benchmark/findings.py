@@ -38,6 +38,8 @@ def _standouts_tile(found: tuple[shapes.Standout, ...]) -> Tile:
     unlike = sum(standout.kind == "unlike" for standout in found)
     buildings = len({standout.building for standout in found})
     note = f"{unlike:,} unlike their peers, {len(found) - unlike:,} changed"
+    if both := len(found) - buildings:
+        note += f", {both:,} both"
     return Tile("Buildings that stand out", number(buildings), note, address(tab="standouts"))
 
 

@@ -100,7 +100,11 @@ def _intensity(building: Building, fuels: Intensities, units: Units) -> Tile:
 
 
 def _loads(building: Building) -> list[Tile]:
-    labels = "Load on warm days" if building.own.known.heats else "Base load", "Peak hour", "Out of hours"
+    labels = (
+        "Load on warm days" if building.own.known.heats else "Base load (10th percentile)",
+        "Peak hour",
+        "Out of hours",
+    )
     if (year := building.year) is None or not building.hourly:
         return [Tile(label, NO_VALUE, "Needs hourly readings") for label in labels]
     base = Tile(labels[0], NO_VALUE, "Needs weather, and a summer")
@@ -115,9 +119,12 @@ def _loads(building: Building) -> list[Tile]:
         address(tab="calendar"),
     )
     if (highest := building.own.appraisal.highest_kw) > year.peak_kw:
-        what = "spikes" if any(flag.name == SPIKES for flag in building.flags) else "days left out"
+        what = "spikes" if any(flag.name == SPIKES for flag in building.flags) else "the days left out"
         peak = Tile(
-            peak.label, peak.value, f"Without {what}, of up to {figure(highest)} kW", address(tab="quality")
+            peak.label,
+            peak.value,
+            f"Without {what}, which reach {figure(highest)} kW",
+            address(tab="quality"),
         )
     shut = "Of its energy is used when shut" if year.schedule.week else "It keeps no opening hours"
     return [base, peak, Tile(labels[2], percent(year.out_of_hours_share), shut, address(tab="hours"))]

@@ -197,7 +197,7 @@ def data() -> list[Component]:
             "gcc-members",
             "Every series",
             "Select a cluster to list it alone. Memory is how many past days help to predict the series, by "
-            "BIC; the thesis takes the longest as its lag.",
+            "BIC. For the whole load, the longest is the suggested lag.",
             span=8,
             controls=[html.Span(id="gcc-filter")],
         ),

@@ -56,6 +56,8 @@ def _groups_finding(view: GccView) -> str:
     grouped = sum(len(group.columns) for group in groups)
     alone = int(np.sum(result.labels == result.alone))
     rest = f"; {alone:,} move{'s' * (alone == 1)} alone" * bool(alone)
+    if copies := len(result.labels) - grouped - alone:
+        rest += f"{', and' if alone else ';'} {copies:,} are copies"
     return (
         f"{grouped:,} of {everyone} move together in {theme.count(len(groups), 'group')}"
         f"{', most closely' if len(groups) > 1 else ':'} {who}{rest}."
@@ -139,9 +141,12 @@ def _lag_tile(result: Clustering, asked: int | None) -> Tile:
 
 
 def stability(result: Clustering, agreement: np.ndarray) -> str:
+    these = f"These {'groups' if result.grouping else 'clusters'}"
+    if np.allclose(agreement, 1):
+        return f"{these} come out the same at every lag."
     alike = np.count_nonzero(agreement >= NEARLY_THE_SAME)
     return (
-        f"These {'groups' if result.grouping else 'clusters'} come out nearly the same "
+        f"{these} come out nearly the same "
         f"(agreement of {NEARLY_THE_SAME} or more) "
         f"at {alike} of the {len(agreement)} lags. They differ most at a lag of "
         f"{theme.count(int(agreement.argmin()), 'day')}, where the agreement is "

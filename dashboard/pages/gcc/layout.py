@@ -56,7 +56,7 @@ def layout(view: GccView) -> list[Component]:
 def _controls(view: GccView, places_label: str) -> list[Component]:
     linkages = {"auto": "Automatic"} | {name: name.capitalize() for name in gcc.LINKAGES}
     distances = {"gcc": "With delays (GCC)", "euclidean": "Same day"}
-    methods = {"own": "Own movement", "thesis": "Whole load (thesis)"}
+    methods = {"own": "Own movement", "thesis": "Whole load"}
     data = [
         controls.multi_select("gcc-only", places_label, view.only, view.places),
         controls.date_box("gcc-first", "From", view.first),

@@ -74,6 +74,8 @@ def headline(compared: Comparison, checks: Sequence[SensorCheck], dataset: str) 
         price(part.sum(), floor) for part in (chosen.bill.electricity, chosen.bill.discomfort)
     )
     split = f"{kwh(chosen.bill.kwh.sum())} for {electricity}, {discomfort} discomfort"
+    if floor.prices.per_step:  # this money does not follow from the kWh
+        split = f"{electricity} light, {discomfort} discomfort, at the floor's notional prices"
     cost, always = compared.against_always_on
     faulty = [check.sensor for check in checks if check.faulty]
     unchecked = sum(check.verdict == "unchecked" for check in checks)
@@ -87,7 +89,7 @@ def headline(compared: Comparison, checks: Sequence[SensorCheck], dataset: str) 
         Tile(
             "Saving on always-on",
             _saving(cost, always),
-            f"{price(always - cost, floor)}, discomfort included",
+            f"{price(always - cost, floor)} in a day, discomfort included",
         ),
         Tile("Saving on a timeout", _saving(*compared.against_timeout), _like_for_like(compared.timed)),
         _year_tile(floor, compared.year, address("occupancy", dataset=dataset, tab="prices")),

@@ -21,12 +21,13 @@ from dashboard.components.chart import (
     row_axis,
 )
 from dashboard.components.view import address
-from dashboard.pages import gcc
+from dashboard.pages import gcc, occupancy
 from dashboard.pages.air.figures import watch
 from dashboard.pages.air.view import AirView
 from dashboard.pages.benchmark.figures import days
 from dashboard.pages.benchmark.view import BenchmarkView
 from dashboard.pages.gcc.view import GccView
+from dashboard.pages.occupancy.view import OccupancyView
 from dashboard.pages.savings.figures import opportunities
 from dashboard.pages.savings.view import SavingsView
 from dashboard.pages.usage.figures.totals import totals
@@ -85,6 +86,12 @@ def rooms_at_risk(view: AirView) -> Chart:
     return Chart(
         [trace], layout, lambda: watch.watch_list(view.watches, view.gauge, old=view.shows_old_news).table()
     )
+
+
+def lighting_costs(view: OccupancyView) -> Chart:
+    """In so low a card, Plotly would name only every other bar."""
+    drawn: Chart = occupancy.PAGE.slots["bills"].draw(view)
+    return replace(drawn, layout=drawn.layout | {"yaxis": drawn.layout["yaxis"] | {"dtick": 1}})
 
 
 def typical_days(view: BenchmarkView) -> Chart:

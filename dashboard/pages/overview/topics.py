@@ -36,7 +36,7 @@ TOPICS = (
         "Which buildings waste the most?",
         "The largest yearly savings that the buildings’ own records show. Click a bar to open that building.",
         figures.top_savings,
-        {0: "Energy to save a year"},
+        {0: ""},
     ),
     Topic(
         benchmark.PAGE,
@@ -55,7 +55,7 @@ TOPICS = (
         occupancy.PAGE,
         "What could smarter lights save?",
         "What a day costs under each way of switching the lights: electricity, and people left in the dark.",
-        occupancy.PAGE.slots["bills"].draw,
+        figures.lighting_costs,
         {1: "Lighting cost to save"},
     ),
     Topic(

@@ -34,7 +34,7 @@ def headline(ranked: Ranking, scope: Mapping[str, str]) -> Headline:
     buildings = count(int(total["buildings"]), "building")
     tiles = [
         Tile(
-            "Shown saving a year",
+            f"{ranked.fuel.capitalize()} to save a year",
             energy(total["shown_kwh"]),
             f"{percent(share, 1)} of {energy(total['annual_kwh'])} in {buildings}",
         ),
@@ -49,6 +49,10 @@ def headline(ranked: Ranking, scope: Mapping[str, str]) -> Headline:
             f"{figure(total['shown_kg_co2'] / 1000)} t",
             f"At {'an example ' * prices.example_kg_co2}{prices.kg_co2_per_kwh:.3g} kg per kWh",
         ),
+    ]
+    if not total["buildings"]:
+        tiles = [Tile(tile.label, NO_VALUE, "No building is counted") for tile in tiles]
+    tiles += [
         _suggested(ranked, total),
         Tile(
             "Buildings not counted",
@@ -104,7 +108,9 @@ def _left_out(total: Mapping[str, float]) -> str:
 def _suggested(ranked: Ranking, total: Mapping[str, float]) -> Tile:
     """Peers of mixed or unknown use make no claim here."""
     if not ranked.table["alike_peers"].any():
-        return Tile("Peers suggest", NO_VALUE, "Needs buildings of a known use", address(tab="peers"))
+        return Tile(
+            "Peers suggest", NO_VALUE, "No total, as their use is unknown or mixed", address(tab="peers")
+        )
     more = energy(total["alike_suggested_kwh"])
     return Tile("Peers suggest", more, "More a year; a lead, not evidence", address(tab="peers"))
 

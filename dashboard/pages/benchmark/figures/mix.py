@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core import meters, shapes
+from core.errors import InputError
 from dashboard import theme
 from dashboard.components.chart import Chart, axis, hover, plain
 from dashboard.pages.benchmark import fields
@@ -15,6 +16,11 @@ SHARE = {"tickformat": ".0%", "range": [0, 1], "fixedrange": True}
 
 def composition(clustering: shapes.Clustering, field: str, units: Units) -> Chart:
     counts = shapes.composition(clustering, field, fields.scale(field, units))
+    if list(counts.columns[counts.any()]) == [meters.UNKNOWN]:
+        raise InputError(
+            f"“{fields.FIELDS[field]}” is not known for any building",
+            "Choose something else under “By”, or fill it in under Data, Buildings",
+        )
     totals = counts.to_numpy().sum(axis=1)
     groups = [f"{name} ({total:,})" for name, total in zip(counts.index, totals, strict=True)]
     sentence = hover("%{fullData.name}: %{customdata:,} buildings, %{x:.0%} of this group")

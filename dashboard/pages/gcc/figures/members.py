@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from core.errors import InputError
 from core.gcc import Clustering
+from core.meters import UNKNOWN
 from dashboard import theme
 from dashboard.components.chart import Chart, Trace, axis, hour_axis, hover, plain_all, steps
 from dashboard.pages.gcc.figures import clusters
@@ -20,6 +22,8 @@ def overview(result: Clustering, selected: int | None) -> Chart:
     """
     scale = steps(clusters.colours(result, selected))
     members = result.panel.members
+    if (members.groups == UNKNOWN).all():
+        raise InputError("No building's use is known yet", "An editor can give them under Data, Buildings")
     numbers = result.assignments().assign(
         name=members.titles, group=members.groups, hour=members.minutes / 60
     )
