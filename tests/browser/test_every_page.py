@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from dashboard.pages import all_pages
-from tests.browser.driver import card_errors, open_tab, settle, visit
+from tests.browser.driver import card_errors, open_tab, settle, traces, visit
 
 BLEMISHES = Path(__file__).with_name("blemishes.js").read_text().partition("\n")[2]
 # The tables' code is fetched when the first one is shown, so they come later than the rest.
@@ -122,6 +122,7 @@ def test_every_tab_reads_on_a_phone(page, demo_server, name):
     page.set_viewport_size({"width": 390, "height": 844})
     visit(page, demo_server + name)
     expect(page.get_by_label("Log out")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".side-nav").get_by_role("link", name="Users")).to_be_in_viewport(ratio=1)
     assert page.inner_text("h1") == all_pages()[name].label
     for number, tab in enumerate(tabs_of(page) or [""]):
         if number:
@@ -154,6 +155,14 @@ def test_tabs_work_from_the_keyboard_and_a_shorter_one_keeps_the_page_still(page
     assert place > 400
 
 
+def test_a_card_with_nothing_to_show_shrinks_until_it_has(page, demo_server):
+    visit(page, demo_server + "building?tab=compare")
+    card = page.locator("[data-slot=building-after]")
+    assert card.bounding_box()["height"] < 200
+    page.fill("#building-change", "2025-07-01")
+    expect(card.locator(".main-svg").first).to_be_visible(timeout=60_000)
+
+
 def test_a_dropdown_works_from_the_keyboard(page, demo_server):
     visit(page, demo_server + "air")
     page.focus("#air-threshold")
@@ -173,6 +182,8 @@ def test_the_overview_answers_each_question_and_leads_on(page, demo_server):
     visit(page, demo_server)
     assert not card_errors(page)
     assert page.locator(".answer .tag", has_text="Simulated").count() == page.locator(".answer").count() >= 6
+    policies = traces(page, "overview-occupancy-chart")[0]["y"]
+    expect(page.locator("#overview-occupancy-chart .ytick")).to_have_count(len(policies))
     saving = page.inner_text("#overview-savings-answer p")
     page.get_by_role("link", name="Open the Savings page").click()
     settle(page)
