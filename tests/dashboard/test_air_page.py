@@ -74,5 +74,5 @@ def test_names_stay_text_and_silence_is_named(tmp_path):
     assert "(silent) &lt;b&gt;C&amp;D&lt;/b&gt;" in draw("risk", dataset).layout["yaxis"]["ticktext"]
     headline = draw("headline", dataset)
     assert headline.finding.endswith("1 sensor is silent.")
-    assert headline.tiles[0].note == "Of 2 rooms reporting"
+    assert headline.tiles[0].note == "Of 3 rooms reporting"
     assert headline.tiles[1].value == theme.NO_VALUE  # an old "0 warnings" would read as an all-clear

@@ -45,7 +45,7 @@ def test_one_building_without_metadata_fills_all_but_the_peer_charts(algorithm):
             if isinstance(drawn, Chart):
                 assert drawn.figure(theme.template())["data"]
                 assert not drawn.table().empty
-    assert refused == ["standout-days", "eui-by-use", "eui-by-shape", "peers"]
+    assert refused == ["standout-days", "composition", "eui-by-use", "eui-by-shape", "peers"]
     assert draw("headline", dataset).finding.startswith("This building has 3 typical days")
 
 

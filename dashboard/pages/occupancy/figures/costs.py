@@ -88,7 +88,7 @@ def bills(outcomes: Mapping[str, Outcome], timed: Mask, timed_only: bool, curren
     where = f" in {timed_rooms(timed)}" if timed_only else ""
     traces = [
         {"type": "bar", "orientation": "h", "y": table.policy, "x": table[part], "name": part.capitalize()}
-        | {"marker": {"color": colour, "line": {"width": 0}}, "customdata": table.kWh}
+        | {"marker": {"color": colour}, "customdata": table.kWh}
         | hover(f"%{{y}}: {currency}%{{x:,.2f}} of {part}, using %{{customdata:,.1f}} kWh")
         for part, colour in (("electricity", theme.LIGHT_ON), ("discomfort", theme.BAD))
     ]
