@@ -13,7 +13,7 @@ from tests.dashboard.visitor import Visitor, drawn, errors
 
 def opened(dataset="site"):
     visitor = Visitor(create_app().server.test_client())
-    visitor.open("benchmark", tab="mix", dataset=dataset)
+    visitor.open("benchmark", tab="mix", field="timezone", dataset=dataset)
     return visitor
 
 
@@ -21,7 +21,7 @@ def refreshed(visitor):
     """What an idle page comes to show by itself."""
     reply = visitor.paint({"watching": True})
     if reply.get("reopen"):
-        visitor.open("benchmark", tab="mix", dataset="site")
+        visitor.open("benchmark", tab="mix", field="timezone", dataset="site")
     return visitor.settle() if reply.get("reopen") or reply.get("running") else reply
 
 

@@ -44,9 +44,9 @@ def test_a_page_names_the_damaged_dataset(wattloom, export):
         wattloom(*export(name, dataset=name))
     readings_file("broken").unlink()
     visitor = Visitor(create_app().server.test_client())
-    shown = str(visitor.open("benchmark", tab="mix", dataset="broken"))
+    shown = str(visitor.open("benchmark", tab="mix", field="timezone", dataset="broken"))
     assert "“broken” is damaged" in (str(errors(visitor.settle())) if visitor.current["view"] else shown)
-    visitor.open("benchmark", tab="mix", dataset="sound")
+    visitor.open("benchmark", tab="mix", field="timezone", dataset="sound")
     reply = visitor.settle()
     assert not errors(reply)
     assert drawn(reply)["benchmark-finding"]["children"]

@@ -99,7 +99,7 @@ def test_a_read_only_workspace_is_served(home):
     Visitor(create_app().server.test_client()).open("data")  # a server has run on it before
     make_read_only(home)  # which does not stop root, who is sent to the same temporary folder as a guest
     visitor = Visitor(create_app().server.test_client())
-    visitor.open("benchmark", tab="mix", dataset="campus")
+    visitor.open("benchmark", tab="mix", field="timezone", dataset="campus")
     reply = visitor.settle()
     assert drawn(reply)["benchmark-finding"]["children"] and not errors(reply)
     assert not list(home.glob("cache/*/*"))
