@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from core import meters
-from core.arrays import Floats
+from core.arrays import Floats, Mask
 from core.errors import InputError
+from core.meters import faults
 from core.runtime.cache import cached
-from core.store import Dataset
+from core.store import Dataset, Series
 from core.tariffs.load import Load, spread, timeline
-from core.times import HOUR
+from core.times import DAY, HOUR
 from core.usage.ledger import months_of
 from core.usage.selection import Selection
 from core.usage.statements import Statement, remembered
@@ -85,15 +86,18 @@ def coincident_peaks(statement: Statement) -> pd.DataFrame:
 
 @remembered
 def contributions(statement: Statement) -> pd.DataFrame:
-    """Each `building`'s `kw` and `share` at the period's coincident peak, the largest first."""
+    """Each `building`'s `kw` and `share` at the period's coincident peak, the largest first.
+
+    `spike_kw` is the part of `kw` that was read in what looks like a fault of the meter.
+    """
     peaks = coincident_peaks(statement)
     chosen = _of_one_fuel(statement)
     daily = _daily_peaks(statement.dataset, chosen)
     highest = peaks.at[peaks["kw"].idxmax(), "start"]
     starts = np.union1d(_monthly_starts(daily), [highest]).tolist()
-    kw = _loads_at(statement.dataset, chosen, tuple(starts), daily.step)[highest]
-    table = kw[kw > 0].sort_values(ascending=False).reset_index(name="kw")
-    return table.assign(share=table["kw"] / kw.sum())
+    loads = _loads_at(statement.dataset, chosen, tuple(starts), daily.step)[highest]
+    table = loads[loads["kw"] > 0].sort_values("kw", ascending=False).reset_index()
+    return table.assign(share=table["kw"] / loads["kw"].sum())
 
 
 def _of_one_fuel(statement: Statement) -> Selection:
@@ -143,13 +147,22 @@ def _daily_peaks(dataset: Dataset, chosen: Selection) -> DailyPeaks:
 
 @cached(reads=meters.READS, slow=True)
 def _loads_at(dataset: Dataset, chosen: Selection, starts: tuple[int, ...], step: int) -> pd.DataFrame:
-    """Buildings x moments, in kW."""
+    """For each building, the columns `kw` and `spike_kw` under each moment."""
     ids = _ids(dataset, chosen)
     edges = (np.array(starts)[:, None] + [0, step]).ravel()
-    found = (
-        short_readings(record.readings)
-        for record in iter_records_with_progress(dataset, ids, "Finding who makes the peak")
-    )
-    kwh = [spread(readings, readings.value, edges)[::2] for readings in found]
-    owners = meters.all_meters(dataset)["building"].loc[ids]
-    return pd.DataFrame(kwh, pd.Index(owners), list(starts)).groupby("building").sum() * HOUR / step
+    kwh = []
+    for record in iter_records_with_progress(dataset, ids, "Finding who makes the peak"):
+        readings = short_readings(record.readings)
+        amounts = np.array([readings.value, readings.value * _spikes(readings)])
+        kwh.append(spread(readings, amounts, edges)[:, ::2].T.ravel())
+    owners = pd.Index(meters.all_meters(dataset)["building"].loc[ids])
+    columns = pd.MultiIndex.from_product([starts, ["kw", "spike_kw"]])
+    return pd.DataFrame(kwh, owners, columns).groupby("building").sum() * HOUR / step
+
+
+def _spikes(readings: Series) -> Mask:
+    """Each year is judged by itself, as on the building's own page."""
+    years = readings.start.astype("datetime64[s]").astype("datetime64[Y]")
+    breaks = np.flatnonzero(np.diff(years)) + 1
+    loads = np.split(readings.value / readings.seconds, breaks)
+    return np.concatenate(list(map(faults.spikes, loads, np.split(readings.start // DAY, breaks))))

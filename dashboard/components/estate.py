@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 from core import meters
 from core.store import Dataset
 from dashboard.components import controls
+from dashboard.components.links import not_here
 from dashboard.components.view import View
 from dashboard.theme import METRIC, Units
 
@@ -35,9 +36,8 @@ class EstateView(View):
 
     def unmet(self, values: Mapping[str, Any]) -> list[str]:
         return [
-            f"The link asks for the {field} “{values[field]}”, which is not here. It was left out."
-            for field in ("group", "fuel")
-            if values.get(field) and values[field] != getattr(self, field)
+            *not_here("group", values.get("group") or "", [self.group]),
+            *not_here("fuel", values.get("fuel") or "", [self.fuel]),
         ]
 
     @property

@@ -146,3 +146,17 @@ def test_a_report_keeps_one_scope_and_names_its_filters(site):
     (alone,) = chapters(site, theme.METRIC, "savings", {"use": "Office"})
     assert alone.filters == ["Use type: Office"]
     assert headline().finding in render(None, page="overview")
+
+
+def test_a_peak_that_a_meter_s_spike_makes_says_so():
+    def finding():
+        return PAGE.slots["peak-finding"].draw(view())
+
+    kwh = np.full(8760, 10.0)
+    kwh[4000] = 29
+    stored(hall=(hourly("2023-01-01", 365, kwh), {}), shed=(hourly("2023-01-01", 365, 5), {}))
+    assert finding().endswith("was 34.0 kW, in the 60 minutes from 16:00 on 16 Jun 2023.")
+    kwh[4000] = 200
+    stored(hall=(hourly("2023-01-01", 365, kwh), {}))
+    assert "was 205 kW" in finding()
+    assert "Of that, 200 kW at hall looks like a spike" in finding()

@@ -24,7 +24,7 @@ def layout(view: OverviewView) -> list[Component]:
     ]
     bar = [html.P(WHAT_IT_IS, className="introduction"), controls.more("Datasets", pickers, "database")]
     if can_edit():
-        bar.append(states.link_button("Load your own data", address("data"), primary=True))
+        bar.append(states.link_button("Import data", address("data"), primary=True))
     news = html.Div(id="overview-changes")
     return [*headline.top("overview", "Overview", bar), news, row(*map(_card, TOPICS))]
 

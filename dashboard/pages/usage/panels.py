@@ -33,15 +33,16 @@ def outlook() -> list[Component]:
         chart_card(
             "usage-forecast",
             "This year and next",
-            "Each building’s usual year at its recent level, in average weather and at the latest prices. It "
-            "starts where the readings end, whatever the period. The lines show the year’s 80% band.",
+            "Each building’s usual year at its recent level, in average weather, at the latest prices and "
+            "on any tariffs still to start. It begins where the readings end, whatever the period. "
+            "The lines show the year’s 80% band.",
             span=7,
             height=330,
         ),
         table_card(
             "usage-budget",
             "Outturn and budget",
-            "Four times in five, this year should end between low and high. No price rise is foreseen.",
+            "Four times in five, this year should end between low and high. Only known tariffs count.",
             span=5,
             height=330,
             searchable=False,

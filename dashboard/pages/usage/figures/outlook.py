@@ -77,10 +77,10 @@ def budget(statement: Statement) -> Table:
         **{column: table[column] * factors for column in ("expected", "low", "high")},
     )
     figures = [
-        Column(field, title, ",.0f", width=98)
+        Column(field, title, ",.0f", width=84)
         for field, title in (("expected", "Expected"), ("low", "Low"), ("high", "High"))
     ]
-    return Table(rows, [Column("what", "What", width=150), Column("year", "Year", width=76), *figures])
+    return Table(rows, [Column("what", "What", width=176), Column("year", "Year", width=70), *figures])
 
 
 def targets(statement: Statement) -> Table:

@@ -12,8 +12,10 @@ from dashboard.components.chart import Chart, axis, hover, leads_to, line, plain
 from dashboard.components.table import Column, Table
 from dashboard.components.view import address, addresses
 from dashboard.pages.usage.figures.totals import month_labels, period_axis
+from dashboard.pages.usage.wording import listed
 
 MOST_BUILDINGS = 10
+MOST_NAMED = 3
 MOMENT = "%a %d %b %Y, %H:%M"
 
 
@@ -48,7 +50,20 @@ def finding(statement: Statement) -> str:
     highest = table.loc[table["kw"].idxmax()]
     when = f"the {highest['minutes']} minutes from {highest['at']:%H:%M} on {theme.day(highest['at'])}"
     demand = f"The highest {statement.fuels[0]} demand of these meters together"
-    return f"{demand} was {theme.figure(highest['kw'])} kW, in {when}."
+    return f"{demand} was {theme.figure(highest['kw'])} kW, in {when}.{_doubt(statement)}"
+
+
+def _doubt(statement: Statement) -> str:
+    table = peaks.contributions(statement)
+    spiked = table[table["spike_kw"] > 0]
+    if spiked.empty:
+        return ""
+    names = statement.buildings["name"].loc[spiked["building"]].tolist()
+    where = listed(names) if len(names) <= MOST_NAMED else theme.count(len(names), "building")
+    kw = theme.figure(spiked["spike_kw"].sum())
+    return (
+        f" Of that, {kw} kW at {where} looks like a spike of the meter: over three times a busy day’s peak."
+    )
 
 
 def makers(statement: Statement) -> Chart:
