@@ -9,7 +9,7 @@ Settings = dict[str, Any]
 LETTER = 0.65
 NARROW_LETTER = 0.33
 TITLE = 1.9
-NUMBERS = 4.2
+NUMBERS = 4.4
 COLOUR_BAR = 9.3
 LEGEND = 3.8
 
@@ -23,6 +23,7 @@ def margins(traces: list[Settings], layout: Settings) -> dict[str, int]:
     numbers = NUMBERS + _width(up.get("tickprefix", ""))
     labels = max(numbers, longest + 1.7) if "tickangle" not in up else NUMBERS
     two_lines = _is_titled(across) and "tickformatstops" in across
+    two_lines |= any("<br>" in str(text) for text in across.get("ticktext", ()))
     ems = {
         "l": labels + TITLE * _is_titled(up),
         "r": COLOUR_BAR if any(map(_has_colour_bar, traces)) else 3,

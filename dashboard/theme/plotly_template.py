@@ -17,6 +17,7 @@ def template(dark: bool = False, large: bool = False) -> dict[str, Any]:
         "ticks": "",
         "separatethousands": True,
         "ticklabelstandoff": 5,
+        "ticklabeloverflow": "allow",  # or else each label is measured again whenever it moves
         "gridcolor": surface.line,
         "linecolor": surface.line,
         "zerolinecolor": surface.line,

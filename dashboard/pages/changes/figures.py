@@ -48,6 +48,7 @@ def evidence(change: Change) -> Chart:
         "xaxis": date_axis(range=[str(days.dates[0]), str(days.dates[-1])], nticks=5),
         "yaxis": axis(days.measure, rangemode="tozero"),
         "shapes": [shade | span],
+        "margin": {"b": 52},
         "uirevision": change.id + str(days.dates[-1]),
     }
     numbers = {"Date": days.dates, f"Measured, {days.measure}": days.actual, days.against: days.reference}

@@ -66,7 +66,7 @@ def flows(left: shapes.Clustering, right: shapes.Clustering, comparison: shapes.
         **panel_axes("yaxis", [axes[0], axes[1] | {"overlaying": "y", "side": "right"}]),
         "showlegend": False,
         "hoverdistance": -1,
-        "margin": {"l": 160, "r": 160, "t": 30, "b": 10},
+        "margin": {"l": 176, "r": 176, "t": 30, "b": 10},
     }
     return Chart(traces, layout, numbers)
 

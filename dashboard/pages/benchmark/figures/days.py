@@ -39,7 +39,7 @@ def typical_days(clustering: shapes.Clustering) -> Chart:
         "yaxis": axis("Load against the day's average (z-score)", **span, **ticks),
         "yaxis2": {"overlaying": "y", "side": "right", "showgrid": False, **span, **names},
         "showlegend": False,
-        "margin": {"l": 52, "r": 128, "t": 4},
+        "margin": {"l": 52, "r": 140, "t": 4},
     }
     return Chart(
         [*traces, {"yaxis": "y2"}],

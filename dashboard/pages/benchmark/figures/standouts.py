@@ -55,5 +55,6 @@ def two_days(found: Sequence[shapes.Standout], key: str, names: pd.Series) -> Ch
         },
         "xaxis": hour_axis(6, range=[0, 24], fixedrange=True),
         "yaxis": axis("Load (of the day's mean)", tickformat=".0%", rangemode="tozero", fixedrange=True),
+        "margin": {"t": 80},
     }
     return Chart(traces, layout, pd.DataFrame({"Hour": range(24), **standout.curves}))
