@@ -8,31 +8,29 @@ from core.buildings.detail import Detail
 from core.buildings.examination import Examination
 from dashboard import theme
 from dashboard.components.buildings import PART_COLOURS, PART_NAMES
-from dashboard.components.chart import Chart, axis, date_axis, hover
+from dashboard.components.chart import DAY_MS, Chart, axis, date_axis, hover
 from dashboard.pages.building.figures.daily import day_line
 from dashboard.pages.building.figures.hourly import DATE, level
 from dashboard.theme import digits
 
 
 def day_by_day(year: Examination) -> Chart:
+    """Each part is one filled outline, not 365 bars: far quicker to draw. Days left out stay empty."""
     wasted = year.shown_by_day
     series = {"The rest of its use": (year.days.daily - sum(wasted.values()), theme.faded(theme.MUTED, 0.45))}
     series |= {PART_NAMES[part]: (kwh, PART_COLOURS[part]) for part, kwh in wasted.items()}
     amount = f"%{{y:{digits(year.days.daily)}}} kWh"
+    dates = year.days.dates
+    every_day = np.arange(dates[0], dates[-1] + 1)
     traces = [
-        {
-            "type": "bar",
-            "x": year.days.dates,
-            "y": kwh,
-            "name": name,
-            "marker": {"color": colour, "line": {"width": 0}},
-        }
+        {"x0": str(dates[0]), "dx": DAY_MS, "y": pd.Series(kwh, dates).reindex(every_day), "name": name}
+        | {"stackgroup": "all", "mode": "lines", "line": {"width": 0, "shape": "hvh"}, "fillcolor": colour}
         | hover(f"{name}: {amount} on {DATE}")
         for name, (kwh, colour) in series.items()
     ]
-    layout = {"barmode": "stack", "bargap": 0, "xaxis": date_axis(), "yaxis": axis("Energy (kWh a day)")}
+    layout = {"xaxis": date_axis(), "yaxis": axis("Energy (kWh a day)"), "hoverdistance": -1}
     numbers = {f"{name} (kWh)": kwh for name, (kwh, _) in series.items()}
-    return Chart(traces, layout, pd.DataFrame({"Date": year.days.dates} | numbers))
+    return Chart(traces, layout, pd.DataFrame({"Date": dates} | numbers))
 
 
 def load_at_rest(year: Assessment, found: Detail) -> Chart:
