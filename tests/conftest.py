@@ -47,6 +47,12 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def fresh_pictures(monkeypatch):
+    """Each repaint draws again, or a test that repaints would only find the picture kept from before."""
+    monkeypatch.setattr("dashboard.server.painted.RECENT_BYTES", 0)
+
+
 @pytest.fixture(scope="session")
 def shared_data(unavailable):
     folder = Path(os.environ.get("WATTLOOM_SHARED", ROOT.parent / "shared")) / "data"

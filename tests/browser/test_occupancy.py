@@ -58,12 +58,12 @@ def test_the_day_plays_and_scrubs_without_the_server(page, address):
 def test_controls_rooms_and_tabs(page, address):
     visit(page, f"{address}counted")
 
-    def kwh():
-        return float(page.locator(".tile-note").first.text_content().split()[0])
+    def cost_of_light():
+        return float(page.locator(".tile-note").first.text_content().split()[0].removeprefix("€"))
 
-    before = kwh()
+    before = cost_of_light()
     nudge(page, "occupancy-comfort", "End")
-    assert kwh() > before
+    assert cost_of_light() > before
 
     page.locator(".area[data-room=studio]").first.click()
     settle(page)

@@ -11,6 +11,11 @@ from tests.core.usage.site import hourly, stored
 from tests.dashboard.visitor import drawn
 
 
+@pytest.fixture
+def fresh_pictures():
+    """Here they are kept, as in a real server."""
+
+
 def store_site(kwh):
     buildings = {"hall": {"site": "North"}, "shed": {"site": "South"}}
     stored(buildings, hall=(hourly("2023-01-01", 365, kwh), {}), shed=(hourly("2023-01-01", 365, 1), {}))
