@@ -40,6 +40,7 @@ def sweep_if_due() -> None:
 
 def sweep() -> None:
     """Remove the parts that only expired changes need, and finish any purge. It needs no free space."""
+    catalogue.migrate()  # or the parts of format 1's last change would seem unused
     marks = manifest.purge_marks()
     current = catalogue.current()
     if marks:
