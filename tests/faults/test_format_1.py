@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import shutil
 from datetime import date
 from pathlib import Path
@@ -50,6 +51,8 @@ def test_a_dataset_that_was_deleted_last_is_in_the_bin():
     old |= {"previous": dict(old["datasets"]), "action": "Deleted “rooms”"}
     del old["datasets"]["rooms"]
     manifest.path().write_text(json.dumps(old))
+    for part in manifest.path().parent.glob("parts/*"):
+        os.utime(part, (0, 0))  # a new part is never swept
     store.tidy()
     assert [dataset.name for dataset in store.binned()] == ["rooms"]
     store.undo()
