@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import fields, is_dataclass
 from functools import update_wrapper
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, NoReturn, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -22,7 +22,7 @@ Sweep = Callable[..., Iterator[tuple[Arguments, Any]]]
 
 PATIENCE_SECONDS = 1.0  # how long a page waits for a quick result that someone else is computing
 
-_deferring: ContextVar[bool] = ContextVar("deferring", default=False)
+_deferred: ContextVar[list[jobs.Status] | None] = ContextVar("deferred", default=None)
 _starting: ContextVar[bool] = ContextVar("starting", default=True)
 
 
@@ -30,15 +30,19 @@ _starting: ContextVar[bool] = ContextVar("starting", default=True)
 def deferring(*, start_jobs: bool = True) -> Iterator[None]:
     """Inside, a slow result that is not ready starts a job and raises `jobs.Pending`, instead of waiting.
 
-    Without `start_jobs` it only raises, which tells whether the results are there.
+    Without `start_jobs` it only raises, which tells whether the results are there. If the block catches
+    `Pending` and makes do, it is raised again at the end, so that nothing partial is taken for final.
     """
-    token = _deferring.set(True)
+    deferred: list[jobs.Status] = []
+    token = _deferred.set(deferred)
     starting = _starting.set(start_jobs)
     try:
         yield
     finally:
-        _deferring.reset(token)
+        _deferred.reset(token)
         _starting.reset(starting)
+    if deferred:
+        raise jobs.Pending(deferred[0])
 
 
 class Cached(Generic[P, R]):
@@ -80,14 +84,15 @@ class Cached(Generic[P, R]):
         key = _key(self._function, arguments)
         if (found := results.get(key)) is not results.MISSING:
             return found
+        is_deferring = _deferred.get() is not None
         if self._slow and not _starting.get():
-            raise jobs.Pending(jobs.Status(key, "cancelled"))
-        if self._slow and _deferring.get():
+            _defer(jobs.Status(key, "cancelled"))
+        if self._slow and is_deferring:
             job = _key(self._sweep, self._swept(arguments)) if self._sweep else key
-            raise jobs.Pending(jobs.request(job, key, _run_as_job, self, arguments))
-        with locked(key, PATIENCE_SECONDS if _deferring.get() else -1) as sole_computer:
+            _defer(jobs.request(job, key, _run_as_job, self, arguments))
+        with locked(key, PATIENCE_SECONDS if is_deferring else -1) as sole_computer:
             if not sole_computer:
-                raise jobs.Pending(jobs.Status(key, "running", "Computing"))
+                _defer(jobs.Status(key, "running", "Computing"))
             if (found := results.get(key)) is results.MISSING:
                 found = self._function(**arguments)
                 results.put(key, found)
@@ -108,6 +113,12 @@ def cached(*, reads: tuple[str, ...] = ("",), slow: bool = False) -> Callable[[C
     to any other table keeps the result. A `slow` function never runs inside a page's callback.
     """
     return lambda function: Cached(function, reads, slow)
+
+
+def _defer(job: jobs.Status) -> NoReturn:
+    if (deferred := _deferred.get()) is not None:
+        deferred.append(job)
+    raise jobs.Pending(job)
 
 
 def _run_as_job(function: Cached[..., Any], arguments: Arguments) -> None:

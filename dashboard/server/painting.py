@@ -115,12 +115,13 @@ def _paint_slots(
     slots = []
     waiting_for = [] if page.kinds else demos_on_their_way()
     for name in names:
+        painted = Painted(f"{page.name}-{name}", pending=True)
         try:
             with deferring():
-                slots.append(paint_slot(page, name, view, look))
+                painted = paint_slot(page, name, view, look)  # stands even if it shows only what is ready
         except jobs.Pending as pending:
-            slots.append(Painted(f"{page.name}-{name}", pending=True))
             waiting_for.append(pending.status)
+        slots.append(painted)
     return slots, waiting_for
 
 
