@@ -19,6 +19,8 @@ SHARES = {
     "like_for_like": (("weather", "price", "rest"), ("before", "left")),
     "weather_adjusted": (("price", "rest"), ("before", "left", "weather")),
 }
+FEWEST_TO_SINGLE_OUT = 3  # buildings
+SMALL = 0.02  # a change that is not worth explaining
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,25 @@ def drivers(statement: Statement, measure: Measure) -> pd.DataFrame:
     table = steps.groupby(statement.ledger.rows["building"].to_numpy(), sort=False).sum()
     table["change"] = table["now"] - table["before"]
     return table.iloc[np.argsort(-table["change"].abs().to_numpy(), kind="stable")]
+
+
+@remembered
+def main_driver(statement: Statement, measure: Measure) -> tuple[str, float] | None:
+    """The building that alone makes most of the like-for-like change, and that change without it.
+
+    None if it takes several, if the change is small, or if there are too few buildings to be surprised.
+    """
+    found = bridge(statement, measure)
+    codes, buildings = pd.factorize(statement.ledger.rows["building"])
+    steps = {step: np.bincount(codes, values) for step, values in found.rows.items()}
+    share = found.shares["like_for_like"]
+    if np.isfinite(_shares(steps)["like_for_like"]).sum() < FEWEST_TO_SINGLE_OUT or not abs(share) >= SMALL:
+        return None
+    moved = np.sum([steps[step] for step in SHARES["like_for_like"][0]], axis=0)
+    largest = int(np.argmax(moved * np.sign(share)))
+    others = {step: values.sum() - values[largest] for step, values in steps.items()}
+    without = float(_shares(others)["like_for_like"])
+    return (buildings[largest], without) if without / share < 0.5 else None
 
 
 def _shares_in_both(ledger: Ledger, before: Ints, now: Ints) -> tuple[Floats, Floats]:

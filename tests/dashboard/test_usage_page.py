@@ -60,6 +60,21 @@ def test_the_sentence_is_like_for_like_and_names_example_prices(site):
     assert all("example" in tile.note for tile in found.tiles[2:4])
 
 
+@pytest.mark.parametrize(("others_now", "is_named"), [(9.9, True), (5, False)])
+def test_a_change_that_one_building_makes_is_not_passed_off_as_the_estate_s(others_now, is_named):
+    def years(before, now):
+        return hourly("2022-01-01", 730, np.repeat([before, now], 8760)), {}
+
+    stored(plant=years(10, 4), hall=years(10, others_now), shed=years(10, others_now))
+    found = headline()
+    if is_named:
+        assert "(20.7% less than a year before)" in found.finding
+        assert found.finding.endswith("Most of that change is at plant; without it, the change is −1.0%.")
+        assert found.tiles[0].note == "−20.7% on 2022; −1.0% without plant"
+    else:
+        assert "plant" not in found.finding + found.tiles[0].note
+
+
 def test_with_real_prices_it_leads_with_cost_but_never_against_an_example(site):
     tariffs.add("site", flat("Flat", 0.5, currency="GBP"))
     save("assign", tariff="Flat", whom="", first="2023-01-01")

@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 from core import meters, usage
 from core.errors import InputError
 from core.usage import Statement
+from core.usage.comparison import main_driver
 from core.usage.ledger import Measure
 from core.usage.periods import year_name
 from core.usage.summary import NOTABLE, caveats
@@ -47,12 +48,12 @@ def sentence(statement: Statement) -> str:
     opening = f"{'From' if ' to ' in period else 'In'} {period}, {_subject(statement)}"
     cost = Scale.of(statement, "cost").text(statement.total("cost"))
     if examples := _examples(statement, "cost"):
-        used[0] += (
-            f" ({against})" if (against := _against(statement.of_fuel(statement.fuels[0]), "use")) else ""
-        )
-        return f"{opening} {listed(used)}, or {cost} {examples}."
+        first_fuel = statement.of_fuel(statement.fuels[0])
+        used[0] += f" ({against})" if (against := _against(first_fuel, "use")) else ""
+        return f"{opening} {listed(used)}, or {cost} {examples}.{_driver(first_fuel, 'use')}"
     against = _against(statement, "cost")
-    return f"{opening} {listed(used)}, at a cost of {cost}{f', {against}' if against else ''}."
+    said = f"{opening} {listed(used)}, at a cost of {cost}"
+    return f"{said}, {against}.{_driver(statement, 'cost')}" if against else f"{said}."
 
 
 def explanation(view: UsageView) -> str:
@@ -80,6 +81,8 @@ def tile(statement: Statement, measure: Measure) -> Tile:
         notes.append(f"{change(share)} on {period_text(found.period.year_before, statement.year_starts)}")
         if abs(found.shares["like_for_like"] - share) >= ALIKE:
             notes.append(f"{change(found.shares['like_for_like'])} like for like")
+        if measure == "use" and (driver := _named_driver(statement, measure)):
+            notes.append(f"{change(driver[1])} without {theme.shortened(driver[0])}")
     if measure != "use":
         notes.append(_examples(statement, measure))
     elif (estimated := statement.share("estimated", "use")) > NOTABLE:
@@ -133,6 +136,19 @@ def _against(statement: Statement, measure: Measure) -> str:
         "" if found.period == statement.period else f" in {period_text(found.period, statement.year_starts)}"
     )
     return f"{size} a year before{part}{'' if is_alike else ', like for like'}"
+
+
+def _driver(statement: Statement, measure: Measure) -> str:
+    """Or one building's change would pass for the estate's."""
+    if not (driver := _named_driver(statement, measure)):
+        return ""
+    name, without = driver
+    return f" Most of that change is at {name}; without it, the change is {change(without)}."
+
+
+def _named_driver(statement: Statement, measure: Measure) -> tuple[str, float] | None:
+    driver = main_driver(statement, measure)
+    return driver and (statement.buildings["name"][driver[0]], driver[1])
 
 
 def _is_comparable(statement: Statement, measure: Measure) -> bool:
