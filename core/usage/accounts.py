@@ -15,10 +15,10 @@ from core.tariffs.load import midnights
 from core.times import HOUR, local_seconds
 from core.usage.bill_check import check_bills, checks_table
 from core.usage.costs import Costs, Pricer
-from core.usage.ledger import SUMS, Ledger, span_edges
+from core.usage.ledger import PEAKS, SUMS, Ledger, span_edges
 from core.usage.new_tariffs import NewPrices, new_prices
 from core.usage.periods import ONE_DAY
-from core.usage.supply import Extent, Supply, extent, iter_supplies
+from core.usage.supply import Extent, Supply, extent, iter_supplies, spikes
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ def accounts(dataset: Dataset, cuts: tuple[date, ...] = (), until: date | None =
     table = table.assign(order=table["fuel"].map(meters.FUELS.index))
     rows = table.sort_values(["building", "order", "direction", "meter"], ignore_index=True)
     edges, per_year = span_edges(span.whole, np.array([span.through + ONE_DAY, *cuts], "datetime64[D]"))
-    cells = {field: np.zeros((len(edges) - 1, len(rows))) for field in (*SUMS, "peak_kw", "peak_at")}
+    cells = {field: np.zeros((len(edges) - 1, len(rows))) for field in (*SUMS, *PEAKS)}
     position = {meter: row for row, meter in enumerate(rows["meter"])}
     checks = []
     cautions = defaultdict(list)
@@ -83,7 +83,7 @@ def _sums(supply: Supply, costs: Costs, pricer: Pricer, edges: Dates) -> dict[st
 
 
 def _peaks(supply: Supply, edges: Dates) -> dict[str, Floats]:
-    """Each span's highest reading in kW, and when it began, in seconds on the wall clock."""
+    """Each span's highest reading in kW; when it began, in seconds on the wall clock; and 1 for a spike."""
     readings = supply.interval_readings
     zone = supply.timeline.timezone
     kw = readings.value * HOUR / readings.seconds
@@ -92,9 +92,9 @@ def _peaks(supply: Supply, edges: Dates) -> dict[str, Floats]:
     highest = np.array(
         [bounds[span] + kw[bounds[span] : bounds[span + 1]].argmax() for span in spans], np.int64
     )
-    peaks = np.zeros((2, len(edges) - 1))
-    peaks[:, spans] = kw[highest], local_seconds(readings.start[highest], zone)
-    return {"peak_kw": peaks[0], "peak_at": peaks[1]}
+    peaks = np.zeros((len(PEAKS), len(edges) - 1))
+    peaks[:, spans] = kw[highest], local_seconds(readings.start[highest], zone), spikes(readings)[highest]
+    return dict(zip(PEAKS, peaks, strict=True))
 
 
 def _doubts(supply: Supply) -> list[str]:

@@ -17,6 +17,7 @@ SUMS = (
     *("weather_ahead", "weather_excess"),  # see weather.Response
     "days",  # in service
 )
+PEAKS = ("peak_kw", "peak_at", "peak_is_spike")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Ledger:
     rows: pd.DataFrame  # `building`, `fuel` and `direction`, in that order; perhaps `meter` and `counts`
     edges: Dates  # each span's first day, and the day after the last
     per_year: int  # spans
-    cells: dict[str, Floats]  # spans x rows, for each of SUMS, and for meters also `peak_kw` and `peak_at`
+    cells: dict[str, Floats]  # spans x rows, for each of SUMS, and for meters of PEAKS too
     picked: Ints  # the column of `cells` for each of `rows`, so that narrowing copies none
 
     def __len__(self) -> int:

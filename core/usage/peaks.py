@@ -6,17 +6,16 @@ import numpy as np
 import pandas as pd
 
 from core import meters
-from core.arrays import Floats, Mask
+from core.arrays import Floats
 from core.errors import InputError
-from core.meters import faults
 from core.runtime.cache import cached
-from core.store import Dataset, Series
+from core.store import Dataset
 from core.tariffs.load import Load, spread, timeline
-from core.times import DAY, HOUR
-from core.usage.ledger import months_of
+from core.times import HOUR
+from core.usage.ledger import PEAKS, months_of
 from core.usage.selection import Selection
 from core.usage.statements import Statement, remembered
-from core.usage.supply import extent, iter_records_with_progress, short_readings, usual_step
+from core.usage.supply import extent, iter_records_with_progress, short_readings, spikes, usual_step
 
 
 @dataclass(frozen=True)
@@ -41,22 +40,23 @@ def of_power(statement: Statement) -> Statement:
 def monthly_peaks(statement: Statement) -> pd.DataFrame:
     """Each meter's highest reading of each month: `meter`, `building`, `month`, `kw`, `at`, `capacity_kw`.
 
-    `at` is when the reading began, on the building's clock. Sub-meters are left out, unless one is chosen.
+    `at` is when the reading began, on the building's clock, and `spike` is whether it looks like a fault of
+    the meter. Sub-meters are left out, unless one is chosen.
     """
     ledger = statement.supplies
     spans = ledger.spans(statement.period)
-    kw = ledger.get("peak_kw", spans)
-    at = ledger.get("peak_at", spans)
+    kw, at, spike = (ledger.get(field, spans) for field in PEAKS)
     month = ledger.edges[spans].astype("datetime64[M]")
     months = np.unique(month)
     highest = np.column_stack([np.where(month == each, kw, -1).argmax(axis=1) for each in months])
-    kw, at = (np.take_along_axis(each, highest, axis=1) for each in (kw, at))
+    kw, at, spike = (np.take_along_axis(each, highest, axis=1) for each in (kw, at, spike))
     row, column = np.nonzero(kw > 0)
     table = ledger.rows[["meter", "building", "capacity_kw"]].iloc[row].reset_index(drop=True)
     return table.assign(
         month=months.astype(str)[column],
         kw=kw[row, column],
         at=at[row, column].astype(np.int64).astype("datetime64[s]"),
+        spike=spike[row, column] > 0,
     )
 
 
@@ -153,16 +153,8 @@ def _loads_at(dataset: Dataset, chosen: Selection, starts: tuple[int, ...], step
     kwh = []
     for record in iter_records_with_progress(dataset, ids, "Finding who makes the peak"):
         readings = short_readings(record.readings)
-        amounts = np.array([readings.value, readings.value * _spikes(readings)])
+        amounts = np.array([readings.value, readings.value * spikes(readings)])
         kwh.append(spread(readings, amounts, edges)[:, ::2].T.ravel())
     owners = pd.Index(meters.all_meters(dataset)["building"].loc[ids])
     columns = pd.MultiIndex.from_product([starts, ["kw", "spike_kw"]])
     return pd.DataFrame(kwh, owners, columns).groupby("building").sum() * HOUR / step
-
-
-def _spikes(readings: Series) -> Mask:
-    """Each year is judged by itself, as on the building's own page."""
-    years = readings.start.astype("datetime64[s]").astype("datetime64[Y]")
-    breaks = np.flatnonzero(np.diff(years)) + 1
-    loads = np.split(readings.value / readings.seconds, breaks)
-    return np.concatenate(list(map(faults.spikes, loads, np.split(readings.start // DAY, breaks))))

@@ -12,7 +12,7 @@ import pandas as pd
 from core import meters
 from core.arrays import Floats, Ints, Mask
 from core.errors import InputError
-from core.meters import Record
+from core.meters import Record, faults
 from core.meters.days import LONGEST_HOUR
 from core.meters.weather import daily_celsius, stations
 from core.runtime.cache import cached
@@ -217,3 +217,11 @@ def _felt(record: Record, calendar: Timeline, celsius: Floats) -> Floats:
     piece = (np.searchsorted(filled.series.start, noons, side="right") - 1).clip(0)
     means = pd.Series(celsius).groupby(filled.period[piece]).transform("mean").to_numpy()
     return np.where(long[piece], means, celsius)
+
+
+def spikes(readings: Series) -> Mask:
+    """Each year is judged by itself, as on the building's own page."""
+    years = readings.start.astype("datetime64[s]").astype("datetime64[Y]")
+    breaks = np.flatnonzero(np.diff(years)) + 1
+    loads = np.split(readings.value / readings.seconds, breaks)
+    return np.concatenate(list(map(faults.spikes, loads, np.split(readings.start // DAY, breaks))))

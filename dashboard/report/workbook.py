@@ -39,6 +39,7 @@ HEADINGS = {
     "rest": "The rest",
     "now": "This period",
     "kw": "Peak (kW)",
+    "spike": "Looks like a spike",
     "capacity_kw": "Agreed capacity (kW)",
 }
 

@@ -175,3 +175,8 @@ def test_a_peak_that_a_meter_s_spike_makes_says_so():
     stored(hall=(hourly("2023-01-01", 365, kwh), {}))
     assert "was 205 kW" in finding()
     assert "Of that, 200 kW at hall looks like a spike" in finding()
+    listed = PAGE.slots["capacities"].draw(view()).table()
+    assert dict(zip(listed["Meter"], listed["Doubt"], strict=True)) == {
+        "hall": "Looks like a spike",
+        "shed": "",
+    }

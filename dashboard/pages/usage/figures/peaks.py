@@ -85,8 +85,10 @@ def by_meter(statement: Statement) -> Table:
     if table.empty:
         raise InputError("Peaks need readings of an hour or less, and this period has none", "Choose another")
     at = np.strings.replace(np.datetime_as_string(table["at"].to_numpy(), "m"), "T", " ")
-    rows = table.assign(link=addresses("", "meter", table["meter"].tolist()), at=at.tolist()).round(
-        {"kw": 3, "share": 4}
+    rows = table.round({"kw": 3, "share": 4}).assign(
+        link=addresses("", "meter", table["meter"].tolist()),
+        at=at.tolist(),
+        doubt=np.where(table["spike"], "Looks like a spike", "").tolist(),
     )
     columns = [
         Column("meter", "Meter", link="link", width=190),
@@ -96,6 +98,8 @@ def by_meter(statement: Statement) -> Table:
         Column("share", "Share of capacity", ".0%"),
         Column("months_over", "Months over it", ".0f"),
     ]
+    if table["spike"].any():
+        columns.insert(2, Column("doubt", "Doubt", width=150))
     return Table(rows, columns)
 
 
