@@ -5,6 +5,7 @@ SQLAlchemy is loaded when it is needed, so that a server starts without it.
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 TABLE = "query.csv"
 LOOK_BACK = pd.Timedelta(days=7)  # for rows that reach the database late
+CATCH_UP = pd.Timedelta(days=92)  # further still, for a logger that hands in its backlog
+CATCH_UP_EVERY_SECONDS = 86400
 BEGINNING = "1970-01-01"
 LONGEST_QUERY_SECONDS = 600
 _ROWS_AT_ONCE = 50_000
@@ -61,9 +64,11 @@ class Query(Server):
         import sqlalchemy as sql
         from sqlalchemy.exc import SQLAlchemyError
 
-        marks = feed.recall("seen", {"asked": BEGINNING, "next": BEGINNING})
+        marks = feed.recall("seen", {"asked": BEGINNING, "next": BEGINNING, "caught_up": 0})
         # A result that waits is replaced by the new one, which must therefore reach back as far.
         since = marks["asked" if inbox.deliveries(feed) else "next"]
+        if catches_up := abs(time.time() - marks["caught_up"]) >= CATCH_UP_EVERY_SECONDS:
+            since = min(since, max(BEGINNING, _date_text(pd.Timestamp(marks["next"]) - CATCH_UP)))
         newest: list[pd.Timestamp] = []
         with self.naming_failures(SQLAlchemyError, ImportError), self._engine().connect() as connection:
             statement = sql.text(self.query)
@@ -73,7 +78,8 @@ class Query(Server):
             if first := result.fetchmany(_ROWS_AT_ONCE):
                 inbox.receive(feed, TABLE, _as_csv(first, result, newest), replaces=True)
         reached = min(max(newest), pd.Timestamp.now()) - LOOK_BACK if newest else pd.Timestamp(since)
-        feed.keep("seen", {"asked": since, "next": max(since, reached.date().isoformat())})
+        marks = marks | {"asked": since, "next": max(marks["next"], _date_text(reached))}
+        feed.keep("seen", marks | {"caught_up": time.time()} if catches_up else marks)
 
     @property
     def _url(self) -> sql.URL:
@@ -92,6 +98,10 @@ class Query(Server):
         return sql.create_engine(
             self._url, poolclass=sql.NullPool, connect_args=limits, execution_options={"stream_results": True}
         )
+
+
+def _date_text(moment: pd.Timestamp) -> str:
+    return moment.date().isoformat()
 
 
 def _as_csv(first: Sequence[Any], rest: sql.Result, newest: list[pd.Timestamp]) -> Iterator[bytes]:

@@ -91,6 +91,9 @@ def test_a_database(server, home, wattloom, monkeypatch, caplog):
     [last_week] = feeds.run(feed).imported
     assert last_week["first_start"].startswith("2024-02-13")
     assert imported(feed) == []
+    insert("backlog", "2024-01-02", "2024-01-03")
+    monkeypatch.setattr("core.feeds.sources.query.CATCH_UP_EVERY_SECONDS", 0)
+    assert imported(feed) == ["query.csv"]
     held = server.execute("select meter, sum(kwh)::float from readings group by 1")
     assert totals() == pytest.approx(dict(held))
 
