@@ -104,6 +104,7 @@ class Study:
             clusters=clusters,
             metrics=metrics,
             census=profiles.census,
+            period=profiles.period,
             by_building=crosstab(profiles.building, labels, (len(profiles.buildings), size))[:, order],
             by_day_type=calendar.sum(axis=0),
             by_week=calendar.sum(axis=1),

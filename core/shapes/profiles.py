@@ -1,5 +1,6 @@
 """Daily profiles: every complete local day, z-scored so that only its shape remains."""
 
+import datetime
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,6 +50,11 @@ class Profiles:
     buildings: pd.DataFrame  # core.meters.buildings, with `annual_kwh`, `eui`, `extrapolated` and `swing`
     habits: list[Habits]  # for each building, of its selected weekdays or, without any, of its other days
     census: Census
+
+    @cached_property
+    def period(self) -> tuple[datetime.date, datetime.date]:
+        first, last = np.array([self.date.min(), self.date.max()]).astype("datetime64[D]").tolist()
+        return first, last
 
     @cached_property
     def sample_rows(self) -> Counts:

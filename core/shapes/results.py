@@ -1,6 +1,7 @@
 """What a clustering holds. Wherever there is a column per cluster, it follows the order of `clusters`."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -51,6 +52,7 @@ class Clustering:
     clusters: tuple[Cluster, ...]  # in order of colour, with any noise last
     metrics: dict[str, float | None]  # by the names in MEASURES; None where undefined
     census: Census
+    period: tuple[date, date]  # the first and the last day that has a shape
     by_building: Counts  # days, with rows as in `buildings`
     by_day_type: Counts  # days, with rows as in core.meters.DAY_TYPES
     by_week: Counts  # days, in 52 weeks from the first of January

@@ -84,6 +84,8 @@ def _figures(result: Clustering, whole_range: Clusterings) -> dict[str, Any]:
         "algorithm": result.algorithm,
         setting: result.setting,
         "profiles": result.census.profiles,
+        "first_day": result.period[0].isoformat(),
+        "last_day": result.period[1].isoformat(),
         **{key if "buildings" in key else f"{key}_days": n for key, n in asdict(result.census).items()},
         "share_with_dominant": result.share_with_dominant,
         "mean_entropy_bits": float(result.buildings["entropy"].mean()),
@@ -116,6 +118,7 @@ def _text(result: Clustering, whole_range: Clusterings) -> str:
         [
             f"Days with a shape: {census.profiles:,} (set aside: {census.flat:,} flat, "
             f"{census.incomplete:,} incomplete)",
+            f"From {result.period[0]} to {result.period[1]}",
             f"Buildings: {census.buildings:,} ({result.share_with_dominant:.0%} have a dominant shape)",
             "",
             f"{'Shape':<{width}}    Days   Peak  Buildings",

@@ -18,10 +18,13 @@ def headline(view: BenchmarkView) -> Headline:
         if census.buildings_left_out
         else ""
     )
-    set_aside = f"Set aside: {census.incomplete:,} partial, {census.flat:,} flat"
+    first, last = clustering.period
+    covered = (
+        f"{first:%b %Y} to {last:%b %Y}; {census.incomplete:,} partial and {census.flat:,} flat set aside"
+    )
     tiles = [
         Tile("Buildings", number(census.buildings), left_out or "Each with at least one usable day"),
-        Tile("Days compared", number(census.profiles), set_aside),
+        Tile("Days compared", number(census.profiles), covered),
         Tile("With a dominant shape", percent(clustering.share_with_dominant), count(followers, "building")),
         _standouts_tile(view.clusterings.standouts),
         Tile(

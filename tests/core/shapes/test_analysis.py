@@ -37,6 +37,7 @@ def test_days_are_counted(portfolio):
     assert result.census == shapes.Census(
         complete=839, flat=1, incomplete=1, buildings=12, buildings_left_out=0
     )
+    assert list(map(str, result.period)) == ["2024-01-01", "2024-03-10"]
     assert result.by_day_type.tolist() == [[273, 325, 0], [110, 10, 120], [0, 0, 0]]
     assert result.by_week.sum(axis=1).tolist() == [82] + [84] * 9 + [0] * 42
 
