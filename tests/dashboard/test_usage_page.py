@@ -68,8 +68,7 @@ def test_a_change_that_one_building_makes_is_not_passed_off_as_the_estate_s(othe
     stored(plant=years(10, 4), hall=years(10, others_now), shed=years(10, others_now))
     found = headline()
     if is_named:
-        assert "(20.7% less than a year before)" in found.finding
-        assert found.finding.endswith("Most of that change is at plant; without it, the change is −1.0%.")
+        assert "(20.7% less than a year before, but 1.0% less without plant)" in found.finding
         assert found.tiles[0].note == "−20.7% on 2022; −1.0% without plant"
     else:
         assert "plant" not in found.finding + found.tiles[0].note

@@ -50,10 +50,10 @@ def sentence(statement: Statement) -> str:
     if examples := _examples(statement, "cost"):
         first_fuel = statement.of_fuel(statement.fuels[0])
         used[0] += f" ({against})" if (against := _against(first_fuel, "use")) else ""
-        return f"{opening} {listed(used)}, or {cost} {examples}.{_driver(first_fuel, 'use')}"
+        return f"{opening} {listed(used)}, or {cost} {examples}."
     against = _against(statement, "cost")
     said = f"{opening} {listed(used)}, at a cost of {cost}"
-    return f"{said}, {against}.{_driver(statement, 'cost')}" if against else f"{said}."
+    return f"{said}, {against}." if against else f"{said}."
 
 
 def explanation(view: UsageView) -> str:
@@ -127,23 +127,19 @@ def _against(statement: Statement, measure: Measure) -> str:
         return ""
     is_alike = abs(plain - alike) < ALIKE
     share = plain if is_alike else alike
-    size = (
-        f"{theme.percent(abs(share), 1)} {'more' if share > 0 else 'less'} than"
-        if round(share, 3)
-        else "the same as"
-    )
+    size = f"{_more_or_less(share)} than" if round(share, 3) else "the same as"
     part = (
         "" if found.period == statement.period else f" in {period_text(found.period, statement.year_starts)}"
     )
-    return f"{size} a year before{part}{'' if is_alike else ', like for like'}"
+    said = f"{size} a year before{part}{'' if is_alike else ', like for like'}"
+    if driver := _named_driver(statement, measure):  # or its change would pass for the estate's
+        name, without = driver
+        said += f", but {_more_or_less(without)} without {name}"
+    return said
 
 
-def _driver(statement: Statement, measure: Measure) -> str:
-    """Or one building's change would pass for the estate's."""
-    if not (driver := _named_driver(statement, measure)):
-        return ""
-    name, without = driver
-    return f" Most of that change is at {name}; without it, the change is {change(without)}."
+def _more_or_less(share: float) -> str:
+    return f"{theme.percent(abs(share), 1)} {'more' if share > 0 else 'less'}"
 
 
 def _named_driver(statement: Statement, measure: Measure) -> tuple[str, float] | None:
