@@ -51,7 +51,7 @@ def watch_list(
         rows["sentence"] = [hindsight.of_room(watch, sequels[watch.location], gauge) for watch in watches]
     columns = [
         Column("room", "Room", link="link", width=145),
-        Column("level", f"Level ({gauge.unit.label})", f",.{gauge.digits}f", width=76),
+        Column("level", f"Level ({gauge.unit.label})", f",.{gauge.digits}f", width=76, minor=True),
         Column("chance", "Chance", ".0%", width=80),
         Column("crossing", "From", width=90),
         Column("sentence", heading, swatch="colour", width=305),
