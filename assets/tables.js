@@ -16,6 +16,7 @@
     getRowId: ({ data }) => data.position, // so that a repaint redraws only the cells that changed
   };
   const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
+  const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare; // b2 before b10
   const grids = new Map();
   let library;
 
@@ -127,6 +128,7 @@
     }
     Object.assign(column, {
       autoHeight: wrap,
+      comparator: (one, other) => inNaturalOrder(one ?? "", other ?? ""),
       wrapText: wrap,
       tooltipField: field,
       valueFormatter: ({ value }) => value ?? NO_VALUE,

@@ -80,6 +80,15 @@ def all_buildings(dataset: Dataset) -> pd.DataFrame:
     )
 
 
+@cached(reads=READS)
+def building_names(dataset: Dataset) -> dict[str, str]:
+    """Each building's name, by id, in the order that a reader expects: b2 before b10, whatever the case."""
+    from natsort import natsorted, ns  # slow to import, and no command needs it
+
+    names = all_buildings(dataset)["name"].to_dict()
+    return dict(natsorted(names.items(), key=lambda item: item[1], alg=ns.IGNORECASE))
+
+
 def stated_buildings(dataset: Dataset) -> pd.DataFrame:
     """The `BUILDING_FIELDS` of the dataset's buildings, with or without a meter, and with no defaults."""
     frame = dataset.frame("buildings")

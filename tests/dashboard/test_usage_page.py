@@ -74,6 +74,12 @@ def test_a_change_that_one_building_makes_is_not_passed_off_as_the_estate_s(othe
         assert "plant" not in found.finding + found.tiles[0].note
 
 
+def test_buildings_are_listed_in_the_order_of_their_numbers():
+    stored(**dict.fromkeys(("b10", "B2", "b1"), (hourly("2023-01-01", 7, 1), {})))
+    listed = PAGE.slots["building"].draw(view())["options"]
+    assert [option["label"] for option in listed[1:]] == ["b1", "B2", "b10"]
+
+
 def test_with_real_prices_it_leads_with_cost_but_never_against_an_example(site):
     tariffs.add("site", flat("Flat", 0.5, currency="GBP"))
     save("assign", tariff="Flat", whom="", first="2023-01-01")

@@ -45,7 +45,7 @@ class BuildingView(YearView):
     @cached_property
     def names(self) -> dict[str, str]:
         """The group's buildings, of any fuel, in order of name."""
-        return meters.all_buildings(self.data)["name"].sort_values().to_dict()
+        return meters.building_names(self.data)
 
     @property
     def shown_fuel(self) -> str:

@@ -30,10 +30,7 @@ def _options(labels: Mapping[str, str], chosen: str) -> dict[str, Any]:
 
 
 def _buildings(view: UsageView) -> dict[str, Any]:
-    names = meters.all_buildings(view.data)["name"].sort_values()
-    return _options(
-        {"": "All buildings"} | dict(zip(names.index.tolist(), names.tolist(), strict=True)), view.building
-    )
+    return _options({"": "All buildings"} | meters.building_names(view.data), view.building)
 
 
 def _meters(view: UsageView) -> dict[str, Any]:
