@@ -31,9 +31,10 @@ def digits(values: Any) -> str:
 def money(amount: float, currency: str) -> str:
     """To the cent while it is small, and then to three figures, since every sum here is an estimate."""
     size = float(f"{abs(amount):.3g}")
-    shown = (
-        f"{size / 1e6:,g} million" if size >= 1e6 else number(size) if size >= 100 else number(abs(amount), 2)
-    )
+    if size >= 1e6:
+        shown = f"{number(size / 1e6, 0 if size >= 1e8 else 1 if size >= 1e7 else 2)} million"
+    else:
+        shown = number(size) if size >= 100 else number(abs(amount), 2)
     return f"{'−' if round(amount, 2) < 0 else ''}{currency}{' ' * currency[-1].isalpha()}{shown}"
 
 
