@@ -77,6 +77,7 @@ class Appraisal:
 
 def appraise(history: History, known: Circumstances, last: date) -> tuple[Appraisal, Examination | None]:
     """Examine the 365 days that end on `last`, in the light of the years before them."""
+    history = history.metered_like(year_to(last))
     latest = history[history.within(year_to(last))]
     screened = screen(latest, known)
     usable = screened.days

@@ -34,6 +34,7 @@ class History:
     temperature: Floats  # the daily mean in °C
     holiday: Mask
     weekday: Ints  # 0 for Monday; a worked Saturday counts as midweek, and a former weekend as today's
+    metering: Ints  # as in `meters.Days`
 
     @classmethod
     def of(cls, dates: Dates, kwh: Floats, temperature: Floats, country: str = "") -> "History":
@@ -46,7 +47,10 @@ class History:
         weekday[~off & (types == meters.WEEKEND)] = weekend[-1]
         unknown = np.full(len(dates), np.nan)
         no_bills = np.full(len(dates), NO_BILL)
-        return cls(weekend, dates, kwh, unknown, no_bills, temperature, types == meters.HOLIDAY, weekday)
+        holiday = types == meters.HOLIDAY
+        return cls(
+            weekend, dates, kwh, unknown, no_bills, temperature, holiday, weekday, np.zeros_like(no_bills)
+        )
 
     def __len__(self) -> int:
         return len(self.dates)
@@ -122,6 +126,12 @@ class History:
     def metered(self) -> "History":
         """The days whose energy is known."""
         return self[~np.isnan(self.daily)]
+
+    def metered_like(self, span: Span) -> "History":
+        """Without the days that rest on other meters than most of a span's, unless they are few."""
+        own = self.metering[self.within(span)]
+        alike = self.metering == np.bincount(own, minlength=1).argmax()
+        return self if (~alike).sum() < FORTNIGHT else self[alike]
 
     def examinable(self, hourly: bool) -> "History":
         """The days that have all 24 hours; or else all that were read daily, each spread evenly."""

@@ -66,4 +66,4 @@ def _filled(calendar: History, days: meters.Days) -> History:
         if len(billed):
             coarse[billed] = days.metered[billed].mean()
             bill[billed] = number
-    return replace(calendar, kwh=days.hourly, coarse_kwh=coarse, bill=bill)
+    return replace(calendar, kwh=days.hourly, coarse_kwh=coarse, bill=bill, metering=days.metering)

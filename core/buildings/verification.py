@@ -161,6 +161,13 @@ def _check_baseline(old: History, new: History, adjusted: bool) -> None:
             f"Usable days: {len(old)} before and {len(new)} after",
             f"A comparison needs at least {MIN_DAYS_BEFORE} before and {MIN_DAYS_AFTER} after",
         )
+    changed = np.concatenate([old.metering, new.metering]) != old.metering[0]
+    if changed.any():
+        day = np.concatenate([old.dates, new.dates])[changed.argmax()]
+        raise InputError(
+            f"One of the building's meters starts or stops by {day}, so the periods are not metered alike",
+            "Import its missing readings or, if it was really added or removed, state its dates in service",
+        )
     readings = len(np.unique(old.reading))
     if readings < MIN_BILLS_BEFORE:
         raise InputError(

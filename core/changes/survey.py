@@ -20,7 +20,7 @@ from core.changes.loads import Watched, rises_and_falls
 from core.changes.silence import silences
 from core.changes.track import trailing_mean
 from core.changes.whole_estate import gathered
-from core.meters.summing import HANDOVER
+from core.meters.service import LONGEST_DELAY, LONGEST_OVERLAP
 from core.runtime.cache import cached
 from core.runtime.progress import progress
 from core.store import Dataset
@@ -86,7 +86,7 @@ def _watch_meters(dataset: Dataset, table: pd.DataFrame, as_of: date, found: _Fo
         readings = replace(readings, start=local_seconds(readings.start, record.timezone))
         days = np.unique(readings.start // DAY).tolist()
         found.metered[row.building].update(days)
-        began[row.building, row.direction, row.parent].append(EPOCH + timedelta(days[0]))
+        began[row.building, row.direction, row.parent].append((EPOCH + timedelta(days[0]), row.Index))
         last = min(as_of, date.fromisoformat(row.in_service_to)) if row.in_service_to else as_of
         always_on = row.fuel == meters.ELECTRICITY and (row.counts or row.direction == meters.GENERATED)
         quiet = silences(readings, last, row.Index, row.fuel, may_rest=not always_on)
@@ -96,7 +96,8 @@ def _watch_meters(dataset: Dataset, table: pd.DataFrame, as_of: date, found: _Fo
             episodes.append((row, replace(episode, ended=ended)))
     for row, episode in episodes:
         starts = began[row.building, row.direction, row.parent]
-        replaced = any(abs(start - episode.since) <= timedelta(seconds=HANDOVER) for start in starts)
+        later = ((start - episode.since).total_seconds() for start, meter in starts if meter != row.Index)
+        replaced = any(-LONGEST_OVERLAP < seconds <= LONGEST_DELAY for seconds in later)
         if not (replaced and episode.what == SILENT):
             found.episodes[row.building].append(episode)
 

@@ -14,7 +14,7 @@ from core.meters import table, weather
 from core.meters.clock import Grid, grid
 from core.meters.records import Filled, iter_records
 from core.meters.storage import SERIES_TABLES
-from core.meters.summing import sum_meters
+from core.meters.summing import metering, sum_meters
 from core.runtime.cache import cached
 from core.store import Dataset, Series
 from core.times import DAY, HOUR
@@ -42,6 +42,7 @@ class Days:
     metered: Floats  # energy of the covered hours, with longer readings and bills spread over theirs
     coverage: Floats  # the share of the day that `metered` covers, 0 to 1
     periods: Ints  # rows of the first day and the day after the last, of each bill that `metered` rests on
+    metering: Ints  # days with different numbers rest on different meters, and cannot be compared
 
 
 def iter_days(
@@ -138,6 +139,7 @@ def to_days(
         metered=metered,
         coverage=np.bincount(day_of_slot, covered) / day_slots,
         periods=_billing_periods(meters, clock, shift),
+        metering=metering(meters, clock.midnights[:-1] + DAY // 2 - shift),
     )
 
 

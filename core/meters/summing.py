@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Ints
 from core.meters.clock import Grid
 from core.meters.records import Filled
-from core.times import DAY
+from core.meters.service import MATERIAL, Roster, Stint, roster
 
 FULL_COVER = 0.99  # loggers stamp a few seconds early or late
-HANDOVER = 2 * DAY  # a meter that starts this near another's end has replaced it
-LONGEST_DELAY = 35 * DAY  # a meter's readings may come a month later than its neighbour's
 
 
 def sum_meters(meters: Sequence[Filled], clock: Grid, shift: int) -> tuple[Floats, Floats]:
@@ -23,32 +21,28 @@ def sum_meters(meters: Sequence[Filled], clock: Grid, shift: int) -> tuple[Float
         return _spread(meters[0], clock, shift)
     total = np.zeros(len(clock.cells))
     longest = np.zeros(len(clock.cells))
-    for meter in meters:
+    slots = clock.origin - shift + clock.step * np.arange(len(clock.cells))
+    for meter, (since, until) in zip(meters, _roster(meters).in_service, strict=True):
         quantity, resolution = _spread(meter, clock, shift)
         covered = np.isfinite(resolution)
         total += np.where(covered, quantity, 0.0)
-        needed = covered | _in_service(meter, meters, clock, shift)
+        needed = covered | ((slots >= since) & (slots + clock.step <= until))
         longest = np.maximum(longest, np.where(needed, resolution, 0.0))
     return total, np.where(longest > 0, longest, np.inf)
 
 
-def _in_service(meter: Filled, meters: Sequence[Filled], clock: Grid, shift: int) -> Mask:
-    """Its stated dates; failing those, from its first reading to its last, unless the rest may yet come."""
-    since, until = meter.service
-    first = int(meter.series.start[0])
-    if until is None:
-        until = _end(meter)
-        latest = max(map(_end, meters))
-        others = (each for each in meters if each is not meter)
-        replaced = any(abs(each.series.start[0] - until) <= HANDOVER for each in others)
-        if not replaced and latest - until <= min(LONGEST_DELAY, (until - first) / 4):
-            until = latest
-    slots = clock.origin - shift + clock.step * np.arange(len(clock.cells))
-    return (slots >= (first if since is None else since)) & (slots + clock.step <= until)
+def metering(meters: Sequence[Filled], moments: Ints) -> Ints:
+    """A number for each moment, which differs where the sum lacks a supply that it has at others."""
+    lacking = np.zeros(len(moments))
+    for absence in _roster(meters).absences if len(meters) > 1 else ():
+        lacking += absence.share * ((moments >= absence.start) & (moments < absence.end))
+    shares, number = np.unique(lacking, return_inverse=True)
+    return np.cumsum(np.diff(shares, prepend=shares[0]) > MATERIAL, dtype=np.int64)[number]
 
 
-def _end(meter: Filled) -> int:
-    return int(meter.series.start[-1] + meter.series.seconds[-1])
+def _roster(meters: Sequence[Filled]) -> Roster:
+    stints = list(map(Stint.of, meters))
+    return roster(stints, min(stint.start for stint in stints), max(stint.end for stint in stints))
 
 
 def _spread(meter: Filled, clock: Grid, shift: int) -> tuple[Floats, Floats]:

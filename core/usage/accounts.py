@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -15,10 +16,11 @@ from core.tariffs.load import midnights
 from core.times import HOUR, local_seconds
 from core.usage.bill_check import check_bills, checks_table
 from core.usage.costs import Costs, Pricer
-from core.usage.ledger import PEAKS, SUMS, Ledger, span_edges
+from core.usage.extent import Extent, extent
+from core.usage.ledger import PEAKS, SUMS, Ledger, ratio, span_edges
 from core.usage.new_tariffs import NewPrices, new_prices
 from core.usage.periods import ONE_DAY
-from core.usage.supply import Extent, Supply, extent, iter_supplies, spikes
+from core.usage.supply import Supply, iter_supplies, spikes
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,35 @@ def accounts(dataset: Dataset, cuts: tuple[date, ...] = (), until: date | None =
             prices[supply.meter.Index] = coming
     rows = rows[["meter", "building", "fuel", "direction", "parent", "capacity_kw"]]
     ledger = Ledger(rows, edges, per_year, cells, np.arange(len(rows)))
-    buildings = ledger.where(rows["parent"] == "").by_building()
+    buildings = _by_building(dataset, ledger.where(rows["parent"] == ""), span)
     return Accounts(span, ledger, buildings, checks_table(checks), dict(cautions), prices)
+
+
+def _by_building(dataset: Dataset, supplies: Ledger, span: Extent) -> Ledger:
+    """A building is in service while any of its meters is."""
+    ledger = supplies.by_building()
+    zones = meters.all_buildings(dataset)["timezone"]
+    flows = supplies.rows.groupby(["building", "fuel", "direction"], sort=False)
+    ids = supplies.rows["meter"].to_numpy()
+    bounds_in = cache(lambda zone: midnights(ledger.edges, zone))
+    lengths = np.diff(ledger.edges).astype(float)
+
+    def days(start: int, end: int, zone: str) -> Floats:
+        bounds = bounds_in(zone)
+        return lengths * ratio(np.diff(bounds.clip(start, end)), np.diff(bounds))
+
+    columns = flows.ngroup().to_numpy()
+    for flow, absences in span.absences.items():
+        zone = zones[flow[0]]
+        own = flows.indices[flow]
+        served, short = (ledger.cells[field][:, columns[own[0]]] for field in ("days", "days_short"))
+        served[:] = 0
+        counted_to = 0
+        for start, end in sorted(span.in_service[meter] for meter in ids[own] if meter in span.in_service):
+            served += days(max(start, counted_to), max(end, counted_to), zone)
+            counted_to = max(end, counted_to)
+        short += sum(each.share * days(each.start, each.end, zone) for each in absences)
+    return ledger
 
 
 def _sums(supply: Supply, costs: Costs, pricer: Pricer, edges: Dates) -> dict[str, Floats]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Floats, Ints
+from core.meters.service import MATERIAL
 from core.usage.ledger import Ledger, Measure, ratio
 from core.usage.periods import Period
 from core.usage.statements import Statement, remembered
@@ -105,12 +106,19 @@ def main_driver(statement: Statement, measure: Measure) -> tuple[str, float] | N
 
 
 def _shares_in_both(ledger: Ledger, before: Ints, now: Ints) -> tuple[Floats, Floats]:
-    """Of each row's days in service in each span, the share on which it also served in the other year."""
+    """Of each row's days in service in each span, the share on which it also served in the other year.
+
+    A building that lacks a supply in one of the two is not like for like at all.
+    """
     lengths = np.diff(ledger.edges).astype(float)
     earlier, later = (ratio(ledger.get("days", spans), lengths[spans]) for spans in (before, now))
     earlier = np.where(lengths[before] > 0, earlier, later)  # a leap day is like for like
     later = np.where(lengths[now] > 0, later, earlier)
-    in_both = np.minimum(earlier, later)
+    short_before, short_now = (
+        ratio(ledger.get("days_short", spans), ledger.get("days", spans)) for spans in (before, now)
+    )
+    is_leap_day = lengths[before] * lengths[now] == 0
+    in_both = np.minimum(earlier, later) * (is_leap_day | (np.abs(short_now - short_before) <= MATERIAL))
     return ratio(in_both, earlier), ratio(in_both, later)
 
 

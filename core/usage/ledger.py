@@ -16,6 +16,7 @@ SUMS = (
     *("fixed_cost", "example_cost", "example_kg_co2"),  # parts of those
     *("weather_ahead", "weather_excess"),  # see weather.Response
     "days",  # in service
+    "days_short",  # of those, the days that a building's sum lacks a supply, times that supply's share
 )
 PEAKS = ("peak_kw", "peak_at", "peak_is_spike")
 
@@ -61,13 +62,10 @@ class Ledger:
         return sum_into(self.get(field, spans), month, len(months))
 
     def by_building(self) -> "Ledger":
-        """Meters summed for each building, fuel and direction; a building's days are its longest meter's
-        or, where one replaces another, theirs together.
-        """
+        """Meters summed for each building, fuel and direction."""
         keys = self.rows[["building", "fuel", "direction"]]
         starts = np.flatnonzero(~keys.duplicated())
         cells = {field: np.add.reduceat(self.cells[field][:, self.picked], starts, axis=1) for field in SUMS}
-        cells["days"] = np.minimum(cells["days"], np.diff(self.edges).astype(float)[:, None])
         return replace(self, rows=keys.iloc[starts], cells=cells, picked=np.arange(len(starts)))
 
 

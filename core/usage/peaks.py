@@ -12,10 +12,11 @@ from core.runtime.cache import cached
 from core.store import Dataset
 from core.tariffs.load import Load, spread, timeline
 from core.times import HOUR
+from core.usage.extent import extent
 from core.usage.ledger import PEAKS, months_of
 from core.usage.selection import Selection
 from core.usage.statements import Statement, remembered
-from core.usage.supply import extent, iter_records_with_progress, short_readings, spikes, usual_step
+from core.usage.supply import iter_records_with_progress, short_readings, spikes, usual_step
 
 
 @dataclass(frozen=True)

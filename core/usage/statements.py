@@ -14,12 +14,13 @@ from core.arrays import Dates, Ints, is_among
 from core.errors import InputError
 from core.store import Dataset
 from core.usage.accounts import Accounts, accounts
+from core.usage.extent import extent
 from core.usage.ledger import Ledger, months_of, sum_into
 from core.usage.periods import ONE_DAY, Period, year_name, year_of
 from core.usage.selection import Selection, all_fuels, checked
-from core.usage.supply import extent
 
 By = Literal["month", "year"]
+STOPPED = "Readings stopped with no last day in service stated, so any later use is left out"
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -100,9 +101,12 @@ class Statement:
     def cautions(self) -> dict[str, int]:
         """What qualifies the figures, and how many of the meters it concerns."""
         chosen = self.meters.rows["meter"]
-        counts = {
-            caution: int(is_among(chosen, ids).sum()) for caution, ids in self.accounts.cautions.items()
+        stopped = self.accounts.extent.stopped
+        since = self.period.year_before.first
+        cautions = self.accounts.cautions | {
+            STOPPED: [meter for meter, day in stopped.items() if since <= day < self.period.last]
         }
+        counts = {caution: int(is_among(chosen, ids).sum()) for caution, ids in cautions.items()}
         return {caution: count for caution, count in counts.items() if count}
 
     @cached_property

@@ -11,39 +11,19 @@ import pandas as pd
 
 from core import meters
 from core.arrays import Floats, Ints, Mask
-from core.errors import InputError
 from core.meters import Record, faults
 from core.meters.days import LONGEST_HOUR
 from core.meters.weather import daily_celsius, stations
-from core.runtime.cache import cached
 from core.runtime.progress import progress
 from core.store import Dataset, Series
-from core.tariffs.load import Load, Timeline, midnights, spread, timeline
+from core.tariffs.load import Load, Timeline, spread, timeline
 from core.times import DAY, HOUR, local_seconds
 from core.usage import gaps, weather
-from core.usage.periods import Period, last_month_end, year_of
+from core.usage.extent import extent, known_by
 
 STEPS = (3600, 1800, 900, 600, 300)
 JITTER = 0.01  # the share of a step that may be missing and be no gap
 WHOLE_DAY = 0.9
-LATE_DAYS = 45  # a meter that is this far behind the others is late; further, and it has left
-RECENT_DAYS = 180
-HANDOVER = 7 * DAY
-
-
-@dataclass(frozen=True)
-class Extent:
-    """The days that an estate's meters cover."""
-
-    whole: Period
-    through: date  # the last whole day that most of the meters still in use have reached
-    replaced: frozenset[str]  # the meters that stop where another of their building starts
-
-    def latest_year(self, starts: int) -> Period:
-        """The year so far or, until its first month is over, the year before."""
-        day = np.datetime64(max(last_month_end(self.through), self.whole.first))
-        year = Period.year(int(year_of(day, starts)), starts)
-        return Period(year.first, min(year.last, self.through))
 
 
 @dataclass(frozen=True)
@@ -67,32 +47,6 @@ class Supply:
         return short_readings(self.record.readings)
 
 
-@cached(reads=meters.READS, slow=True)
-def extent(dataset: Dataset, until: date | None = None) -> Extent:
-    """With `until`, as if nothing later were known."""
-    table = meters.all_meters(dataset)
-    spans = {}
-    for record in meters.iter_records(dataset, table.index):
-        if len(use := _cut(record, until).filled.series):
-            ends = np.array([use.start[0], use.start[-1] + use.seconds[-1]])
-            spans[record.meter] = local_seconds(ends, record.timezone)
-    if not spans:
-        raise InputError(
-            "There are no readings or bills" + (f" by {until}" if until else " yet"), "Import some"
-        )
-    starts, ends = np.array(list(spans.values())).T
-    recent = np.sort(ends[ends >= ends.max() - RECENT_DAYS * DAY])
-    first = starts.min() // DAY
-    last = (ends.max() - 1) // DAY
-    # The last hour may be missing, as when a file of whole UTC days is read in summer time.
-    through = np.clip((recent[len(recent) // 2] + HOUR) // DAY - 1, first, last)
-    days = np.array([first, last, through]).astype("datetime64[D]").tolist()
-    held = table.loc[list(spans)].assign(start=starts)
-    newest = held.groupby(["building", "fuel", "direction", "parent"])["start"].transform("max")
-    replaced = held.index[(newest > starts) & (newest >= ends - HANDOVER)]
-    return Extent(Period(days[0], days[1]), days[2], frozenset(replaced))
-
-
 def iter_supplies(dataset: Dataset, ids: Iterable[str], until: date | None = None) -> Iterator[Supply]:
     """Stream those of these meters that hold anything, reporting progress."""
     table = meters.all_meters(dataset).loc[list(ids)]
@@ -112,10 +66,10 @@ def iter_supplies(dataset: Dataset, ids: Iterable[str], until: date | None = Non
 
     records = iter_records_with_progress(dataset, list(table.index), "Adding up the meters")
     for meter, whole in zip(table.itertuples(), records, strict=True):
-        record = _cut(whole, until)
+        record = known_by(whole, until)
         if not len(record.filled.series):
             continue
-        service = _service(record, span)
+        service = np.array(span.in_service[record.meter])
         months = (
             (local_seconds(service - np.array([0, 1]), record.timezone))
             .astype("datetime64[s]")
@@ -140,35 +94,6 @@ def iter_records_with_progress(dataset: Dataset, ids: Sequence[str], step: str) 
 def short_readings(readings: Series) -> Series:
     """Those of an hour or less, which alone can show a peak."""
     return readings[(readings.seconds <= LONGEST_HOUR) & np.isfinite(readings.value)]
-
-
-def _cut(record: Record, until: date | None) -> Record:
-    """Without readings that hold no number, or that end after `until`."""
-    end = midnights(Period(until, until).edges, record.timezone)[1] if until else np.inf
-
-    def kept(series: Series) -> Series:
-        return series[
-            np.isfinite(series.value) & (series.seconds > 0) & (series.start + series.seconds <= end)
-        ]
-
-    bills = record.bills[record.bills.end <= end]
-    return replace(record, readings=kept(record.readings), estimates=kept(record.estimates), bills=bills)
-
-
-def _service(record: Record, span: Extent) -> Ints:
-    """From when until when the meter is taken to be in service, in Unix seconds."""
-    held = record.filled.series
-    start = int(held.start[0])
-    end = int(held.start[-1] + held.seconds[-1])
-    opened, reached = midnights(Period(span.whole.first, span.through).edges, record.timezone)
-    since, until = record.service
-    if since is not None:
-        start = min(start, max(since, opened))
-    if until is not None:
-        end = max(end, min(until, reached))
-    elif end >= reached - LATE_DAYS * DAY and record.meter not in span.replaced:
-        end = max(end, reached)
-    return np.array([start, end])
 
 
 def usual_step(readings: Series) -> int:

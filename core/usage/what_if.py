@@ -9,10 +9,11 @@ from core.arrays import is_among
 from core.runtime.cache import cached
 from core.store import Dataset
 from core.usage.costs import Pricer
+from core.usage.extent import extent
 from core.usage.lower_peaks import SHAVED_HOURS, PeakSaving, peak_savings
 from core.usage.periods import ONE_DAY, Period
 from core.usage.statements import Statement, remembered
-from core.usage.supply import extent, iter_supplies
+from core.usage.supply import iter_supplies
 
 FEWEST_DAYS = 330  # less than a year flatters a seasonal tariff
 

@@ -6,8 +6,8 @@ from core import notify
 from core.notify import Alert, Message, air_warnings, digests
 from core.notify.outbox import Told
 from core.store import Dataset
+from core.usage.extent import extent
 from core.usage.periods import ONE_DAY, last_month_end
-from core.usage.supply import extent
 from dashboard import theme
 from dashboard.pages.usage import findings
 from dashboard.pages.usage.view import UsageView

@@ -89,9 +89,9 @@ def _bridge() -> Component:
     return chart_card(
         "usage-bridge",
         "What made the change",
-        "The steps add up exactly. Buildings that joined or left are those without readings on the same days "
-        "of the other year. Weather is what last year’s buildings would have needed for this year’s "
-        "temperatures. Price is the change in what a unit costs, and in fixed charges. The rest is how the "
-        "buildings were used and run.",
+        "The steps add up exactly. Buildings that joined or left had no readings, or lacked a meter, on the "
+        "same days of the other year. Weather is what last year’s buildings would have needed for this "
+        "year’s temperatures. Price is the change in what a unit costs, and in fixed charges. The rest is "
+        "how the buildings were used and run.",
         span=5,
     )

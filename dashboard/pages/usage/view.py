@@ -9,11 +9,11 @@ import numpy as np
 
 from core import tariffs, usage
 from core.usage import Period, Selection, Statement
+from core.usage.extent import extent
 from core.usage.ledger import Measure
 from core.usage.lower_peaks import SHAVED_HOURS
 from core.usage.periods import last_month_end, year_name, year_of
 from core.usage.statements import By
-from core.usage.supply import extent
 from dashboard.components.estate import EstateView
 from dashboard.pages.usage.wording import Scale
 

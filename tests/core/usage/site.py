@@ -19,9 +19,9 @@ def hourly(first, days, kwh, step=3600, zone="UTC"):
     return Series(start, np.full(len(start), step), np.broadcast_to(kwh, len(start)).astype(float))
 
 
-def monthly_bills(first, quantities, costs):
-    edges = np.array([moment(np.datetime64(first) + month) for month in range(len(quantities) + 1)])
-    columns = np.array([quantities, costs, np.full(len(costs), np.nan)], float)
+def monthly_bills(first, quantities, costs, months=1, demand_kw=np.nan):
+    edges = np.array([moment(np.datetime64(first) + months * bill) for bill in range(len(quantities) + 1)])
+    columns = np.array([quantities, costs, np.broadcast_to(demand_kw, len(costs))], float)
     return Bills(edges[:-1], np.diff(edges), *columns, np.zeros(len(costs), bool))
 
 
