@@ -69,7 +69,9 @@ _ANY_WORD = re.compile(
 )
 
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
-_NUMBERED_TARIFF = re.compile(r"[ _.-]*(?:tariff?|tarief|tarifa|rate)[ _.-]?\d\b", re.IGNORECASE)
+_TARIFF = re.compile(
+    r"[ _.-]*(?:tariff?|tarief|tarifa|rate)[ _.-]?\d\b|[ _.-]+(?:super.)?(?:on|off|mid).?peak$", re.IGNORECASE
+)
 _OBIS = re.compile(r"(?<![\d.])(?:\d-\d+:)?(\d\d?)\.(8|9|29)\.(\d)(?![\d.])")
 _SIGNED = re.compile(r"(?<![A-Za-z])(?:[APQR]([+-])(?!\w)|(?<!\d)([+-])[APQR](?!\w))")
 _RATIO = re.compile(r"(?:/|\bper\b) ?[kM]?Wh|Wh ?(?:/|per\b) ?(?:m[2²]|ft|sq|kWp)|W/m", re.IGNORECASE)
@@ -179,8 +181,8 @@ def meter_name(heading: str) -> str:
 
 
 def without_tariff(meter: str) -> str:
-    """`sensor.energy_tariff_1` as `sensor.energy`."""
-    return _NUMBERED_TARIFF.sub("", meter)
+    """`sensor.energy_tariff_1` as `sensor.energy`, and `Mill - Off-Peak` as `Mill`."""
+    return _TARIFF.sub("", meter)
 
 
 def without_service(name: str) -> str:

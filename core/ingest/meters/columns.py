@@ -148,8 +148,9 @@ def _beside(anchor: Column, column: Column, claims: dict[Column, Claim], labels:
         return ""
     if sure.is_given and sure.direction is None:
         return f"“{anchor.heading}” was named as the consumption."
+    is_unlike = claim.unit and claim.unit.quantity != (sure.unit or claim.unit).quantity
     is_power = claim.unit and claim.unit.quantity == "power"
-    if WORDS.mentions(column.heading, "rate") and not (claim.subject or is_power):
+    if WORDS.mentions(column.heading, "rate") and not (claim.subject or is_power or is_unlike):
         return f"It is an average of “{anchor.heading}”."
     if claim.unit or claim.is_tariff or (_is_zero(anchor) and not _is_zero(column)):
         return ""

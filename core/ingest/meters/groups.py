@@ -122,7 +122,7 @@ def _named_by_heading(origin: Origin, heading: str, claim: Claim, is_alone: bool
 
 
 def _meter_names(labels: Labels, found: list[dict[Column, str]]) -> list[tuple[str, str]]:
-    """Each group's meter and building. Numbered tariffs are one meter; each building's Main is its own."""
+    """Each group's meter and building. A name's tariffs are one meter; each building's Main is its own."""
     if not labels.meter:
         return [("", "")] * len(found)
     pairs = [(texts[labels.meter], texts[labels.building] if labels.building else "") for texts in found]

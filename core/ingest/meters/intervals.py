@@ -20,8 +20,17 @@ def lengths(times: Seconds, stated: Seconds | None, *, marks_end: bool) -> Secon
         return _as_stated(stated, steps)
     if (steps == steps[0]).all():
         return np.broadcast_to(steps[0], len(times))
+    if are_uneven_bills(steps):
+        return np.append(steps, usual(steps))
     pace, longest = _pace(steps)
     return np.append(np.where(steps <= longest, steps, pace), pace[-1])
+
+
+def are_uneven_bills(steps: Seconds) -> bool:
+    """Whether a meter was read now and then, so that a long step is a long period and no missing bill."""
+    if len(steps) < 3 or (typical := usual(steps)) < SHORTEST_BILL:
+        return False
+    return bool((np.abs(steps / typical - 1) < 0.25).mean() <= 0.5)
 
 
 def usual(seconds: Seconds) -> int:

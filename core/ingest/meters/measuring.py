@@ -162,6 +162,8 @@ def _piece(
         rows: Rows | Mask | slice = np.searchsorted(placed.times, written.ends())
     else:
         rows = _sound(channel)
+        if _opens_with_zero(channel, placed.times):
+            rows = np.arange(len(placed.times))[rows][1:]
         series = written = _intervals(channel, placed.times, placed.written_in, options, log)[rows]
     form = REGISTER if use is not None else POWER if unit.quantity == "power" else BY_INTERVAL
     base = "m3" if unit.quantity == "volume" else "kWh"
@@ -202,6 +204,12 @@ def _intervals(channel: Channel, times: Seconds, zone: str, options: MeterOption
     seconds = intervals.lengths(times, stated, marks_end=stamps.marks_end)
     report.fact("Stamps mark", "The interval's end" if stamps.marks_end else "The interval's start")
     return Series(times - seconds if stamps.marks_end else times, seconds, channel.values)
+
+
+def _opens_with_zero(channel: Channel, times: Seconds) -> bool:
+    """Whether its first row only opens the first period, and so ends none in which nothing was used."""
+    is_open = channel.stamps.marks_end and channel.stamps.length is None and not channel.values[0]
+    return is_open and intervals.are_uneven_bills(np.diff(times))
 
 
 def _sound(channel: Channel) -> Mask | slice:

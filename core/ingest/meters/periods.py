@@ -6,7 +6,7 @@ import numpy as np
 
 from core.ingest import clock
 from core.ingest.meters.channel import Channel
-from core.ingest.meters.intervals import SHORTEST_BILL, usual
+from core.ingest.meters.intervals import SHORTEST_BILL, are_uneven_bills, usual
 from core.ingest.moments import Seconds
 from core.ingest.report import Report
 from core.ingest.stamps import Stamps
@@ -49,8 +49,8 @@ def of_bills(stamps: Stamps, *, may_end: bool) -> Stamps:
         fall_short = np.isin(end + DAY, wall).sum()
         is_last_day = fall_short > meet or (not meet and _opens_a_month(end + DAY))
         return replace(stamps, length=length + DAY * is_last_day * (length > 0))
-    dates = np.unique(wall)
-    if len(dates) < 2 or usual(np.diff(dates)) < 4 * SHORTEST_BILL:
+    steps = np.diff(np.unique(wall))
+    if not len(steps) or (usual(steps) < 4 * SHORTEST_BILL and not are_uneven_bills(steps)):
         return stamps
     is_month_end = _opens_a_month(wall + DAY)
     if not (is_month_end or _opens_a_month(wall)):

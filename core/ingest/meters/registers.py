@@ -81,7 +81,11 @@ def _look(channel: Channel, was_register: bool) -> Look:
     if len(rises) >= 20 and falls * 10 <= len(rises) and not is_even:
         return Look.REGISTER
     restarts = int(((steps < 0) & (values[1:] < 0.01 * values[:-1])).sum())
-    only_rises = len(rises) >= 7 and falls == restarts <= len(rises) // 10 and not is_even
+    # A load may climb for hours, but readings noted days apart are often a register, and few.
+    is_noted = channel.stamps.length is None and np.ptp(channel.stamps.wall) > 2 * DAY * len(steps)
+    only_rises = (
+        len(rises) >= (3 if is_noted else 7) and falls == restarts <= len(rises) // 10 and not is_even
+    )
     return Look.RISING if only_rises or min(np.median(values), values[0]) > 50 * rise else Look.INTERVALS
 
 

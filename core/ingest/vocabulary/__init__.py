@@ -24,6 +24,8 @@ _COMPOUND_UNIT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _PRICE = re.compile(r"[$€£¢] ?(?:/|per)")
+_ONE_ID = re.compile(r"\bid (?=\d)")  # `Pump ID` heads ids, but `Pump (ID 7)` heads that pump's values
+_PER_DAY = re.compile(r"(?<=wh|m3) ?/ ?d(?:ay)?\b", re.IGNORECASE)
 _BRACKETS = re.compile(r"[(\[].*?[)\]]")
 _HUMPS = re.compile(r"(?<=[a-z]{2})(?=k[WV]|(?<!k)[A-Z]|[A-UXYZ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 
@@ -32,7 +34,7 @@ _HUMPS = re.compile(r"(?<=[a-z]{2})(?=k[WV]|(?<!k)[A-Z]|[A-UXYZ])|(?<=[A-Z]{2})(
 def plain(text: str) -> str:
     """Lower-case words without accents or punctuation: `Énergie_kWh` gives `energie kwh`."""
     letters = unicodedata.normalize("NFKD", re.sub(r"<[^<>]*>", " ", text))
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    bare = _PER_DAY.sub(" per day", "".join(c for c in letters if not unicodedata.combining(c)))
     spaced = " ".join(re.findall(r"[^\W_]+|%", _HUMPS.sub(" ", bare).casefold()))
     return _LOOSE_HOURS.sub(_with_hours, _LOOSE_PREFIX.sub(r"\1", spaced))
 
@@ -96,6 +98,7 @@ class Vocabulary:
         for name in (text, bare, unitless):
             if found := self._names.get(name.replace(" ", "")):
                 return found
+        text = _ONE_ID.sub("", text)
         ranked = enumerate(self._words, start=len(self._names))
         return next(((role, rank) for rank, (word, role) in ranked if _has(text, word)), None)
 

@@ -14,6 +14,8 @@ from core.ingest.report import Report
 from core.ingest.wording import listed
 from core.meters.fuels import DRAWN, ELECTRICITY, FED_IN, GENERATED
 
+_MOST_OFFERED = 12
+
 
 def add_up(pieces: list[Piece], sample: Sample, options: MeterOptions, report: Report) -> list[Piece]:
     """Pieces of one direction as one, with any that turn out to run another way."""
@@ -24,15 +26,15 @@ def add_up(pieces: list[Piece], sample: Sample, options: MeterOptions, report: R
     for some in [doubtful] if len(doubtful) > 2 else [[piece] for piece in doubtful]:
         answer = _ask(first, some, sample, options)
         for piece in some:
-            if answer in ("added", "instead"):
+            if answer in ("added", "instead", _only(piece)):
                 added.append(piece)
-            elif answer == "ignore":
-                piece.leave_out(report, "Left out, as asked.")
-            else:
+            elif answer in (FED_IN, GENERATED):
                 piece.claim = replace(piece.claim, direction=answer)
                 piece.explain("As asked.")
                 turned.append(piece)
-        if answer == "instead" and first in added:
+            else:
+                piece.leave_out(report, "Left out, as asked.")
+        if answer in ("instead", *map(_only, some)) and first in added:
             added.remove(first)
             first.leave_out(report, "Left out, as asked.")
     return [_sum(added), *turned]
@@ -84,12 +86,19 @@ def _ask(first: Piece, some: list[Piece], sample: Sample, options: MeterOptions)
         "added": f"Add {names} to “{first.label}”",
         "instead": f"Take {names}, and leave out “{first.label}”",
     }
+    if 1 < len(some) <= _MOST_OFFERED:
+        choices |= {_only(piece): f"Take only “{piece.label}”" for piece in some}
     if first.service == (ELECTRICITY, DRAWN):
         choices |= {FED_IN: f"Store {names} as feed-in", GENERATED: f"Store {names} as generation"}
     likely = "ignore" if sample.covers(first, some) or first.claim.is_quantity else "added"
     likely = FED_IN if FED_IN in choices and follows_the_sun(some[0]) else likely
     cause = f"Its numbers do not show whether {names} and “{first.label}” are to be added."
-    return options.ask(f"role of {some[0].label}", cause, choices, likely=likely, file=first.origin.file)
+    # Not “role of”, which may be asked of the same column next.
+    return options.ask(f"use of {some[0].label}", cause, choices, likely=likely, file=first.origin.file)
+
+
+def _only(piece: Piece) -> str:
+    return f"only {piece.label.replace('=', ' ')}".strip()
 
 
 def _sum(pieces: list[Piece]) -> Piece:

@@ -95,16 +95,16 @@ class _Columns:
             if kept not in self.pieces or piece not in self.pieces:
                 continue
             are_tariffs = kept.claim.is_tariff and piece.claim.is_tariff and kept.form == piece.form
-            small, large = sorted((kept, piece), key=self.sample.sizes.__getitem__)
-            if self.sample.is_daily_sum(large, small):
+            # The shared sample may hold none of the hours of their tariff.
+            sample = self.sample if self.sample.sizes[kept] else Sample([kept, piece])
+            small, large = sorted((kept, piece), key=sample.sizes.__getitem__)
+            if sample.is_daily_sum(large, small):
                 self._drop(large, f"It is the daily sum of “{small.label}”.")
-            elif self.sample.is_daily_mean(small, large):
+            elif sample.is_daily_mean(small, large):
                 self._drop(small, f"It is the daily mean of “{large.label}”.")
-            elif self.sample.is_power_of(large, small):
+            elif sample.is_power_of(large, small):
                 self._drop(large, f"It is “{small.label}” in another unit.")
-            elif self.sample.repeats(kept, piece) and not (
-                are_tariffs and not self.sample.is_telling([piece])
-            ):
+            elif sample.repeats(kept, piece) and not (are_tariffs and not sample.is_telling([piece])):
                 kept.take_over(piece)
                 self._drop(piece, f"It repeats “{kept.label}”.")
 
@@ -144,12 +144,10 @@ class _Columns:
     def _drop_other_measures(self, way: str) -> None:
         """Beside a meter's energy, its power is its demand, and its volume is the same gas again."""
         pieces = self._of(way)
-        best = min(pieces, key=_measure, default=None)
         for piece in pieces:
-            is_beside = (
-                best and _measure(piece) > _measure(best) and piece.series.overlaps(best.series).mean() > 0.5
-            )
-            if best and is_beside and self._is_other_measure(piece, best):
+            better = (p for p in sorted(pieces, key=_measure) if _measure(p) < _measure(piece))
+            best = next((p for p in better if piece.series.overlaps(p.series).mean() > 0.5), None)
+            if best and self._is_other_measure(piece, best):
                 self._drop(
                     piece, f"It is {_MEASURES[_measure(piece)]} of the meter whose use is in “{best.label}”."
                 )

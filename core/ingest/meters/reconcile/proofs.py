@@ -182,11 +182,15 @@ def _matches(one: Floats, other: Floats, rounding: float, slack: float) -> bool:
 def follows_the_sun(piece: Piece) -> bool | None:
     """Whether it has nothing at night and most around noon. None if its readings cannot show that."""
     series = piece.series[:: len(piece.series) // 3000 * 2 + 1] if piece.step < 600 else piece.series[:9000]
-    hour = local_seconds(series.start, piece.zone) % DAY // 3600
+    day, hour = np.divmod(local_seconds(series.start, piece.zone) // 3600, 24)
     night = (hour < 3) | (hour >= 23)
     noon = (hour >= 9) & (hour < 16)
     use = np.abs(series.value)
-    if piece.step > 3600 or not (night.any() and noon.any() and use.any()):
+    if piece.step > 3600 or not (noon.any() and use.any()):
         return None
-    is_dark = use[night].mean() < 0.02 * use[noon].mean()
-    return bool(is_dark and use[noon].sum() > 0.5 * use.sum() and len(np.unique(use)) > 3)
+    peaks_at_noon = use[noon].sum() > 0.5 * use.sum() and len(np.unique(use)) > 3
+    if night.any():
+        return bool(peaks_at_noon and use[night].mean() < 0.02 * use[noon].mean())
+    # An inverter writes only while it is awake, so its days begin and end at next to nothing.
+    edges = (np.diff(day, prepend=-1) != 0) | (np.diff(day, append=-1) != 0)
+    return bool(peaks_at_noon and use[edges].mean() < 0.15 * use[noon].mean()) or None

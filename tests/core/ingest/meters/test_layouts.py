@@ -160,7 +160,7 @@ def test_an_unknown_column_within_a_meter_is_asked_about(load):
     rows = long("time,meter,Zweig,kWh", **{"M,x": (2, 1, 3), "M,z": (5, 7, 5)})
     with pytest.raises(Question, match="Zweig"):
         load(rows)
-    assert load(rows, column=("Zweig=channel",), answer=("role of z, kWh=added",)).kwh() == [7, 8, 8]
+    assert load(rows, column=("Zweig=channel",), answer=("use of z, kWh=added",)).kwh() == [7, 8, 8]
 
 
 def test_several_unknown_energies_of_one_meter_are_asked_about(load):
