@@ -49,7 +49,8 @@ def of_bills(stamps: Stamps, *, may_end: bool) -> Stamps:
         fall_short = np.isin(end + DAY, wall).sum()
         is_last_day = fall_short > meet or (not meet and _opens_a_month(end + DAY))
         return replace(stamps, length=length + DAY * is_last_day * (length > 0))
-    steps = np.diff(np.unique(wall))
+    dates: Seconds = np.unique(wall)
+    steps = np.diff(dates)
     if not len(steps) or (usual(steps) < 4 * SHORTEST_BILL and not are_uneven_bills(steps)):
         return stamps
     is_month_end = _opens_a_month(wall + DAY)
