@@ -12,14 +12,16 @@ from core.arrays import Floats, Ints, Mask, is_among
 from core.errors import InputError
 from core.meters import table, weather
 from core.meters.clock import Grid, grid
+from core.meters.estate import Estate
 from core.meters.records import Filled, iter_records
-from core.meters.storage import SERIES_TABLES
+from core.meters.storage import OTHER_UNITS, SERIES_TABLES
 from core.meters.summing import metering, sum_meters
 from core.runtime.cache import cached
 from core.store import Dataset, Series
 from core.times import DAY, HOUR
 
 READS = (*table.READS, weather.TABLE, "corrections")
+BEARING_ON_USE = ("fuel", "stated_unit", "unit", "kwh_per_m3", "in_service_from", "in_service_to")
 # Loggers stamp a few seconds early or late, so neither an hour's length nor its cover is exact.
 LONGEST_HOUR = 1.1 * HOUR
 LONGEST_DAY = 24 * HOUR + LONGEST_HOUR
@@ -70,18 +72,22 @@ def iter_days(
 @cached(reads=READS)
 def building_keys(dataset: Dataset) -> dict[str, str]:
     """For each building, a key that changes whenever its days or its weather do, and seldom otherwise."""
-    series = [dataset.series_keys(name) for name in SERIES_TABLES]
+    tables = (*SERIES_TABLES, *dataset.tables(OTHER_UNITS))
+    series = [dataset.series_keys(name) for name in tables]
     temperatures = dataset.series_keys(weather.TABLE)
     corrections = dataset.document("corrections") or {}
     stations = weather.stations(dataset)
-    columns = ["building", "fuel", "scale", "in_service_from", "in_service_to"]
+    rows = Estate.of(dataset).meters
+    parts = table.sub_meters(dataset)
     digests = {}
-    for meter, building, *stated in table.counted_meters(dataset)[columns].itertuples():
+    for supply, building in table.counted_meters(dataset)["building"].to_dict().items():
         if building not in digests:
             station, zone = stations[building]
             shared = zone, temperatures.get(station), station, corrections.get(building)
             digests[building] = hashlib.sha256(repr(shared).encode())
-        digests[building].update(repr((meter, stated, [keys.get(meter) for keys in series])).encode())
+        for meter in (supply, *parts.get(supply, ())):
+            stated = [rows.get(meter, {}).get(field) for field in BEARING_ON_USE]
+            digests[building].update(repr((meter, stated, [keys.get(meter) for keys in series])).encode())
     return {building: digest.hexdigest()[:32] for building, digest in digests.items()}
 
 

@@ -40,7 +40,11 @@ def inventory(dataset: Dataset) -> pd.DataFrame:
     stored = _readings(replace(dataset, scope=Scope())).reindex(table.index)
     stored = stored.assign(total=stored["total"] * table["scale"], bills=0, cost=np.nan)
     mixed = table.index.intersection(
-        [*dataset.series_names("estimates"), *dataset.series_names("bills/quantity")]
+        [
+            *dataset.series_names("estimates"),
+            *dataset.series_names("bills/quantity"),
+            *storage.in_other_units(dataset),
+        ]
     )
     rows = {}
     for record in iter_records(dataset, mixed.unique(), whole=True):
@@ -102,7 +106,9 @@ def _unexplained(dataset: Dataset, table: pd.DataFrame) -> dict[str, pd.Series]:
     """Over the time for which the parent and its sub-meters all have figures."""
     found = pd.DataFrame(np.nan, table.index, ["unexplained", "unexplained_share"])
     for parent, parts in table[is_among(table["parent"], table.index)].groupby("parent"):
-        whole, *within = (record.filled for record in iter_records(dataset, [str(parent), *parts.index]))
+        whole, *within = (
+            record.filled for record in iter_records(dataset, [str(parent), *parts.index], stand_in=False)
+        )
         within = [part for part in within if len(part.series)]
         if len(whole.series) and within:
             found.loc[parent] = _remainder(whole, within)

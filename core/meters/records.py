@@ -1,7 +1,7 @@
 """Each meter's record in kWh or m³: its readings, with estimates and bills in the time that they lack."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -13,8 +13,10 @@ from core.meters import storage, weather
 from core.meters.bills import Bills, Shares, cut, spread
 from core.meters.clock import grid
 from core.meters.fuels import HEATING_FUELS
-from core.meters.table import all_buildings, all_meters
+from core.meters.remainders import from_parts, less_readings
+from core.meters.table import all_buildings, all_meters, sub_meters
 from core.store import Dataset, Series
+from core.store.series import EMPTY
 
 READING, ESTIMATE, BILL = range(3)
 
@@ -49,19 +51,22 @@ class Record:
     bills: Bills
     service: Service = (None, None)
     daily_celsius: Callable[[Dates], Floats | None] | None = None  # only for a fuel that heats
+    from_parts: Series = EMPTY  # what its sub-meters say that it used
 
     @cached_property
     def filled(self) -> Filled:
-        """Readings come first, then estimates, then bills."""
+        """Readings come first, then estimates, then bills, then sub-meters."""
         filled = Filled.of(self.readings, self.service)
         if len(self.estimates):
             pieces = cut(self.estimates, _edges(filled.series))
             filled = _with(filled, pieces, self.estimates, ESTIMATE)
         if len(self.bills):
-            pieces = self._bill_shares(_edges(filled.series))
+            pieces = less_readings(self._bill_shares(_edges(filled.series)), self.bills, filled.series)
             filled = _with(
                 filled, pieces, Series(self.bills.start, self.bills.seconds, self.bills.quantity), BILL
             )
+        if len(self.from_parts):
+            filled = _with(filled, cut(self.from_parts, _edges(filled.series)), self.from_parts, ESTIMATE)
         return filled
 
     @cached_property
@@ -78,8 +83,15 @@ class Record:
         return pieces[_in_service(pieces.start, pieces.seconds, self.service)]
 
 
-def iter_records(dataset: Dataset, ids: Iterable[str], *, whole: bool = False) -> Iterator[Record]:
-    """Stream these meters of `all_meters`, one at a time. `whole` ignores their dates in service."""
+def iter_records(
+    dataset: Dataset, ids: Iterable[str], *, whole: bool = False, stand_in: bool = True
+) -> Iterator[Record]:
+    """Stream these meters of `all_meters`, one at a time.
+
+    `whole` gives each as it is stored, whatever its dates in service. Otherwise, with `stand_in`, a parent's
+    sub-meters fill the time that it lacks.
+    """
+    parts = sub_meters(dataset) if stand_in and not whole else {}
     table = all_meters(dataset).loc[list(ids)]
     zones = all_buildings(dataset)["timezone"].reindex(table["building"])
     for row, zone, stored in zip(
@@ -95,7 +107,14 @@ def iter_records(dataset: Dataset, ids: Iterable[str], *, whole: bool = False) -
                 held.bills[_in_service(held.bills.start, held.bills.seconds, service)],
             )
         celsius = partial(weather.daily_celsius, dataset, row.building) if row.fuel in HEATING_FUELS else None
-        yield Record(row.Index, zone, held.readings, held.estimates, held.bills, service, celsius)
+        record = Record(row.Index, zone, held.readings, held.estimates, held.bills, service, celsius)
+        if row.Index in parts:
+            within = [part.filled.series for part in iter_records(dataset, parts[row.Index], stand_in=False)]
+            found = from_parts(record.filled.series, within)
+            record = replace(
+                record, from_parts=found[_in_service(found.start, found.seconds, (None, service[1]))]
+            )
+        yield record
 
 
 def _midnight(day: str, timezone: str, days_later: int) -> int | None:

@@ -7,9 +7,8 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.meters.clock import Grid
 from core.meters.records import Filled
+from core.meters.remainders import FULL_COVER
 from core.meters.service import MATERIAL, Roster, Stint, roster
-
-FULL_COVER = 0.99  # loggers stamp a few seconds early or late
 
 
 def sum_meters(meters: Sequence[Filled], clock: Grid, shift: int) -> tuple[Floats, Floats]:

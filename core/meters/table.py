@@ -118,6 +118,13 @@ def counted_meters(dataset: Dataset) -> pd.DataFrame:
 
 
 @cached(reads=READS)
+def sub_meters(dataset: Dataset) -> dict[str, list[str]]:
+    """For each parent, the meters that it includes directly."""
+    parents = all_meters(dataset)["parent"]
+    return {str(parent): list(ids) for parent, ids in parents.groupby(parents).groups.items() if parent}
+
+
+@cached(reads=READS)
 def buildings(dataset: Dataset) -> pd.DataFrame:
     """The rows of `all_buildings` that draw the dataset's fuel."""
     table = all_buildings(dataset)

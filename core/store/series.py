@@ -8,6 +8,8 @@ from itertools import pairwise
 import numpy as np
 from pandas.util import hash_array
 
+from core.arrays import Floats, Ints
+
 DIGESTS = 2**64
 
 
@@ -65,3 +67,17 @@ def _chained(pieces: Sequence[Series]) -> Series:
 
 
 EMPTY = Series(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+
+
+def spread_evenly(readings: Series, amounts: np.ndarray, edges: Ints) -> Floats:
+    """How much of the readings' `amounts` falls between each two edges, each spread evenly over its time.
+
+    `amounts` may have several rows.
+    """
+    if not len(readings):
+        return np.zeros((*amounts.shape[:-1], len(edges) - 1))
+    earlier = np.zeros(amounts.shape)
+    np.cumsum(amounts[..., :-1], axis=-1, dtype=np.float64, out=earlier[..., 1:])
+    last_begun = (np.searchsorted(readings.start, edges, side="right") - 1).clip(0)
+    elapsed = (edges - readings.start[last_begun]) / np.maximum(readings.seconds[last_begun], 1)
+    return np.diff(earlier.take(last_begun, -1) + amounts.take(last_begun, -1) * elapsed.clip(0, 1))

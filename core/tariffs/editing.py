@@ -79,7 +79,7 @@ def assign(
         ids = _meters_of(meters.within(draft.dataset, group=group), book.tariff(tariff).fuel, meter, building)
         dates = {"first": first or date.min, "last": last or date.max}
         new = [
-            Assignment.of({"tariff": tariff, "meter": id, **dates})
+            Assignment.of({"tariff": tariff, "meter": id, "whole_building": bool(id and not meter), **dates})
             for id in (ids if meter or building or group else [""])
         ]
         renewed = {each.meter for each in new}

@@ -1,6 +1,7 @@
 """What is priced: a meter's use in equal steps of real time, over whole months of its own clock."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from core import meters
 from core.arrays import Dates, Floats, Ints, Mask
 from core.store import Series
+from core.store.series import spread_evenly
 from core.tariffs.schedule import DAYS, QUARTERS
 from core.times import DAY, HOUR, day_numbers, local_seconds
 
@@ -116,7 +118,7 @@ class Timeline:
     def mean_of(self, rates: Series) -> Floats:
         """A series of prices or factors, averaged over each step; NaN where it does not cover one."""
         amounts = np.array([rates.seconds, rates.value * rates.seconds])
-        covered, sums = spread(rates, amounts, self.edges)
+        covered, sums = spread_evenly(rates, amounts, self.edges)
         return np.where(covered >= self.step - 0.5, sums / self.step, np.nan)
 
     @cached_property
@@ -142,6 +144,8 @@ class Load:
 
     timeline: Timeline
     quantity: Floats
+    known_kw: Mapping[np.datetime64, float] = field(default_factory=dict)
+    """By month, peaks that the steps do not show: those on bills, and those of a meter that it replaced."""
 
     @property
     def kw(self) -> Floats:
@@ -156,7 +160,7 @@ class Load:
         target = self.timeline.at_step(step)
         fine = np.repeat(self.quantity / pieces, pieces)
         sums = np.bincount(np.arange(len(fine)) * common // step, fine, len(target))
-        return Load(target, sums[: len(target)].astype(np.float64, copy=False))
+        return replace(self, timeline=target, quantity=sums[: len(target)].astype(np.float64, copy=False))
 
 
 def midnights(dates: Dates, timezone: str) -> Ints:
@@ -164,17 +168,3 @@ def midnights(dates: Dates, timezone: str) -> Ints:
     days = pd.DatetimeIndex(dates.astype("datetime64[s]"))
     begun = days.tz_localize(timezone, ambiguous=np.ones(len(days), bool), nonexistent="shift_forward")
     return begun.tz_convert(None).to_numpy().astype("datetime64[s]").astype(np.int64)
-
-
-def spread(readings: Series, amounts: np.ndarray, edges: Ints) -> Floats:
-    """How much of the readings' `amounts` falls between each two edges, each spread evenly over its time.
-
-    `amounts` may have several rows.
-    """
-    if not len(readings):
-        return np.zeros((*amounts.shape[:-1], len(edges) - 1))
-    earlier = np.zeros(amounts.shape)
-    np.cumsum(amounts[..., :-1], axis=-1, dtype=np.float64, out=earlier[..., 1:])
-    last_begun = (np.searchsorted(readings.start, edges, side="right") - 1).clip(0)
-    elapsed = (edges - readings.start[last_begun]) / np.maximum(readings.seconds[last_begun], 1)
-    return np.diff(earlier.take(last_begun, -1) + amounts.take(last_begun, -1) * elapsed.clip(0, 1))

@@ -1,11 +1,13 @@
 """A dataset's price book: its currency and year, tariffs, which meter has which, and emission factors."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import Field, model_validator
 
 from core import meters
@@ -32,6 +34,7 @@ class Assignment(Record):
     meter: str = ""
     first: date = date.min
     last: date = date.max
+    whole_building: bool = False  # it also serves the building's later meters, until they have their own
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -111,11 +114,25 @@ class Book(Record):
 def book(dataset: Dataset) -> Book:
     """The dataset's book, less the assignments and tariffs that serve only meters outside its scope."""
     whole = stored_book(dataset)
-    visible = {"", *meters.all_meters(dataset).index}
+    table = meters.all_meters(dataset)
+    visible = {"", *table.index}
     own = [each for each in whole.assignments if each.meter in visible]
+    own += _handed_on(own, table)
     others = {each.tariff for each in whole.assignments} - {each.tariff for each in own}
     hidden = others if dataset.scope.groups else set()
     return whole.changed(assignments=own, tariffs=[each for each in whole.tariffs if each.name not in hidden])
+
+
+def _handed_on(assignments: list[Assignment], table: pd.DataFrame) -> list[Assignment]:
+    """A building's tariffs, for its supplies that came after it was given them."""
+    if not (shared := [each for each in assignments if each.whole_building]):
+        return []
+    supply_of = dict(zip(table.index, zip(table["building"], table["fuel"], strict=True), strict=True))
+    unserved = defaultdict(list)
+    for meter in table.index[table["counts"]].difference([each.meter for each in assignments]):
+        unserved[supply_of[meter]].append(meter)
+    handed = (each.changed(meter=meter) for each in shared for meter in unserved[supply_of[each.meter]])
+    return list(dict.fromkeys(handed))
 
 
 def stored_book(dataset: Dataset) -> Book:

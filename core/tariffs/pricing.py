@@ -96,11 +96,13 @@ def tiered(band: Band, amount: Floats, scale: Floats | float = 1.0) -> Floats:
 
 
 def ratchet_floor(ratchet: Ratchet, peaks: Floats, timeline: Timeline) -> Floats:
-    """The least kW that each month is billed for, given the months' own peaks."""
+    """The least kW that each month is billed for. `peaks` begin the ratchet's months earlier."""
     if ratchet.only_in:
-        peaks = peaks * np.isin(timeline.months.astype(np.int64) % 12 + 1, ratchet.only_in)
-    padded = np.concatenate([np.zeros(ratchet.months), peaks])
-    return ratchet.share * padded[np.arange(ratchet.months)[:, None] + np.arange(len(peaks))].max(axis=0)
+        months = timeline.first_month.astype(np.int64) - ratchet.months + np.arange(len(peaks))
+        peaks = peaks * np.isin(months % 12 + 1, ratchet.only_in)
+    return ratchet.share * peaks[np.arange(ratchet.months)[:, None] + np.arange(len(timeline.months))].max(
+        axis=0
+    )
 
 
 def _energy(tariff: Tariff, load: Load, days: Mask, billed_kw: Floats) -> Floats:
@@ -142,9 +144,16 @@ def _demand(tariff: Tariff, load: Load, days: Mask) -> tuple[Floats, Floats, Flo
     highest = cut.highest(load)
     to_power = HOUR / cut.step / (tariff.power_factor or 1)
     billed = cut.peaks(load.timeline.only_on(days, highest, cut.day)) * to_power
+    earlier = tariff.ratchet.months if tariff.ratchet else 0
+    known = np.zeros(earlier + len(load.timeline.months))
+    if load.known_kw:
+        months = load.timeline.first_month - earlier + np.arange(len(known))
+        known = np.array([load.known_kw.get(month, 0.0) for month in months]) / (tariff.power_factor or 1)
+        billed = np.maximum(billed, known[earlier:] * cut.watched)
     peak = billed[0]
     if tariff.ratchet:
-        floor = ratchet_floor(tariff.ratchet, cut.peaks(highest)[0] * to_power, load.timeline)
+        known[earlier:] = np.maximum(known[earlier:], cut.peaks(highest)[0] * to_power)
+        floor = ratchet_floor(tariff.ratchet, known, load.timeline)
         ratcheted = np.array([True, *(band.ratcheted for band in tariff.demand)])
         billed = np.maximum(billed, floor * cut.watched * ratcheted[:, None])
     cost = cut.demand_rates.dot(billed)

@@ -103,16 +103,18 @@ class Tariff(Record):
         return bool(self.capacity_per_kw_day or self.excess_rate)
 
     @property
+    def has_times_of_use(self) -> bool:
+        """Whether a price differs by the hour or the day of the week."""
+        bands = (*(self.energy if len(self.energy) > 1 else ()), *self.demand)
+        times = (when for band in bands for when in band.times)
+        return self.hourly_prices or any(
+            when.days or when.start != "00:00" or when.end != "24:00" for when in times
+        )
+
+    @property
     def turns_on_time(self) -> bool:
         """Whether its charges depend on the hours in which a quantity was used."""
-        timed = any(
-            when.days or when.start != "00:00" or when.end != "24:00"
-            for band in self.energy
-            for when in band.times
-        )
-        return (timed and len(self.energy) > 1) or bool(
-            self.hourly_prices or self.demand or self.charges_capacity
-        )
+        return self.has_times_of_use or bool(self.demand) or self.charges_capacity
 
     @cached_property
     def band_at(self) -> Ints:

@@ -54,7 +54,7 @@ def accounts(dataset: Dataset, cuts: tuple[date, ...] = (), until: date | None =
         costs = pricer.costs(supply)
         for field, values in (_sums(supply, costs, pricer, edges) | _peaks(supply, edges)).items():
             cells[field][:, position[supply.meter.Index]] = values
-        checks += check_bills(supply, costs.by_tariff, pricer.currency)
+        checks += check_bills(supply, costs.by_tariff, pricer)
         for caution in dict.fromkeys(costs.cautions + _doubts(supply)):
             cautions[caution].append(supply.meter.Index)
         if coming := new_prices(supply, pricer, span.through):

@@ -142,7 +142,7 @@ def cautions(supply: Supply, tariff: Tariff) -> list[str]:
             f"“{tariff.name}” charges per kVA, taken as kW at a power factor of {tariff.power_factor:g}"
         )
     if not len(supply.interval_readings):
-        if tariff.turns_on_time:
+        if tariff.has_times_of_use or (tariff.turns_on_time and not supply.known_kw):
             said.append(
                 f"“{tariff.name}” turns on the time of use: without hourly readings, use is spread evenly"
             )

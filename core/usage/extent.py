@@ -81,7 +81,13 @@ def known_by(record: Record, until: date | None) -> Record:
         ]
 
     bills = record.bills[record.bills.end <= end]
-    return replace(record, readings=kept(record.readings), estimates=kept(record.estimates), bills=bills)
+    return replace(
+        record,
+        readings=kept(record.readings),
+        estimates=kept(record.estimates),
+        bills=bills,
+        from_parts=kept(record.from_parts),
+    )
 
 
 def _days_covered(starts: np.ndarray, ends: np.ndarray) -> tuple[Period, date]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Ints, Mask
 from core.store import Series
 from core.tariffs.load import Timeline
 from core.times import DAY, HOUR
@@ -12,6 +12,8 @@ SHORTEST_ZERO_RUN = 6 * HOUR
 ROUTINE_RUNS = 5
 ROUTINE_EVERY = 10 * DAY
 SHORTEST_UNUSUAL_RUN = 7 * DAY
+YEAR = 365 * DAY
+SAME_SEASON = 0.75  # of a run's dates in the years around it
 MEMORY_DAYS = 14
 PRIOR_DAYS = 2.0  # the weight of the signature's own level against that of nearby days
 
@@ -28,7 +30,21 @@ def false_zeros(readings: Series, generates: bool) -> Mask:
     seconds = np.bincount(run, readings.seconds * zero)
     count = (seconds >= SHORTEST_ZERO_RUN).sum()
     is_routine = generates or count >= max(ROUTINE_RUNS, readings.seconds.sum() / ROUTINE_EVERY)
-    return zero & (seconds[run] >= (SHORTEST_UNUSUAL_RUN if is_routine else SHORTEST_ZERO_RUN))
+    is_long = seconds >= (SHORTEST_UNUSUAL_RUN if is_routine else SHORTEST_ZERO_RUN)
+    return zero & (is_long & ~_seasonal(readings, run, zero))[run]
+
+
+def _seasonal(readings: Series, run: Ints, zero: Mask) -> Mask:
+    """Which runs of zeros come back on the same dates of another year, as a chiller's do every winter."""
+    zeros = readings[zero]
+    own = run[zero]
+    seen, repeated = np.zeros((2, run[-1] + 1))
+    for moments in (zeros.start - YEAR, zeros.start + YEAR):
+        then = (np.searchsorted(readings.start, moments, side="right") - 1).clip(0)
+        on_record = (moments >= readings.start[then]) & (moments < readings.ends()[then])
+        seen += np.bincount(own, zeros.seconds * on_record, len(seen))
+        repeated += np.bincount(own, zeros.seconds * (on_record & zero[then] & (run[then] != own)), len(seen))
+    return (repeated >= SHORTEST_UNUSUAL_RUN) & (repeated >= SAME_SEASON * seen)
 
 
 def likely_use(timeline: Timeline, quantity: Floats, covered: Floats, expected: Floats, rest: Mask) -> Floats:

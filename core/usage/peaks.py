@@ -10,7 +10,8 @@ from core.arrays import Floats
 from core.errors import InputError
 from core.runtime.cache import cached
 from core.store import Dataset
-from core.tariffs.load import Load, spread, timeline
+from core.store.series import spread_evenly
+from core.tariffs.load import Load, timeline
 from core.times import HOUR
 from core.usage.extent import extent
 from core.usage.ledger import PEAKS, months_of
@@ -132,7 +133,7 @@ def _daily_peaks(dataset: Dataset, chosen: Selection) -> DailyPeaks:
                 quarters.edges, [readings.start[0] - HOUR, readings.start[-1] + 2 * HOUR]
             )
             edges = quarters.edges[first : last + 1]
-            total[first : first + len(edges) - 1] += spread(readings, readings.value, edges)
+            total[first : first + len(edges) - 1] += spread_evenly(readings, readings.value, edges)
             step = max(step, usual_step(readings))
     load = Load(quarters, total).at_step(step)
     calendar = load.timeline
@@ -155,7 +156,7 @@ def _loads_at(dataset: Dataset, chosen: Selection, starts: tuple[int, ...], step
     for record in iter_records_with_progress(dataset, ids, "Finding who makes the peak"):
         readings = short_readings(record.readings)
         amounts = np.array([readings.value, readings.value * spikes(readings)])
-        kwh.append(spread(readings, amounts, edges)[:, ::2].T.ravel())
+        kwh.append(spread_evenly(readings, amounts, edges)[:, ::2].T.ravel())
     owners = pd.Index(meters.all_meters(dataset)["building"].loc[ids])
     columns = pd.MultiIndex.from_product([starts, ["kw", "spike_kw"]])
     return pd.DataFrame(kwh, owners, columns).groupby("building").sum() * HOUR / step

@@ -1,22 +1,23 @@
 """Each meter's use over its whole time in service: what was metered, and estimates for the rest."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from datetime import date
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from core import meters
 from core.arrays import Floats, Ints, Mask
-from core.meters import Record, faults
+from core.meters import Bills, Record, faults
 from core.meters.days import LONGEST_HOUR
 from core.meters.weather import daily_celsius, stations
 from core.runtime.progress import progress
 from core.store import Dataset, Series
-from core.tariffs.load import Load, Timeline, spread, timeline
+from core.store.series import spread_evenly
+from core.tariffs.load import Load, Timeline, timeline
 from core.times import DAY, HOUR, local_seconds
 from core.usage import gaps, weather
 from core.usage.extent import extent, known_by
@@ -24,6 +25,9 @@ from core.usage.extent import extent, known_by
 STEPS = (3600, 1800, 900, 600, 300)
 JITTER = 0.01  # the share of a step that may be missing and be no gap
 WHOLE_DAY = 0.9
+HALF_A_MONTH = 15 * DAY
+
+Held = TypeVar("Held", Series, Bills)
 
 
 @dataclass(frozen=True)
@@ -37,18 +41,24 @@ class Supply:
     estimated: Floats
     in_service: Floats  # the share of each date
     weather: weather.Response
+    known_kw: dict[np.datetime64, float] = field(default_factory=dict)  # as in `Load`
 
     @property
     def load(self) -> Load:
-        return Load(self.timeline, self.metered + self.estimated)
+        return Load(self.timeline, self.metered + self.estimated, self.known_kw)
 
     @property
     def interval_readings(self) -> Series:
         return short_readings(self.record.readings)
 
 
-def iter_supplies(dataset: Dataset, ids: Iterable[str], until: date | None = None) -> Iterator[Supply]:
-    """Stream those of these meters that hold anything, reporting progress."""
+def iter_supplies(
+    dataset: Dataset, ids: Iterable[str], until: date | None = None, *, continued: bool = False
+) -> Iterator[Supply]:
+    """Stream those of these meters that hold anything, reporting progress.
+
+    With `continued`, each begins with the meters that it replaced.
+    """
     table = meters.all_meters(dataset).loc[list(ids)]
     places = stations(dataset)
     countries = meters.all_buildings(dataset)["country"].to_dict()
@@ -70,6 +80,17 @@ def iter_supplies(dataset: Dataset, ids: Iterable[str], until: date | None = Non
         if not len(record.filled.series):
             continue
         service = np.array(span.in_service[record.meter])
+        with_earlier = record
+        while (earlier := span.predecessors.get(with_earlier.meter)) is not None:
+            with_earlier = _followed_by(next(meters.iter_records(dataset, [earlier])), with_earlier)
+        known_kw = _billed_kw(with_earlier)
+        if continued:
+            record = known_by(replace(with_earlier, meter=record.meter), until)
+            service[0] = span.in_service[with_earlier.meter][0]
+        elif with_earlier is not record:
+            known_kw |= _monthly_kw(
+                with_earlier.readings[with_earlier.readings.start < service[0]], record.timezone
+            )
         months = (
             (local_seconds(service - np.array([0, 1]), record.timezone))
             .astype("datetime64[s]")
@@ -81,7 +102,8 @@ def iter_supplies(dataset: Dataset, ids: Iterable[str], until: date | None = Non
                 record,
                 readings=record.readings[~gaps.false_zeros(record.readings, meter.building in generating)],
             )
-        yield _supply(meter, record, calendar, service, climate(places[meter.building], *months))
+        supply = _supply(meter, record, calendar, service, climate(places[meter.building], *months))
+        yield replace(supply, known_kw=known_kw)
 
 
 def iter_records_with_progress(dataset: Dataset, ids: Sequence[str], step: str) -> Iterator[Record]:
@@ -94,6 +116,51 @@ def iter_records_with_progress(dataset: Dataset, ids: Sequence[str], step: str) 
 def short_readings(readings: Series) -> Series:
     """Those of an hour or less, which alone can show a peak."""
     return readings[(readings.seconds <= LONGEST_HOUR) & np.isfinite(readings.value)]
+
+
+def _followed_by(old: Record, new: Record) -> Record:
+    """Both meters' figures, under the old one's id."""
+    handover = new.filled.series.start[0]
+
+    def joined(earlier: Held, later: Held) -> Held:
+        earlier = earlier[earlier.start + earlier.seconds <= handover]
+        return type(later)(*map(np.concatenate, zip(astuple(earlier), astuple(later), strict=True)))
+
+    return replace(
+        old,
+        readings=joined(old.readings, new.readings),
+        estimates=joined(old.estimates, new.estimates),
+        bills=joined(old.bills, new.bills),
+        service=(old.service[0], new.service[1]),
+    )
+
+
+def _monthly_kw(readings: Series, timezone: str) -> dict[np.datetime64, float]:
+    """The highest reading of each month that has any of an hour or less."""
+    readings = short_readings(readings)
+    months = local_seconds(readings.start, timezone).astype("datetime64[s]").astype("datetime64[M]")
+    months, first = np.unique(months, return_index=True)
+    return dict(
+        zip(months, np.maximum.reduceat(readings.value * HOUR / readings.seconds, first), strict=True)
+    )
+
+
+def _billed_kw(record: Record) -> dict[np.datetime64, float]:
+    """The demand that bills state, for each month without readings whose middle they hold."""
+    bills = record.bills[record.bills.demand_kw > 0]
+    if not len(bills):
+        return {}
+    read = _monthly_kw(record.readings, record.timezone)
+    firsts, ends = (
+        (moments + HALF_A_MONTH).astype("datetime64[s]").astype("datetime64[M]")
+        for moments in (bills.start, bills.end)
+    )
+    return {
+        month: kw
+        for first, end, kw in zip(firsts, ends, bills.demand_kw, strict=True)
+        for month in np.arange(first, end)
+        if month not in read
+    }
 
 
 def usual_step(readings: Series) -> int:
@@ -114,7 +181,7 @@ def _supply(
             filled.period, record.bills.start[record.bills.estimated]
         )
     amounts = np.array([held.value * ~guessed, held.value * guessed, held.seconds / calendar.step])
-    metered, stated, covered = spread(held, amounts, edges)
+    metered, stated, covered = spread_evenly(held, amounts, edges)
     in_service = np.diff(edges.clip(*service)) / calendar.step
     steps = calendar.per_day(np.ones(len(calendar)))
     cover = calendar.per_day(covered) / steps.clip(1)

@@ -29,13 +29,15 @@ class WhatIf:
 def what_if(dataset: Dataset) -> WhatIf:
     """For the supplies that were in service for nearly all of the year, under each stored tariff."""
     pricer = Pricer(dataset)
-    through = extent(dataset).through
+    span = extent(dataset)
+    through = span.through
     period = Period(Period(through, through).year_before.last + ONE_DAY, through)
     table = meters.all_meters(dataset)
     priced = table["counts"] & table["fuel"].isin([tariff.fuel for tariff in pricer.book.tariffs])
+    priced &= ~is_among(table.index, list(span.predecessors.values()))
     offers = []
     peaks = []
-    for supply in iter_supplies(dataset, table.index[priced]):
+    for supply in iter_supplies(dataset, table.index[priced], continued=True):
         meter = supply.meter
         days = period.holds(supply.timeline.dates)
         if supply.in_service[days].sum() < FEWEST_DAYS:

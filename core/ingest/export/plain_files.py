@@ -47,13 +47,10 @@ def _of_meters(dataset: Dataset) -> Iterator[Long]:
             str(label) for label in (fuel, direction) if label not in (meters.ELECTRICITY, meters.DRAWN)
         ]
         for table in ("readings", "estimates"):
-            scales = own["scale"][own.index.isin(dataset.series_names(table))]
-            named = (
-                (meter, Series(series.start, series.seconds, series.value * scale))
-                for (meter, series), scale in zip(
-                    dataset.iter_series(table, scales.index), scales, strict=True
-                )
+            records = meters.iter_records(
+                dataset, own.index.intersection(dataset.series_names(table)), whole=True
             )
+            named = ((record.meter, getattr(record, table)) for record in records)
             yield "-".join([table, *labels]), _rows(named, "meter", meters.unit_of(str(fuel)), ends=True)
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from core import meters, store
 from core.errors import InputError
 from core.meters import Bills, Estate, Record, storage
+from core.meters.inventory import inventory
 from core.meters.storage import Quantities
 from core.store import Series
 from core.store.series import EMPTY
@@ -133,6 +134,21 @@ def test_a_volume_of_gas_is_converted_and_a_later_file_in_kwh_joins_it():
     stored(boiler=(hourly("2024-01-01", 1, 1), gas | {"stated_unit": "m3"}))
     site = stored(boiler=(hourly("2024-01-02", 1, 22), {"stated_unit": "kWh"}))
     assert use(site).total == pytest.approx([264, 528])
+
+
+def test_correcting_a_meter_leaves_right_what_came_in_another_unit():
+    stored(boiler=(hourly("2024-01-01", 1, 1), {"fuel": "gas", "stated_unit": "kWh"}))
+    site = stored(boiler=(hourly("2024-01-02", 2, 2), {"stated_unit": "m3"}))
+    keys = {meters.building_keys(site)["hall"]}
+    for stated, kwh in (({"kwh_per_m3": 11.0}, [24, 528, 528]), ({"unit": "m3"}, [264, 528, 528])):
+        with store.edit("site", "meters", "Corrected") as draft:
+            Estate.of(draft.dataset).updated(Estate(meters={"boiler": stated})).save(draft)
+        assert use(draft.dataset).total == pytest.approx(kwh)
+        assert inventory(draft.dataset).at["boiler", "total"] == pytest.approx(sum(kwh))
+        keys |= {meters.building_keys(draft.dataset)["hall"]}
+    assert len(keys) == 3
+    site = stored(boiler=(hourly("2024-01-03", 1, 3), {"stated_unit": "kWh"}))
+    assert use(site).total == pytest.approx([264, 528, 792])
 
 
 def test_a_group_is_a_smaller_dataset_that_nothing_widens():

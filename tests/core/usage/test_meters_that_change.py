@@ -5,15 +5,16 @@ from datetime import date
 import numpy as np
 import pytest
 
-from core import store, usage
+from core import meters, store, tariffs, usage
 from core.buildings.assessment import appraise
 from core.buildings.circumstances import Circumstances
 from core.buildings.sites import iter_sites
 from core.buildings.verification import compare
 from core.errors import InputError
-from core.usage import Period, Selection
+from core.meters.inventory import inventory
+from core.usage import Period, Selection, what_if
 from core.usage.summary import caveats
-from tests.core.usage.site import hourly, monthly_bills, stored
+from tests.core.usage.site import flat, hourly, monthly_bills, stored
 
 HALL = {"building": "hall"}
 GAS = {"fuel": "gas"}
@@ -79,3 +80,34 @@ def test_the_weeks_between_an_old_meter_and_its_successor_are_a_gap():
     assert (june.total("metered"), june.total("estimated")) == pytest.approx((9 * 1200, 21 * 1200))
     assert usage.bridge(june, "use").total["left"] == pytest.approx(0)
     assert not history().metering.any()
+
+
+def test_a_new_meter_keeps_its_building_s_tariff_and_ratchet():
+    stored(old=(hourly("2023-01-01", 166, np.where(np.arange(166 * 24) == 300, 200, 50)), HALL))
+    contract = flat("Contract", 0.1, demand=[{"rate": 10}], ratchet={"share": 0.8})
+    for tariff, whom in ((flat("Default", 0.4), {}), (contract, HALL)):
+        tariffs.add("site", tariff)
+        tariffs.assign("site", tariff.name, **whom)
+    site = stored(new=(hourly("2023-06-16", 199, 50), HALL))
+    july = 744 * 50 * 0.1 + 160 * 10
+    assert statement(Period.month(2023, 7)).total("cost") == pytest.approx(july)
+    assert usage.bill(site, "hall", contract).months["demand"].tolist() == pytest.approx([2000] + [1600] * 11)
+    kwh = 8760 * 50 + 150
+    offers = what_if.offers(statement()).set_index("tariff")["cost"].to_dict()
+    assert offers == pytest.approx({"Contract": kwh * 0.1 + 19_600, "Default": kwh * 0.4})
+
+
+@pytest.mark.parametrize(("main_kw", "estimated"), [(75, 75 * 8760), (700, 0)])
+def test_sub_meters_that_explain_a_newer_parent_stand_in_for_its_earlier_years(main_kw, estimated):
+    part = HALL | {"parent": "main"}
+    site = stored(
+        east=(hourly("2022-01-01", 730, 40), part),
+        west=(hourly("2022-01-01", 730, 30), part),
+        main=(hourly("2023-01-01", 365, main_kw), HALL),
+    )
+    assert (statement().total("metered"), statement().total("estimated")) == pytest.approx(
+        (main_kw * 8760, estimated)
+    )
+    assert meters.building_days(site, "hall").metered.sum() == pytest.approx(main_kw * 8760 + estimated)
+    listed = inventory(site).loc["main"]
+    assert (listed["total"], listed["unexplained"]) == pytest.approx((main_kw * 8760, (main_kw - 70) * 8760))

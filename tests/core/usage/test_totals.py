@@ -8,6 +8,7 @@ from core import store, tariffs, usage
 from core.errors import InputError
 from core.meters.storage import Quantities
 from core.usage import Period, Selection
+from core.usage.bill_check import UNCHECKED
 from core.usage.summary import caveats, over_time
 from tests.core.usage.site import flat, hourly, monthly_bills, stored
 
@@ -180,3 +181,28 @@ def test_what_the_dataset_lacks_is_named(chosen, period, message):
     stored(hall=(hourly("2024-06-01", 30, 1), {}))
     with pytest.raises(InputError, match=message):
         rows(period=period, **chosen)
+
+
+def test_zeros_that_come_back_every_winter_are_true_but_an_outage_is_not():
+    hours = pd.date_range("2022-01-01", periods=730 * 24, freq="h")
+    summer = (hours.month >= 5) & (hours.month <= 9)
+    outage = (hours >= "2023-07-01") & (hours < "2023-07-11")
+    stored(lido=(hourly("2022-01-01", 730, 40 * (summer & ~outage)), {}))
+    estimated = rows().set_index("period")["estimated"]
+    assert list(estimated.index[estimated > 0]) == ["2023-07"]
+
+
+@pytest.mark.parametrize(("billed", "month"), [(15_120, 15_120), (93_000, 3600 + 48_000)])
+def test_a_gap_gets_what_the_readings_leave_of_a_bill_that_they_can_belong_to(billed, month):
+    stored(hall=(Quantities(hourly("2023-03-01", 15, 10), bills=monthly_bills("2023-03", [billed], [1])), {}))
+    assert rows()["metered"].tolist() == pytest.approx([month])
+
+
+@pytest.mark.parametrize(
+    ("demand_kw", "verdicts"),
+    [([80, 60], {"Agrees"}), ([80, 20], {"Agrees", "Costs more than the tariff"}), (np.nan, {UNCHECKED})],
+)
+def test_a_bill_s_demand_charge_is_checked_by_its_stated_demand_or_not_at_all(demand_kw, verdicts):
+    site = stored(shop=(monthly_bills("2023-01", [9000, 8000], [1700, 1400], demand_kw=demand_kw), {}))
+    priced(flat("Contract", 0.1, demand=[{"rate": 10}]))
+    assert set(usage.statement(store.dataset(site.name)).bills["verdict"]) == verdicts
