@@ -70,6 +70,12 @@ def marginal_rates(
     )
 
 
+def billed_price(bills: meters.Bills) -> float:
+    """The mean price of a unit on the latest bills that have a cost, or NaN."""
+    bills = bills[np.isfinite(bills.cost)][-LATEST_BILLS:]
+    return float(bills.cost.sum() / bills.quantity.sum()) if bills.quantity.sum() > 0 else np.nan
+
+
 def _last_unit(band: EnergyBand, monthly_use: float) -> float:
     kw = monthly_use / (24 * DAYS_A_MONTH * LOAD_FACTOR)
     scale = {"month": 1, "day": DAYS_A_MONTH, "kw": kw, "kw_day": kw * DAYS_A_MONTH}[band.tiers_per]
@@ -96,9 +102,9 @@ def _billed_prices(dataset: Dataset, ids: list[str]) -> dict[str, float]:
     costed = set(ids) & set(dataset.series_names("bills/cost"))
     prices = {}
     for record in meters.iter_records(dataset, sorted(costed)):
-        bills = record.bills[np.isfinite(record.bills.cost)][-LATEST_BILLS:]
-        if bills.quantity.sum() > 0 and same_currency(stated[record.meter], stated_currency(dataset)):
-            prices[record.meter] = float(bills.cost.sum() / bills.quantity.sum())
+        price = billed_price(record.bills)
+        if np.isfinite(price) and same_currency(stated[record.meter], stated_currency(dataset)):
+            prices[record.meter] = price
     return prices
 
 

@@ -10,6 +10,7 @@ from core.store import Dataset, Series
 from core.tariffs import Charges, Tariff
 from core.tariffs.currencies import same_currency
 from core.tariffs.examples import EXAMPLE_KG, example_tariff
+from core.tariffs.marginal import billed_price
 from core.tariffs.price_book import CARBON, PRICES, hourly_rates, stated_currency
 from core.tariffs.pricing import feed_in_income
 from core.usage.supply import Supply
@@ -69,7 +70,10 @@ class Pricer:
         return [(self.book.tariffs[each], position == each) for each in np.unique(position) if each >= 0]
 
     def costs(self, supply: Supply) -> Costs:
-        """A day costs its share of its bill; without one, what its tariff charges; or else an example."""
+        """A day costs its share of its bill; without one, what its tariff charges; or else an example.
+
+        A day whose bill is missing, or still to come, is at the price of the latest bills.
+        """
         meter = supply.meter
         by_tariff, fixed, said = self.by_tariff(supply)
         billed = np.full(len(fixed), np.nan)
@@ -79,6 +83,8 @@ class Pricer:
             else:
                 said.append(f"Bills in {meter.currency}, a second currency, are not used for cost")
         total = np.where(np.isnan(billed), by_tariff, billed)
+        if np.isfinite(billed).any():
+            total = np.where(np.isnan(total), _awaited(supply), total)
         unpriced = np.isnan(total) & (supply.in_service > 0)
         example = unpriced & (meter.direction == meters.DRAWN)
         if example.any():
@@ -166,3 +172,9 @@ def _billed(supply: Supply) -> Floats:
     shared = cost * in_service * weight / np.bincount(pieces.period, weight)[pieces.period]
     count = len(calendar.dates)
     return np.where(np.bincount(day, minlength=count) > 0, np.bincount(day, shared, count), np.nan)
+
+
+def _awaited(supply: Supply) -> Floats:
+    """The cost of each date whose use is all estimated; NaN on others."""
+    metered, estimated = map(supply.timeline.per_day, (supply.metered, supply.estimated))
+    return np.where((metered == 0) & (estimated > 0), estimated * billed_price(supply.record.bills), np.nan)

@@ -180,7 +180,7 @@ def set_target(
     relative = {} if cut is None else {"cut": cut / 100, "base_year": base_year or year - 1}
     open_dataset(name, "meters")
     target = targets.set_target(name, targets.Target.of(stated | relative))
-    emit(as_json, {"id": target.id}, f"Set the target {target.id}")
+    emit(as_json, {"id": target.id}, f"Set the target. Its id is “{target.id}”.")
 
 
 @target_app.command("list")
@@ -215,7 +215,9 @@ def open_statement(
 
 def as_text(table: pd.DataFrame, digits: int = 0) -> str:
     return (
-        table.to_string(index=False, na_rep="–", float_format=f"{{:z,.{digits}f}}".format)
+        table.fillna(float("nan")).to_string(
+            index=False, na_rep="–", float_format=f"{{:z,.{digits}f}}".format
+        )
         if len(table)
         else "None."
     )

@@ -42,6 +42,9 @@ def test_a_quarterly_bill_that_is_not_yet_due_is_estimated_and_forecast():
     )
     assert statement(Period.month(2025, 11), fuel="gas").total("estimated") == pytest.approx(30_000)
     assert usage.forecast(statement(fuel="gas"), "use").outturn().expected == pytest.approx(365_000, rel=1e-3)
+    assert usage.forecast(statement(fuel="gas"), "cost").outturn(1).expected == pytest.approx(
+        36_500, rel=1e-3
+    )
 
 
 def test_a_meter_that_dies_beside_another_is_no_saving_until_it_is_said_to_be_gone():
