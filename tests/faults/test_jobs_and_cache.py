@@ -66,7 +66,7 @@ def test_a_dead_worker_gives_a_message_spares_other_jobs_and_a_retry_works(home)
 def test_a_refused_sweep_ends_for_every_position_that_a_page_shows():
     def refusals():
         for position in (1, 2):
-            with deferring(), pytest.raises((InputError, jobs.Pending)) as caught:
+            with pytest.raises((InputError, jobs.Pending)) as caught, deferring():
                 never(position)
             yield caught.type is InputError
 
