@@ -15,6 +15,7 @@ STEP_SECONDS = 900
 STEPS_PER_HOUR = 4
 STEPS_PER_DAY = 24 * STEPS_PER_HOUR
 STEPS_PER_WEEK = 7 * STEPS_PER_DAY
+LIVELY = 72  # changes of value in a week
 FIRST_MONDAY = np.datetime64("1970-01-05")
 
 
@@ -110,6 +111,22 @@ def quarter_hour_means(readings: Series, start: int, steps: int) -> np.ndarray:
             source = seen[3:][(pace <= STEPS_PER_HOUR) & (seen[3:] + held < until)]
             means[source + held] = means[source]
     return means
+
+
+def unstuck(row: np.ndarray, limit: float) -> np.ndarray:
+    """Without what a lively sensor repeats once it has frozen: for a day above the limit, or else a week.
+
+    An empty room may well rest on a sensor's lowest value over a weekend.
+    """
+    read = np.flatnonzero(~np.isnan(row))
+    changes = np.flatnonzero(np.diff(row[read], prepend=np.nan) != 0)
+    ends = np.append(changes[1:], len(read))
+    for run in np.flatnonzero(ends - changes > STEPS_PER_DAY):
+        since = read[changes[run]]
+        if run >= LIVELY and since - read[changes[run - LIVELY]] <= STEPS_PER_WEEK:
+            believed = STEPS_PER_DAY if row[since] > limit else STEPS_PER_WEEK
+            row[read[changes[run] + believed : ends[run]]] = np.nan
+    return row
 
 
 def day_before_means(stations: Iterable[Series], slots: np.ndarray, timezone: str) -> np.ndarray:

@@ -13,6 +13,7 @@ from core.air.grid import (
     day_before_means,
     local_slots,
     quarter_hour_means,
+    unstuck,
 )
 from core.air.labels import DEFAULT_HORIZON_HOURS, LONGEST_HORIZON_HOURS, Question
 from core.errors import InputError
@@ -129,7 +130,8 @@ def keep_holidays(name: str, code: str) -> None:
 
 def _rows(dataset: Dataset, key: str, names: Iterable[str], start: int, steps: int) -> np.ndarray:
     named = dataset.iter_series(READINGS + key, names)
-    return np.stack([quarter_hour_means(series, start, steps) for _, series in named])
+    limit = POLLUTANTS[key].limit
+    return np.stack([unstuck(quarter_hour_means(series, start, steps), limit) for _, series in named])
 
 
 def _weather(dataset: Dataset, slots: np.ndarray, timezone: str) -> dict[str, np.ndarray]:

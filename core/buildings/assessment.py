@@ -77,7 +77,7 @@ class Appraisal:
 
 def appraise(history: History, known: Circumstances, last: date) -> tuple[Appraisal, Examination | None]:
     """Examine the 365 days that end on `last`, in the light of the years before them."""
-    history = history.metered_like(year_to(last))
+    history = history.metered_as_on(last - flags.LONGEST_SILENCE)  # or the building would count as stopped
     latest = history[history.within(year_to(last))]
     screened = screen(latest, known)
     usable = screened.days

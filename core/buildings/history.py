@@ -127,10 +127,10 @@ class History:
         """The days whose energy is known."""
         return self[~np.isnan(self.daily)]
 
-    def metered_like(self, span: Span) -> "History":
-        """Without the days that rest on other meters than most of a span's, unless they are few."""
-        own = self.metering[self.within(span)]
-        alike = self.metering == np.bincount(own, minlength=1).argmax()
+    def metered_as_on(self, day: date) -> "History":
+        """Without the days that rest on other meters than this one, unless they are few."""
+        row = min(int(self.dates.searchsorted(np.datetime64(day))), len(self) - 1)
+        alike = self.metering == self.metering[row]
         return self if (~alike).sum() < FORTNIGHT else self[alike]
 
     def examinable(self, hourly: bool) -> "History":

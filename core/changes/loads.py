@@ -42,6 +42,7 @@ class Watched:
     fuel: str = meters.ELECTRICITY
     schedule: Schedule | None = None
     left_out: Mask | None = None  # days that say nothing of how it runs
+    generates: bool = False  # its quietest hours are then the sunny ones, which follow the season
 
     def tracks(self) -> Tracks:
         left_out = np.zeros(len(self.days), bool) if self.left_out is None else self.left_out
@@ -57,16 +58,16 @@ def rises_and_falls(
     return [
         _episode(watched, tracks, step, until)
         for step, until in zip(steps, following, strict=False)
-        if not _is_seasonal(step, tracks)
+        if not _is_seasonal(step, tracks, watched.generates)
     ]
 
 
-def _is_seasonal(step: Step, tracks: Tracks) -> bool:
+def _is_seasonal(step: Step, tracks: Tracks, generates: bool) -> bool:
     """Whether it did half as much on the same days a year before, as a school does around its holidays.
 
     A rise in the quietest hours is worth knowing of every year.
     """
-    if step.size > 0 and step.track is tracks.quiet:
+    if step.size > 0 and step.track is tracks.quiet and not generates:
         return False
     then = replace(step, since=step.since - YEAR, on_top_of=date.min)
     return _excess(step.track, then, step.raised - YEAR) / step.size > 0.5

@@ -17,6 +17,8 @@ READINGS_MISSED = 2
 USUAL_OVER = 8 * 7 * DAY
 USUAL_TIMES = 3  # a pause that came so often, as every weekend, is a habit
 OVER_USUAL = 1.5
+YEAR = 365 * DAY
+SEASON = 90 * DAY
 FEWEST_CHANGES = 5  # a meter whose value has changed less often than this is steady by nature
 
 
@@ -45,11 +47,20 @@ def silences(readings: Series, as_of: date, meter: str, fuel: str, *, may_rest: 
         raised = _day(starts[row] + limit - 1)
         ended = end_of(since, _day(ends[row]) if row + 1 < len(signs) else None, as_of)
         held = readings.value[slice(*readings.start.searchsorted([starts[row], ends[row]]))]
+        if len(held) and not held.any() and _rested_a_year_before(readings, starts[row]):
+            continue
         evidence = _evidence(readings, since, ended, as_of, unit)
         usual = float(evidence.reference[0])
         sentence = f"“{meter}” has {_symptom(held)} since {day_text(since)}."
         sentence += f" It used to count {amount(7 * usual)} {unit} a week." if usual > 0 else ""
         yield Episode(SILENT, since, raised, ended, sentence, evidence, meter=meter)
+
+
+def _rested_a_year_before(readings: Series, moment: int) -> bool:
+    """Whether it read zero for most of the weeks that followed then, as a chiller does every autumn."""
+    then = readings[slice(*readings.start.searchsorted([moment - YEAR, moment - YEAR + SEASON]))]
+    day = then.start // DAY
+    return 2 * DAY * len(np.setdiff1d(day, day[then.value != 0])) > SEASON
 
 
 def _symptom(values: Floats) -> str:

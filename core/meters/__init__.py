@@ -4,6 +4,7 @@ from core.meters.bills import Bills
 from core.meters.calendar import DAY_TYPES, HOLIDAY, WEEKDAY, WEEKEND, day_of_year, day_types
 from core.meters.days import READS, Days, building_days, building_keys, iter_days
 from core.meters.estate import Estate
+from core.meters.filled import BILL, ESTIMATE, READING
 from core.meters.fuels import (
     DIRECTIONS,
     DRAWN,
@@ -17,7 +18,7 @@ from core.meters.fuels import (
     unit_of,
 )
 from core.meters.intensity import AnnualUse, annual_use
-from core.meters.records import BILL, ESTIMATE, READING, Record, iter_records
+from core.meters.records import Record, iter_records
 from core.meters.scope import group_named, groups, limited_to, within
 from core.meters.table import (
     OTHER,

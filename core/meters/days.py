@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Ints, Mask, is_among
 from core.errors import InputError
 from core.meters import table, weather
+from core.meters.bills import HEATING_BASE
 from core.meters.clock import Grid, grid
 from core.meters.estate import Estate
-from core.meters.records import Filled, iter_records
+from core.meters.filled import Filled
+from core.meters.records import iter_records
 from core.meters.storage import OTHER_UNITS, SERIES_TABLES
 from core.meters.summing import metering, sum_meters
 from core.runtime.cache import cached
@@ -21,6 +23,7 @@ from core.store import Dataset, Series
 from core.times import DAY, HOUR
 
 READS = (*table.READS, weather.TABLE, "corrections")
+YEAR = 365
 BEARING_ON_USE = ("fuel", "stated_unit", "unit", "kwh_per_m3", "in_service_from", "in_service_to")
 # Loggers stamp a few seconds early or late, so neither an hour's length nor its cover is exact.
 LONGEST_HOUR = 1.1 * HOUR
@@ -45,6 +48,7 @@ class Days:
     coverage: Floats  # the share of the day that `metered` covers, 0 to 1
     periods: Ints  # rows of the first day and the day after the last, of each bill that `metered` rests on
     metering: Ints  # days with different numbers rest on different meters, and cannot be compared
+    degree_days: Floats | None = None  # for a fuel that heats: of the 365 days before `dates`, then of those
 
 
 def iter_days(
@@ -64,9 +68,12 @@ def iter_days(
         fix = corrections.get(building, {})
         if records:
             filled = [record.filled for record in records]
-            yield to_days(
+            days = to_days(
                 building, filled, records[0].timezone, fix.get("shift_hours", 0), fix.get("excluded", ())
             )
+            weather_on = records[0].daily_celsius
+            celsius = weather_on(np.arange(days.dates[0] - YEAR, days.dates[-1] + 1)) if weather_on else None
+            yield days if celsius is None else replace(days, degree_days=(HEATING_BASE - celsius).clip(0))
 
 
 @cached(reads=READS)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.meters.days import Days
+from core.meters.days import YEAR, Days
 
-YEAR = 365
+LEAST_SPREAD = 2.0  # of the metered days' degree days, to tell what a colder day needs
 
 
 @dataclass(frozen=True)
@@ -32,5 +32,21 @@ def annual_use(days: Days, area_m2: float) -> AnnualUse:
     if not days.coverage[year].any():
         year = slice(end, end + 1)
     covered = float(days.coverage[year].sum())
-    kwh = float(days.metered[year].sum()) * YEAR / covered
+    kwh = float(days.metered[year].sum()) * YEAR / covered + _for_the_weather(days, year)
     return AnnualUse(kwh, kwh / float(area_m2) if area_m2 > 0 else np.nan, covered, round(covered) < YEAR)
+
+
+def _for_the_weather(days: Days, year: slice) -> float:
+    """What heating needed more, or less, on the year's unmetered days than on its metered ones."""
+    if days.degree_days is None:
+        return 0.0
+    whole_year = days.degree_days[year.stop : year.stop + YEAR]
+    own = days.degree_days[YEAR:][year]
+    fitted = (days.coverage[year] == 1) & np.isfinite(own)
+    if np.isfinite(whole_year).mean() < 0.9 or not fitted.any() or own[fitted].std() < LEAST_SPREAD:
+        return 0.0
+    use = days.metered[year][fitted]
+    slope = np.clip(np.polyfit(own[fitted], use, 1)[0], 0, max(use.mean(), 0) / own[fitted].mean())
+    usual = float(np.nanmean(whole_year))
+    metered = np.average(np.nan_to_num(own, nan=usual), weights=days.coverage[year])
+    return float(slope * (usual - metered) * YEAR)

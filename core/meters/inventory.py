@@ -10,8 +10,9 @@ from core.arrays import is_among
 from core.meters import storage
 from core.meters.clock import grid
 from core.meters.days import READS
+from core.meters.filled import Filled
 from core.meters.fuels import unit_of
-from core.meters.records import Filled, iter_records
+from core.meters.records import iter_records
 from core.meters.summing import sum_meters
 from core.meters.table import all_buildings, all_meters
 from core.runtime.cache import cached

@@ -12,32 +12,13 @@ from core.arrays import Dates, Floats, Ints
 from core.meters import storage, weather
 from core.meters.bills import Bills, Shares, cut, spread
 from core.meters.clock import grid
+from core.meters.filled import BILL, ESTIMATE, Filled, Service
 from core.meters.fuels import HEATING_FUELS
 from core.meters.remainders import from_parts, less_readings
+from core.meters.service import Stint, successors
 from core.meters.table import all_buildings, all_meters, sub_meters
 from core.store import Dataset, Series
 from core.store.series import EMPTY
-
-READING, ESTIMATE, BILL = range(3)
-
-Service = tuple[int | None, int | None]  # Unix seconds from and until, where they were stated
-
-
-@dataclass(frozen=True)
-class Filled:
-    """A meter's use with no time counted twice. A bill is here as a piece for each of its days."""
-
-    series: Series
-    source: NDArray[np.int8]  # READING, ESTIMATE or BILL
-    period: Ints  # when the reading or bill that each piece is from starts
-    read_over: Ints  # and its length in seconds
-    service: Service = (None, None)
-
-    @classmethod
-    def of(cls, readings: Series, service: Service = (None, None)) -> "Filled":
-        return cls(
-            readings, np.full(len(readings), READING, np.int8), readings.start, readings.seconds, service
-        )
 
 
 @dataclass(frozen=True)
@@ -61,7 +42,8 @@ class Record:
             pieces = cut(self.estimates, _edges(filled.series))
             filled = _with(filled, pieces, self.estimates, ESTIMATE)
         if len(self.bills):
-            pieces = less_readings(self._bill_shares(_edges(filled.series)), self.bills, filled.series)
+            pieces = self._bill_shares(_edges(filled.series))
+            pieces = less_readings(pieces, self.bills, filled.series, heats=self.daily_celsius is not None)
             filled = _with(
                 filled, pieces, Series(self.bills.start, self.bills.seconds, self.bills.quantity), BILL
             )
@@ -108,13 +90,26 @@ def iter_records(
             )
         celsius = partial(weather.daily_celsius, dataset, row.building) if row.fuel in HEATING_FUELS else None
         record = Record(row.Index, zone, held.readings, held.estimates, held.bills, service, celsius)
-        if row.Index in parts:
-            within = [part.filled.series for part in iter_records(dataset, parts[row.Index], stand_in=False)]
-            found = from_parts(record.filled.series, within)
-            record = replace(
-                record, from_parts=found[_in_service(found.start, found.seconds, (None, service[1]))]
-            )
-        yield record
+        yield _with_parts(dataset, record, parts[row.Index]) if row.Index in parts else record
+
+
+def _with_parts(dataset: Dataset, parent: Record, parts: list[str]) -> Record:
+    """Sub-meters may stand in for their parent, but not in the time of a meter before or after it."""
+    table = all_meters(dataset)
+    kind = table[["building", "fuel", "direction", "parent"]]
+    beside = table.index[(kind == kind.loc[parent.meter]).all(axis=1)].drop(parent.meter)
+    within, others = (
+        [each.filled for each in iter_records(dataset, ids, stand_in=False) if len(each.filled.series)]
+        for ids in (parts, beside)
+    )
+    if not (within and len(parent.filled.series)):
+        return parent
+    stints = list(map(Stint.of, (parent.filled, *others)))
+    heirs = successors(stints)
+    since = stints[0].start if 0 in heirs.values() else None
+    until = stints[heirs[0]].start if 0 in heirs else parent.service[1]
+    found = from_parts(parent.filled.series, within)
+    return replace(parent, from_parts=found[_in_service(found.start, found.seconds, (since, until))])
 
 
 def _midnight(day: str, timezone: str, days_later: int) -> int | None:

@@ -6,32 +6,48 @@ import numpy as np
 
 from core.arrays import Floats, Mask
 from core.meters.bills import Bills, Shares
-from core.store.series import EMPTY, Series, spread_evenly
+from core.meters.filled import Filled
+from core.meters.service import Stint, successors
+from core.store.series import Series, spread_evenly
+from core.times import DAY
 
 FULL_COVER = 0.99  # loggers stamp a few seconds early or late
 LEAST_COVER = 0.95  # of a bill's period, for readings to stand for all of it
 UNLIKE = 4  # times the load of the rest of a bill's period
 MOST_OF_A_PARENT = 0.8
+SHORTEST_STEP = 300
 
 
-def from_parts(parent: Series, parts: list[Series]) -> Series:
-    """The sum of sub-meters that explain most of their parent, scaled to it, where all have a figure."""
-    if not all(map(len, [parent, *parts])):
-        return EMPTY
-    steps = min(parts, key=len)
-    sums, is_covered = zip(*(_over(part, steps) for part in parts), strict=True)
-    together = replace(steps, value=np.sum(sums, axis=0))[np.all(is_covered, axis=0)]
-    own, in_both = _over(parent, together)
-    explained = together.value[in_both].sum() / own[in_both].sum() if own[in_both].sum() > 0 else 0
-    if not MOST_OF_A_PARENT <= explained <= 1 / MOST_OF_A_PARENT:
-        return EMPTY
-    return replace(together, value=together.value / explained)[~in_both]
+def from_parts(parent: Series, parts: list[Filled]) -> Series:
+    """Where the parent lacks a figure and its sub-meters explain most of it: their sum, scaled to it."""
+    stints = list(map(Stint.of, parts))
+    step = int(np.clip(max(np.median(part.series.seconds) for part in parts), SHORTEST_STEP, DAY))
+    start = np.arange(min(stint.start for stint in stints), max(stint.end for stint in stints), step)
+    steps = Series(start, np.full(len(start), step), np.zeros(len(start)))
+    whole, is_read = _over(parent, steps)
+    total, explained = np.zeros((2, len(steps)))
+    heirs = successors(stints)
+    shares: dict[int, float] = {}
+    for number in sorted(range(len(parts)), key=lambda number: -stints[number].start):
+        own, is_covered = _over(parts[number].series, steps)
+        is_covered &= start < (stints[heirs[number]].start if number in heirs else np.inf)
+        beside = whole[is_covered & is_read].sum()
+        # One that was replaced before the parent came has the share of the one that replaced it.
+        share = (
+            own[is_covered & is_read].sum() / beside if beside > 0 else shares.get(heirs.get(number, -1), 0)
+        )
+        shares[number] = share
+        total += own * is_covered * (share > 0)
+        explained += share * is_covered
+    stands_in = ~is_read & (explained >= MOST_OF_A_PARENT) & (explained <= 1 / MOST_OF_A_PARENT)
+    return replace(steps[stands_in], value=total[stands_in] / explained[stands_in])
 
 
-def less_readings(pieces: Shares, bills: Bills, held: Series) -> Shares:
+def less_readings(pieces: Shares, bills: Bills, held: Series, *, heats: bool) -> Shares:
     """Where readings cover part of a bill, its other pieces get what they leave of it.
 
-    Not if that leaves too little time to judge by, or a load so unlike theirs that the two disagree.
+    Not if that leaves too little time to judge by, or a load so unlike theirs that the two disagree. A meter
+    that `heats` may well draw many times as much in one season as in another.
     """
     is_read = Series(pieces.start, pieces.seconds, pieces.share).overlaps(held)
     if not is_read.any():
@@ -41,7 +57,7 @@ def less_readings(pieces: Shares, bills: Bills, held: Series) -> Shares:
     with np.errstate(divide="ignore", invalid="ignore"):
         factor = (1 - read / bills.quantity) / (1 - read_share)
         against_readings = factor * bills.quantity * read_share / read
-    is_likely = (against_readings >= 1 / UNLIKE) & (against_readings <= UNLIKE)
+    is_likely = factor >= 0 if heats else (against_readings >= 1 / UNLIKE) & (against_readings <= UNLIKE)
     is_sound = is_likely & (read_share < LEAST_COVER) & ~bills.estimated
     return replace(pieces, share=pieces.share * np.where(is_sound, factor, 1)[pieces.period])
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.meters.clock import Grid
-from core.meters.records import Filled
+from core.meters.filled import Filled
 from core.meters.remainders import FULL_COVER
 from core.meters.service import MATERIAL, Roster, Stint, roster
 

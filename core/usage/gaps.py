@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
+from core.meters.service import LONGEST_DELAY
 from core.store import Series
 from core.tariffs.load import Timeline
 from core.times import DAY, HOUR
@@ -13,12 +14,12 @@ ROUTINE_RUNS = 5
 ROUTINE_EVERY = 10 * DAY
 SHORTEST_UNUSUAL_RUN = 7 * DAY
 YEAR = 365 * DAY
-SAME_SEASON = 0.75  # of a run's dates in the years around it
+SAME_SEASON = 0.5  # of a run's dates in the years around it
 MEMORY_DAYS = 14
 PRIOR_DAYS = 2.0  # the weight of the signature's own level against that of nearby days
 
 
-def false_zeros(readings: Series, generates: bool) -> Mask:
+def false_zeros(readings: Series, generates: bool, is_only_supply: bool) -> Mask:
     """Which readings of an electricity meter are in a run of zeros that is too long to be true.
 
     `generates` says that its building makes electricity of its own.
@@ -31,11 +32,15 @@ def false_zeros(readings: Series, generates: bool) -> Mask:
     count = (seconds >= SHORTEST_ZERO_RUN).sum()
     is_routine = generates or count >= max(ROUTINE_RUNS, readings.seconds.sum() / ROUTINE_EVERY)
     is_long = seconds >= (SHORTEST_UNUSUAL_RUN if is_routine else SHORTEST_ZERO_RUN)
-    return zero & (is_long & ~_seasonal(readings, run, zero))[run]
+    seen, repeated = _in_other_years(readings, run, zero)
+    # With no other year to go by: a chiller may rest for months, but a whole building does not.
+    may_rest = (seconds > LONGEST_DELAY) & (not is_only_supply)
+    is_seasonal = np.where(seen >= SHORTEST_UNUSUAL_RUN, repeated >= SAME_SEASON * seen, may_rest)
+    return zero & (is_long & ~is_seasonal)[run]
 
 
-def _seasonal(readings: Series, run: Ints, zero: Mask) -> Mask:
-    """Which runs of zeros come back on the same dates of another year, as a chiller's do every winter."""
+def _in_other_years(readings: Series, run: Ints, zero: Mask) -> tuple[Floats, Floats]:
+    """For each run, the seconds on record a year before and after it, and those in another run of zeros."""
     zeros = readings[zero]
     own = run[zero]
     seen, repeated = np.zeros((2, run[-1] + 1))
@@ -44,7 +49,7 @@ def _seasonal(readings: Series, run: Ints, zero: Mask) -> Mask:
         on_record = (moments >= readings.start[then]) & (moments < readings.ends()[then])
         seen += np.bincount(own, zeros.seconds * on_record, len(seen))
         repeated += np.bincount(own, zeros.seconds * (on_record & zero[then] & (run[then] != own)), len(seen))
-    return (repeated >= SHORTEST_UNUSUAL_RUN) & (repeated >= SAME_SEASON * seen)
+    return seen, repeated
 
 
 def likely_use(timeline: Timeline, quantity: Floats, covered: Floats, expected: Floats, rest: Mask) -> Floats:

@@ -1,5 +1,6 @@
 """Each meter's use over its whole time in service: what was metered, and estimates for the rest."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from datetime import date
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from core import meters
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints, Mask, is_among
 from core.meters import Bills, Record, faults
 from core.meters.days import LONGEST_HOUR
 from core.meters.weather import daily_celsius, stations
@@ -66,6 +67,8 @@ def iter_supplies(
     known = np.arange(*span.whole.edges, dtype="datetime64[D]")
     every = meters.all_meters(dataset)
     generating = set(every["building"][every["direction"] != meters.DRAWN])
+    still_counted = every["counts"] & ~is_among(every.index, list(span.predecessors.values()))
+    supplies = Counter(every["building"][still_counted & (every["fuel"] == meters.ELECTRICITY)])
     example_of = {place: building for building, place in places.items()}
 
     @cache
@@ -98,10 +101,9 @@ def iter_supplies(
         )
         calendar = timeline(record.timezone, countries[meter.building], *months, usual_step(record.readings))
         if meter.fuel == meters.ELECTRICITY and meter.direction == meters.DRAWN:
-            record = replace(
-                record,
-                readings=record.readings[~gaps.false_zeros(record.readings, meter.building in generating)],
-            )
+            is_only_supply = meter.counts and supplies[meter.building] == 1
+            false = gaps.false_zeros(record.readings, meter.building in generating, is_only_supply)
+            record = replace(record, readings=record.readings[~false])
         supply = _supply(meter, record, calendar, service, climate(places[meter.building], *months))
         yield replace(supply, known_kw=known_kw)
 

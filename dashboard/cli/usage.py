@@ -190,7 +190,11 @@ def list_targets(name: DatasetName, as_json: AsJson = False) -> None:
 
     with progress_bar():
         table = progress_table(open_statement(name))
-    emit(as_json, {"targets": table.to_dict("records")}, as_text(table))
+    shown = table.assign(
+        cut=table["cut"].map("{:.1%}".format, na_action="ignore"),
+        base_year=table["base_year"].map("{:.0f}".format, na_action="ignore"),
+    )
+    emit(as_json, {"targets": table.to_dict("records")}, as_text(shown))
 
 
 @target_app.command("remove")

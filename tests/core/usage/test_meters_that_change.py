@@ -62,7 +62,7 @@ def test_a_meter_that_dies_beside_another_is_no_saving_until_it_is_said_to_be_go
     assert not any("Readings stopped" in line for line in caveats(statement(Period.year(2024))))
 
 
-@pytest.mark.parametrize(("kw", "days"), [(30, 243), (0.2, 365)])
+@pytest.mark.parametrize(("kw", "days"), [(30, 122), (0.2, 365)])
 def test_a_second_meter_s_arrival_is_no_rise_in_base_load(kw, days):
     stored(a=(steady("2023-01-01", 365, 10), HALL), b=(steady("2023-09-01", 122, kw), HALL))
     year = appraise(history(), Circumstances(), date(2023, 12, 31))[0].year
