@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.air.grid import Grid, day_before_means, local_slots, quarter_hour_means
+from core.air.grid import Grid, day_before_means, local_slots, quarter_hour_means, unstuck
 from core.air.labels import Question, onsets, points_between
 from core.air.timelines import hazardous_spans, thinned
 from core.store import Series
@@ -57,3 +57,11 @@ def test_thinning_keeps_every_peak_and_the_gaps():
     assert len(kept) <= 1003
     assert {3, 31_234, 69_990, 70_000} <= set(kept)
     assert np.isnan(values[kept]).any()
+
+
+@pytest.mark.parametrize(("frozen", "days_believed"), [(1800, 1), (400, 7)])
+def test_a_lively_sensor_that_freezes_falls_silent(frozen, days_believed):
+    lively = np.random.default_rng(0).uniform(500, 900, 200)
+    row = unstuck(np.concatenate([lively, np.full(14 * 96, frozen), lively]), 1000)
+    assert np.flatnonzero(np.isnan(row)).tolist() == list(range(200 + 96 * days_believed, 200 + 14 * 96))
+    assert not np.isnan(unstuck(np.full(14 * 96, float(frozen)), 1000)).any()

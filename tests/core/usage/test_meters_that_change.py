@@ -5,13 +5,15 @@ from datetime import date
 import numpy as np
 import pytest
 
-from core import meters, store, tariffs, usage
+from core import changes, meters, store, tariffs, usage
 from core.buildings.assessment import appraise
 from core.buildings.circumstances import Circumstances
 from core.buildings.sites import iter_sites
 from core.buildings.verification import compare
 from core.errors import InputError
 from core.meters.inventory import inventory
+from core.meters.storage import Quantities
+from core.store import Series
 from core.usage import Period, Selection, what_if
 from core.usage.summary import caveats
 from tests.core.usage.site import flat, hourly, monthly_bills, stored
@@ -114,3 +116,96 @@ def test_sub_meters_that_explain_a_newer_parent_stand_in_for_its_earlier_years(m
     assert meters.building_days(site, "hall").metered.sum() == pytest.approx(main_kw * 8760 + estimated)
     listed = inventory(site).loc["main"]
     assert (listed["total"], listed["unexplained"]) == pytest.approx((main_kw * 8760, (main_kw - 70) * 8760))
+
+
+@pytest.mark.parametrize("parent", ["old", "new"])
+def test_sub_meters_do_not_stand_in_during_another_main_s_time(parent):
+    stored(
+        old=(hourly("2022-01-01", 365, 10), HALL),
+        new=(hourly("2023-01-01", 365, 10), HALL),
+        part=(hourly("2022-01-01", 730, 9), HALL | {"parent": parent}),
+    )
+    assert (statement().total("metered"), statement().total("estimated")) == pytest.approx((175_200, 0))
+
+
+def test_sub_meters_stand_in_although_one_was_replaced_and_a_small_one_came_later():
+    part = HALL | {"parent": "main"}
+    stored(
+        main=(hourly("2023-01-01", 365, 10), HALL),
+        old=(hourly("2022-01-01", 181, 9), part),
+        new=(hourly("2022-07-01", 549, 9), part),
+        kettle=(hourly("2023-06-01", 214, 0.2), part),
+    )
+    assert statement(Period.year(2022)).total("estimated") == pytest.approx(87_600)
+
+
+@pytest.mark.parametrize(("new_kw", "estimated"), [(1, 20 * 24 * 50), (50, 0)])
+def test_only_a_meter_that_takes_up_the_load_replaces_a_silent_one(new_kw, estimated):
+    site = stored(
+        main=(steady("2023-01-01", 365, 50), HALL),
+        old=(steady("2023-01-01", 345, 50), HALL),
+        new=(steady("2023-12-12", 20, new_kw), HALL),
+    )
+    assert statement().total("estimated") == pytest.approx(estimated, rel=0.01)
+    assert [change.kind for change in changes.week(site).changes] == ["silent"] * bool(estimated)
+
+
+def test_a_replaced_meter_that_goes_on_sending_zeros_is_not_estimated():
+    stored(
+        old=(hourly("2023-01-01", 365, 10 * (np.arange(8760) < 345 * 24)), HALL),
+        new=(hourly("2023-12-12", 20, 10), HALL),
+    )
+    assert statement().total("use") == pytest.approx(87_600)
+
+
+def test_a_small_silent_meter_hides_no_rise_and_a_large_one_is_never_a_fall():
+    main = steady("2023-01-01", 365, 20 + 8 * (np.arange(8760) >= 243 * 24))
+    site = stored(main=(main, HALL), hut=(steady("2023-01-01", 151, 0.3), HALL))
+    found = {change.kind: change.since for change in changes.week(site, date(2023, 9, 20)).changes}
+    assert found == {"rise": date(2023, 9, 1), "silent": date(2023, 6, 1)}
+    barn = {"building": "barn"}
+    site = stored(rest=(steady("2023-01-01", 365, 10), barn), gone=(steady("2023-01-01", 90, 50), barn))
+    assert [change.building for change in changes.week(site, date(2023, 11, 1)).changes] == ["hall"] * 2
+
+
+def test_a_chiller_rests_in_winter_without_being_estimated_or_called_silent_again():
+    month = (np.datetime64("2022-01-01T00") + np.arange(730 * 24)).astype("datetime64[M]").astype(int) % 12
+    chiller = steady("2022-01-01", 730, 20 * ((month >= 4) & (month < 9)))
+    stored(main=(steady("2022-01-01", 730, 10), HALL), chiller=(chiller[: 365 * 24], HALL))
+    assert statement(Period.year(2022)).total("estimated") == 0
+    site = stored(chiller=(chiller, HALL))
+    assert "silent" not in {change.kind for change in changes.week(site, date(2023, 10, 12)).changes}
+
+
+def test_summer_readings_leave_a_year_s_gas_bill_whole():
+    stored(
+        boiler=(
+            Quantities(hourly("2023-06-01", 122, 1), bills=monthly_bills("2023-01", [500_000], [1], 12)),
+            GAS,
+        )
+    )
+    assert statement().total("metered") == pytest.approx(500_000)
+
+
+def test_a_year_of_heating_is_filled_by_the_weather_of_the_days_that_it_lacks():
+    celsius = 10 - 10 * np.cos(np.arange(8760) // 24 * 2 * np.pi / 365)
+    kwh = 1 + 5 * (15.5 - celsius).clip(0)
+    year = hourly("2023-01-01", 365, kwh)
+    site = stored(boiler=(year[90 * 24 :], GAS), celsius=Series(year.start + 1800, 0 * year.seconds, celsius))
+    assert meters.annual_use(meters.building_days(site, "boiler"), 1).kwh == pytest.approx(
+        kwh.sum(), rel=0.01
+    )
+
+
+def test_a_net_meter_s_sunny_hours_rise_every_autumn_and_that_is_no_change():
+    hours = np.arange(730 * 24)
+    sun = np.sin((hours % 24 - 6) / 12 * np.pi).clip(0) * (1 - 0.8 * np.cos(hours * 2 * np.pi / 8760))
+    net = steady("2022-01-01", 730, 10).value - 5 * sun
+    site = stored(
+        main=(hourly("2022-01-01", 730, net), HALL),
+        roof=(
+            hourly("2022-01-01", 730, 5 * sun * np.random.default_rng(1).normal(1, 0.01, len(sun))),
+            HALL | {"direction": "generated"},
+        ),
+    )
+    assert not changes.week(site).changes
