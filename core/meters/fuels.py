@@ -43,6 +43,8 @@ UNITS = {
     "ton-hours": Unit("kWh", 12_000 * _BTU),
     "m3": Unit("m3", 1.0),
     "litres": Unit("m3", 1e-3),
+    "kL": Unit("m3", 1.0),
+    "megalitres": Unit("m3", 1e3),
     "ft3": Unit("m3", _CUBIC_FOOT),
     "ccf": Unit("m3", 100 * _CUBIC_FOOT),
     "kcf": Unit("m3", 1e3 * _CUBIC_FOOT),

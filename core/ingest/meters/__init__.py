@@ -11,6 +11,7 @@ from core.ingest.meters.directory import SOURCES, Directory
 from core.ingest.meters.formats import Reader
 from core.ingest.meters.options import MeterOptions
 from core.ingest.meters.reconcile.identity import identify
+from core.ingest.meters.reconcile.ledger import Ledger
 from core.ingest.meters.reconcile.overlap import Meter, join
 from core.ingest.meters.renaming import follow_meters
 from core.ingest.report import Report, counted
@@ -26,7 +27,8 @@ __all__ = ["IMPORTER", "MeterOptions"]
 def read(files: Sequence[File], options: MeterOptions, report: Report, existing: Dataset | None) -> Parsed:
     directory = Directory(existing, options, report)
     reader = Reader(options, report, directory)
-    meters = join(identify(reader.read(files), directory, existing), directory, existing)
+    ledger = Ledger(directory, existing)
+    meters = join(identify(reader.read(files), directory, existing), directory, existing, ledger)
     stated = outcome.stated_rows(meters, directory)
     estate = directory.stored.updated(stated)
     weather_files = reader.weather + (gather([options.weather]) if options.weather else [])
@@ -46,6 +48,7 @@ def read(files: Sequence[File], options: MeterOptions, report: Report, existing:
         storage.add(draft, stated, as_stated)
         follow_meters(draft, earlier, stated.buildings)
         directory.registers.save(draft)
+        ledger.save(draft)
         if stations:
             draft.add_series(weather.TABLE, stations)
         if (sources := outcome.sources(meters) | directory.sources) != directory.sources:

@@ -10,10 +10,11 @@ from core.arrays import Floats, Mask
 from core.ingest.files import Folder
 from core.ingest.meters.claims import Claim
 from core.ingest.meters.intervals import usual
-from core.ingest.meters.series import filled
+from core.ingest.meters.series import filled, over, total_of
 from core.ingest.report import Report
 from core.ingest.stamps import Stamps
 from core.ingest.table import Rows
+from core.meters.bills import Bills
 from core.meters.fuels import DRAWN, ELECTRICITY
 from core.store import Series
 from core.store.series import EMPTY
@@ -24,9 +25,13 @@ POWER = "Mean power"
 BY_INTERVAL = "Use per interval"
 COST = "cost"
 DEMAND = "demand_kw"
+DAYS = "days"
 ESTIMATED = "estimated"
+CREDITED = "credited"
+CREDITED_COST = "credited cost"
+"""What the credit notes of its own file have taken off a bill's quantity and cost, as negative numbers."""
 Extra = tuple[str, str]
-"""A cost, demand or estimate, and the column or rows that it is from."""
+"""One of these kinds, and the column or rows that it is from."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,11 @@ class Channel:
         return replace(
             self, stamps=self.stamps[kept], values=self.values[kept], rows=self.rows[kept], extras=extras
         )
+
+    def extra(self, kind: str) -> Floats:
+        """Each row's, or NaN."""
+        found = (values for (its, _), values in self.extras.items() if its == kind)
+        return next(found, np.full(len(self.values), np.nan))
 
     def reject(self, which: Rows | Mask, reason: str) -> None:
         self.set_aside(np.unique(self.rows[which]), reason)
@@ -136,6 +146,21 @@ class Piece:
     @property
     def total(self) -> float:
         return float(self.series.value.sum())
+
+    def extra(self, kind: str) -> Floats:
+        """Each interval's, added over its tariffs, or NaN."""
+        parts = [found[np.isfinite(found.value)] for (its, _), found in self.extras.items() if its == kind]
+        return over(total_of(parts), self.series) if parts else np.full(len(self.series), np.nan)
+
+    @property
+    def bills(self) -> Bills:
+        own = self.series
+        columns = own.value, self.extra(COST), self.extra(DEMAND), self.extra(ESTIMATED) > 0
+        return Bills(own.start, own.seconds, *columns)
+
+    @property
+    def has_credits(self) -> bool:
+        return any(kind == CREDITED for kind, _ in self.extras)
 
     def explain(self, evidence: str) -> None:
         self.sources = [replace(source, evidence=source.evidence or evidence) for source in self.sources]

@@ -7,6 +7,7 @@ from functools import lru_cache
 from core.ingest.meters.options import WORDS
 from core.ingest.vocabulary import Unit, plain, words
 from core.meters.fuels import DRAWN, FED_IN, GAS, GENERATED, WATER
+from core.tariffs.currencies import money_in
 
 NET = "net"
 """Drawn less fed in, which is stored as both."""
@@ -74,6 +75,7 @@ _TARIFF = re.compile(
 )
 _OBIS = re.compile(r"(?<![\d.])(?:\d-\d+:)?(\d\d?)\.(8|9|29)\.(\d)(?![\d.])")
 _SIGNED = re.compile(r"(?<![A-Za-z])(?:[APQR]([+-])(?!\w)|(?<!\d)([+-])[APQR](?!\w))")
+_MEGALITRES = re.compile(r"(?<![^\W_])ML(?=[)\]]?$)")  # Not ml, which is a billion times less.
 _RATIO = re.compile(r"(?:/|\bper\b) ?[kM]?Wh|Wh ?(?:/|per\b) ?(?:m[2²]|ft|sq|kWp)|W/m", re.IGNORECASE)
 
 
@@ -82,6 +84,10 @@ def claim_of(heading: str) -> Claim:
     """What a column's heading or a meter's name says."""
     if coded := _obis(heading):
         return coded
+    if heading != "ML" and (spelled := _MEGALITRES.sub("megalitres", heading)) != heading:
+        claim = claim_of(spelled)
+        if not claim.subject or _FUELS_ALONE[WATER].search(plain(heading)):
+            return claim
     if heading.replace("_", "").isalnum() and not _ANY_WORD.search(plain(heading)):
         return Claim(subject=plain(heading))
     unit = unit_of(heading)
@@ -114,6 +120,10 @@ def claim_of(heading: str) -> Claim:
     is_other = bool(
         _ROLES["cost"].search(said) or (WORDS.role(heading) == "status" and not (unit or name))
     ) or (WORDS.role(signed) == "other" and (not name or bool(_ROLES["other"].search(said))))
+    # `Amount (CHF)` is money, but `SCR` and `Science (SCR)` may be buildings.
+    is_other |= bool(
+        not unit and text != subject and " " not in subject and subject and money_in(subject.upper())
+    )
     return Claim(
         subject=subject,
         fuel=fuel,
@@ -171,6 +181,11 @@ def unit_of(heading: str) -> Unit | None:
     text = plain(heading)
     is_bare_letter = text.endswith(" w") and not heading.endswith("_W")
     return None if is_bare_letter and _without_fillers(text) else WORDS.unit_in(heading)
+
+
+def unit_in_cell(text: str) -> Unit | None:
+    """The unit in a column of units, where ML is no name."""
+    return unit_of(_MEGALITRES.sub("megalitres", text))
 
 
 def meter_name(heading: str) -> str:

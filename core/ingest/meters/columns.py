@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from core.ingest.meters.claims import NET, Claim, claim_of, unit_of
+from core.ingest.meters.claims import NET, Claim, claim_of, unit_in_cell, unit_of
+from core.ingest.meters.extras import demand_columns, holds_bills
 from core.ingest.meters.labels import Labels, is_names
 from core.ingest.meters.options import WORDS
 from core.ingest.numbers import counts_rows, is_numeric
@@ -38,7 +40,8 @@ def value_columns(
                 reasons[column] = reason
                 del claims[column]
 
-    anchor = _anchor(claims, labels)
+    demands = _demands(table, claims, labels, stamps)
+    anchor = _anchor(claims, labels, demands)
     if not anchor and not labels.meter:
         claims |= _named_like_other_things(table, claims)
     leave_out({c: _no_readings(table, c, claim, len(numeric) == 1) for c, claim in claims.items()})
@@ -46,8 +49,8 @@ def value_columns(
         leave_out(
             {c: "It is a part of the date." for c in _unsure(claims) if _is_of_calendar(table, c, stamps)}
         )
-    if anchor := _anchor(claims, labels):
-        leave_out({c: _beside(anchor, c, claims, labels) for c in claims if c is not anchor})
+    if anchor := _anchor(claims, labels, demands):
+        leave_out({c: _beside(anchor, c, claims, labels) for c in claims if c not in (anchor, *demands)})
     codes = [c for c in _unsure(claims) if len(claims) <= _MOST_COLUMNS and _hardly_changes(c, claims)]
     is_evident = anchor or labels.meter or not table.has_header
     if codes and (is_evident or _are_none(table, codes, "hardly change, and name no unit")):
@@ -121,17 +124,34 @@ def _no_readings(table: Table, column: Column, claim: Claim, is_alone: bool) -> 
     return "It holds ids." if is_label or (_holds_ids(column) and not claim.is_quantity) else ""
 
 
-def _anchor(claims: dict[Column, Claim], labels: Labels) -> Column | None:
+def _demands(table: Table, claims: dict[Column, Claim], labels: Labels, stamps: Stamps) -> list[Column]:
+    """On bills, power is the highest demand, from which the use does not follow."""
+    found = demand_columns(claims)
+    if not found or (stamps.wall[table.usable][:200] % 3600).any():
+        return []
+    meters = islice(table.groups(*filter(None, [labels.meter])), 5)
+    return found if any(holds_bills(stamps, rows) for _, _, rows in meters) else []
+
+
+def _anchor(claims: dict[Column, Claim], labels: Labels, demands: list[Column]) -> Column | None:
     """The column that surely holds the table's use, so that others need a reason to be read too."""
+    listed_units = set(map(unit_in_cell, labels.unit.labels[1])) - {None} if labels.unit else set()
 
     def sureness(column: Column) -> tuple[bool, ...]:
         claim = claims[column]
-        is_whole = not WORDS.mentions(column.heading, "rate")
-        return claim.is_given, claim.direction in (None, DRAWN), is_whole, bool(claim.unit), claim.is_quantity
+        return (
+            claim.is_given,
+            claim.direction in (None, DRAWN),
+            not WORDS.mentions(column.heading, "rate"),
+            # A column of units is not about a column that is headed with another.
+            not claim.unit or listed_units <= {claim.unit},
+            bool(claim.unit),
+            claim.is_quantity,
+        )
 
     def is_sure(column: Column) -> bool:
         claim = claims[column]
-        if claim.not_energy:
+        if claim.not_energy or column in demands:
             return False
         if labels.meter:
             return claim.is_given or claim.is_quantity or bool(claim.unit)

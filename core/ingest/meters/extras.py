@@ -1,6 +1,5 @@
 """What stands beside a reading: its status and, on a bill, its cost and demand."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,16 +7,17 @@ from itertools import pairwise
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.ingest.meters.channel import COST, DEMAND, ESTIMATED, NOT_IMPORTED
+from core.ingest.meters.channel import COST, DAYS, DEMAND, ESTIMATED, NOT_IMPORTED, Origin
 from core.ingest.meters.claims import Claim, claim_of, fuel_in
 from core.ingest.meters.intervals import SHORTEST_BILL
 from core.ingest.meters.labels import is_names
+from core.ingest.meters.money import Costs, amounts, is_money
 from core.ingest.meters.options import WORDS
 from core.ingest.numbers import is_numeric, read_numbers
+from core.ingest.options import Options
 from core.ingest.stamps import Stamps
-from core.ingest.table import Column, Rows, Table
-
-_CURRENCIES = {"€": "EUR", "£": "GBP", "EUR": "EUR", "GBP": "GBP", "USD": "USD", "AUD": "AUD", "$": "USD"}
+from core.ingest.table import Column, Rows, Table, as_slice
+from core.ingest.vocabulary import plain
 
 
 @dataclass
@@ -64,19 +64,34 @@ def holds_bills(stamps: Stamps, rows: Rows) -> bool:
     return bool(len(spans) and np.median(spans) >= SHORTEST_BILL)
 
 
+def demand_columns(claims: dict[Column, Claim]) -> list[Column]:
+    """Those that hold the demand if the rows are bills: power, or `Demand` beside a column of use."""
+    has_use = any(
+        claim.is_quantity and not (claim.says_power or claim.not_energy) for claim in claims.values()
+    )
+    return [
+        column
+        for column, claim in claims.items()
+        if (claim.unit and claim.unit.quantity == "power")
+        or (has_use and not (claim.unit or claim.is_given) and plain(column.heading).endswith("demand"))
+    ]
+
+
 def bill_columns(
     table: Table, claims: dict[Column, Claim], others: list[Column]
 ) -> dict[Column, dict[str, Column]]:
-    """For each column of billed quantities, the columns of its cost and its demand."""
-    demands = [c for c, claim in claims.items() if claim.unit and claim.unit.quantity == "power"]
-    costs = table.find("cost", WORDS) + [c for c in others if re.search("[$€£]", c.heading + c.sample[0])]
-    costs = [c for c in costs if c.sample and is_numeric(c) and not _is_part_of_cost(table, c)]
+    """For each column of billed quantities, the columns of its cost, its demand and its days."""
+    demands = demand_columns(claims)
+    others = [c for c in others if c.sample and not table.given_role(c)]
+    costs = table.find("cost", WORDS) + list(filter(is_money, others))
+    costs = [c for c in costs if c.sample and is_numeric(amounts(c)) and not _is_part_of_cost(table, c)]
+    days = [c for c in others if WORDS.mentions(c.heading, "days") and _may_be_lengths(c)]
     costs.sort(key=lambda column: not claim_of(column.heading).is_total)
     billed = {c: claim for c, claim in claims.items() if c not in demands and not claim.direction}
     is_one_meter = len({(claim.fuel, claim.subject) for claim in billed.values()}) == 1
     found: dict[Column, dict[str, Column]] = {}
     for column, claim in billed.items():
-        found[column] = {}
+        found[column] = {DAYS: days[0]} if days else {}
         for kind, offered in ((COST, costs), (DEMAND, demands)):
             own = [c for c in offered if is_one_meter or _is_about(c, claim, kind)]
             found[column] |= {kind: own[0]} if own else {}
@@ -85,20 +100,27 @@ def bill_columns(
 
 @dataclass(frozen=True)
 class Beside:
-    """For each row of a column of readings: its cost, its demand in kW, and whether it is an estimate."""
+    """For each row of a column of readings: its cost, demand in kW and days, and whether it is an estimate."""
 
     values: dict[str, Floats]
-    currency: str
+    costs: Costs | None
 
     @classmethod
     def read(cls, table: Table, billed: dict[str, Column], status: Status) -> "Beside":
-        values = {kind: read_numbers(table, column) for kind, column in billed.items()}
+        values = {kind: read_numbers(table, column) for kind, column in billed.items() if kind != COST}
         if DEMAND in billed and (unit := claim_of(billed[DEMAND].heading).unit):
             values[DEMAND] = values[DEMAND] * unit.factor
         if status.estimated is not None:
             values[ESTIMATED] = status.estimated.astype(float)
-        written = f"{billed[COST].heading} {billed[COST].sample[0]}".upper() if COST in billed else ""
-        return cls(values, next((code for sign, code in _CURRENCIES.items() if sign in written), ""))
+        return cls(values, Costs.read(table, billed[COST]) if COST in billed else None)
+
+    def of(self, rows: Rows, origin: Origin, options: Options) -> tuple[dict[str, Floats], str]:
+        """Of one meter's rows, with their currency."""
+        values = {kind: own[as_slice(rows)] for kind, own in self.values.items()}
+        if self.costs is None:
+            return values, ""
+        values[COST], currency = self.costs.of(rows, origin, options)
+        return values, currency
 
 
 def without_faults(table: Table, column: Column, values: Floats, status: Status) -> Floats:
@@ -109,6 +131,12 @@ def without_faults(table: Table, column: Column, values: Floats, status: Status)
     why = "The status of these rows says that the meter was not working."
     table.account(column, NOT_IMPORTED, why, np.where(status.faulty, values, np.nan))
     return np.where(status.faulty, np.nan, values)
+
+
+def _may_be_lengths(column: Column) -> bool:
+    return "degree" not in plain(column.heading) and all(
+        text.removesuffix(".0").isdecimal() for text in column.sample
+    )
 
 
 def _is_part_of_cost(table: Table, column: Column) -> bool:

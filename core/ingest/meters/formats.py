@@ -12,6 +12,7 @@ from core.ingest.meters import green_button, nem12
 from core.ingest.meters.blocks import with_a_row_for_each_time
 from core.ingest.meters.buildings import is_building_list, read_buildings
 from core.ingest.meters.channel import Channel, Origin, Piece
+from core.ingest.meters.credits import with_bare_charges
 from core.ingest.meters.deliveries import with_deliveries_as_bills
 from core.ingest.meters.directory import Directory
 from core.ingest.meters.json_records import is_json, json_table
@@ -173,5 +174,6 @@ class Reader:
 
 
 def _filled(channel: Channel) -> Channel:
+    channel = with_bare_charges(channel)
     known = np.isfinite(channel.values)
     return channel if known.all() else channel[known]

@@ -9,7 +9,7 @@ from operator import or_
 import numpy as np
 import pyarrow as pa
 
-from core.ingest.meters.claims import Claim, claim_of, claim_of_label, fuel_in, unit_of
+from core.ingest.meters.claims import Claim, claim_of, claim_of_label, fuel_in, unit_in_cell, unit_of
 from core.ingest.meters.options import WORDS
 from core.ingest.numbers import is_numeric
 from core.ingest.options import Choice, Question
@@ -52,7 +52,9 @@ class Labels:
         texts = [cells[column] for column in self.channels if cells[column]]
         unit = cells[self.unit] if self.unit else ""
         claim = reduce(
-            or_, map(claim_of_label, texts), Claim(unit=unit_of(unit), not_energy=claim_of(unit).not_energy)
+            or_,
+            map(claim_of_label, texts),
+            Claim(unit=unit_in_cell(unit), not_energy=claim_of(unit).not_energy),
         )
         fuels = (cells[column] for column in of_fuels if not claim_of_label(cells[column]).direction)
         unknown_fuel = "" if claim.fuel or claim.is_quantity else next(fuels, "")
@@ -101,6 +103,7 @@ def find_hidden_label(
 ) -> None:
     """Where times repeat with different values, a column with an unknown heading tells the rows apart."""
     candidates = [c for c in unused if c.sample and not table.given_role(c) and is_names(c)]
+    candidates = [column for column in candidates if WORDS.role(column.heading) != "cost"]
     if not candidates:
         return
     own = table.usable & (table.part == 0) & np.isfinite(values)

@@ -10,9 +10,11 @@ import numpy as np
 from core.arrays import Floats, Mask
 from core.errors import InputError
 from core.ingest import clock
-from core.ingest.meters import intervals, periods, registers
+from core.ingest.meters import credits, intervals, periods, registers
 from core.ingest.meters.channel import (
     BY_INTERVAL,
+    CREDITED,
+    DAYS,
     NOT_IMPORTED,
     POWER,
     REGISTER,
@@ -39,7 +41,6 @@ _KEPT = "A register needs two readings that follow on. It is kept, and the next 
 _ABSURD = 1e12
 _LEAP = 5000
 """Times a meter's mean use: a register's reading that has strayed among its intervals."""
-_FAULT_CODES = (-1, -99, -999, -9999, -99999, -999.9, -9999.9)
 
 
 @dataclass(frozen=True)
@@ -140,10 +141,13 @@ def _place(channel: Channel, look: Look, zone: str, options: MeterOptions) -> _P
 
     stamps = replace(channel.stamps, marks_end=channel.stamps.marks_end and not is_register)
     if not is_register and not options.interval:
+        stamps = periods.with_days(stamps, channel.extra(DAYS), options.stamps)
         stamps = periods.of_bills(stamps, may_end=options.stamps is None)
     written_in = clock.zone_named(options.clock) if options.clock else zone
     log.fact("Clock of the stamps", written_in if stamps.need_zone else "Stated in the file")
     channel = periods.without_subtotals(replace(channel, stamps=stamps, set_aside=defer), log)
+    if not is_register:
+        channel = credits.netted(channel, options, log)
     channel, times = timeline(channel, written_in, log, additive=not is_register)
     return _Placed(channel, times, cells, look, zone, written_in, log, remarks)
 
@@ -185,7 +189,10 @@ def _piece(
         [Source(channel.label, placed.cells, float(series.value.sum()))],
         form,
         _rounding(channel.values) * float(np.mean(factor)) if len(series) else 0,
-        {key: replace(written, value=values[rows]) for key, values in channel.extras.items()},
+        {
+            key: replace(written, value=values[rows] * (factor if key[0] == CREDITED else 1))
+            for key, values in channel.extras.items()
+        },
         placed.look is Look.RISING,
         [*placed.remarks, lambda report: report.absorb(log)],
         withdrawn,
@@ -226,8 +233,8 @@ def _sound(channel: Channel) -> Mask | slice:
     if leaps.sum() <= few and len(usual) >= 20 and not (leaps[1:] & leaps[:-1]).any():
         large |= values > _LEAP * usual.mean()
     channel.reject(large, "Its value is too large to be a reading")
-    negative = (values < 0) & ~large
-    is_fault = negative.sum() <= few or np.isin(values[negative], _FAULT_CODES).all()
+    negative = (values < 0) & ~large & np.isnan(channel.extra(CREDITED))
+    is_fault = negative.sum() <= few or np.isin(values[negative], credits.FAULT_CODES).all()
     if channel.claim.direction == NET or not is_fault:
         return ~large
     channel.reject(negative, "Its value is negative")

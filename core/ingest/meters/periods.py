@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Floats
 from core.ingest import clock
 from core.ingest.meters.channel import Channel
 from core.ingest.meters.intervals import SHORTEST_BILL, are_uneven_bills, usual
@@ -62,6 +63,24 @@ def of_bills(stamps: Stamps, *, may_end: bool) -> Stamps:
     first = edge - months if is_month_end or stamps.marks_end else edge
     start, end = (month.astype("datetime64[s]").astype(np.int64) for month in (first, first + months))
     return replace(stamps, wall=start, length=end - start, marks_end=False)
+
+
+def with_days(stamps: Stamps, days: Floats, given: str | None) -> Stamps:
+    """Lone dates as periods of the stated days, if most of those reach the date before, or the next."""
+    wall = stamps.wall
+    if stamps.length is not None or not (days > 0).any() or (wall % DAY).any():
+        return stamps
+    dates, at = np.unique(wall, return_inverse=True)
+    steps = np.diff(dates) / DAY
+    reach = {"end": np.append(np.nan, steps)[at], "start": np.append(steps, np.nan)[at]}
+    side = given or min(reach, key=lambda side: np.fmin(np.abs(reach[side] - days), 2).sum())
+    meets = np.abs(reach[side] - days) <= 1  # Some count both the first and the last day.
+    if meets.sum() * 2 < len(steps) or not meets.any():
+        return stamps
+    days = np.where(meets | ~(days > 0), reach[side], days)
+    length = (np.nan_to_num(days, nan=np.nanmedian(days)).round() * DAY).astype(np.int64)
+    start = wall - length + DAY * _opens_a_month(wall + DAY) if side == "end" else wall
+    return replace(stamps, wall=start, length=length, marks_end=False)
 
 
 def lengths(stamps: Stamps, zone: str) -> Seconds | None:

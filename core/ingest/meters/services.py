@@ -22,7 +22,7 @@ _USUAL_UNITS = {
     ELECTRICITY: ("kWh", "kW", "Wh", "W", "MWh", "kBtu"),
 }
 _OTHER_UNITS = ("kWh", "MWh", "GJ", "kBtu", "MMBtu", "kW")
-_OF_LIQUIDS = ("litres", "gallons", "kgal", "imperial gallons")
+_OF_LIQUIDS = ("litres", "kL", "megalitres", "gallons", "kgal", "imperial gallons")
 _OF_GAS = ("therms",)
 
 

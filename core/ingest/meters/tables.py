@@ -8,12 +8,13 @@ import numpy as np
 from core.arrays import Floats
 from core.ingest.meters import extras
 from core.ingest.meters.blocks import Blocks
-from core.ingest.meters.channel import COST, NOT_IMPORTED, Channel
+from core.ingest.meters.channel import COST, DAYS, DEMAND, NOT_IMPORTED, Channel
 from core.ingest.meters.claims import Claim, claim_of
 from core.ingest.meters.columns import value_columns
 from core.ingest.meters.day_rows import DayColumns, day_columns
 from core.ingest.meters.groups import Group, groups_of, point_names
 from core.ingest.meters.labels import Labels, find_hidden_label, is_one_moment, label_columns
+from core.ingest.meters.money import names_currencies
 from core.ingest.meters.options import UNITS, WORDS
 from core.ingest.meters.titles import says_end_stamps
 from core.ingest.numbers import cell_units, has_cell_units, is_numeric, read_numbers
@@ -23,13 +24,18 @@ from core.ingest.table import Column, Rows, Table, as_slice
 from core.meters.fuels import FED_IN, GENERATED
 
 _SHOWN_AS = {FED_IN: "export", GENERATED: "generation"}
+_KEPT_AS = {
+    COST: ("Cost", "Kept with each bill."),
+    DEMAND: ("Demand", "Kept with each bill."),
+    DAYS: ("Days", "The length of each bill that has only one date, if the dates bear it out."),
+}
 
 
 def table_channels(table: Table) -> list[Channel]:
     stamps = read_stamps(table)
     if stamps.length is None and says_end_stamps(table.parts[0], table.layout.headings):
         stamps = replace(stamps, marks_end=True)
-    free = [column for column in table.columns if column not in stamps.columns]
+    free = [c for c in table.columns if c not in stamps.columns and not names_currencies(table, c)]
     if day := day_columns(table, stamps, free):
         return _of_days(table, stamps, [column for column in free if column not in day.columns], day)
     return _of_intervals(table, stamps, free)
@@ -66,7 +72,7 @@ def _of_intervals(table: Table, stamps: Stamps, free: list[Column]) -> list[Chan
     groups = groups_of(table, stamps, labels)
     if not table.has_header and not labels.meter:
         groups = point_names(groups, unused)
-    billed = _bill_columns(table, stamps, groups, claims, reasons)
+    billed = _bill_columns(table, stamps, groups, claims, reasons, unused)
     for column, reason in reasons.items():
         if column not in labels.roles:
             table.account(column, NOT_IMPORTED, reason)
@@ -81,18 +87,23 @@ def _of_intervals(table: Table, stamps: Stamps, free: list[Column]) -> list[Chan
 
 
 def _bill_columns(
-    table: Table, stamps: Stamps, groups: list[Group], claims: dict[Column, Claim], reasons: dict[Column, str]
+    table: Table,
+    stamps: Stamps,
+    groups: list[Group],
+    claims: dict[Column, Claim],
+    reasons: dict[Column, str],
+    unused: list[Column],
 ) -> dict[Column, dict[str, Column]]:
     """If the rows are bills, each quantity's cost and demand. Takes those out of `claims` and `reasons`."""
     if not any(extras.holds_bills(stamps, group.rows) for group in groups[:5]):
         return {}
     table.losses.overlooked = 0
-    billed = extras.bill_columns(table, claims, list(reasons))
+    billed = extras.bill_columns(table, claims, unused)
     for column, kind in {extra: kind for own in billed.values() for kind, extra in own.items()}.items():
         claims.pop(column, None)
         reasons.pop(column, None)
         table.use(column, "cost" if kind == COST else "other")
-        table.account(column, "Cost" if kind == COST else "Demand", "Kept with each bill.")
+        table.account(column, *_KEPT_AS[kind])
     return billed
 
 
@@ -136,10 +147,9 @@ def _of_column(
             own = claim if heading == column.heading else replace(claim_of(heading), subject=claim.subject)
             label = f"{heading}, block {earlier + 1}" if earlier else heading
             channel = group.channel(label, own, own_stamps[taken], values[taken], rows, is_alone=is_alone)
-            found = {
-                (kind, ", ".join(group.labels.texts)): extra[taken] for kind, extra in beside.values.items()
-            }
-            channel = replace(channel, extras=found, origin=replace(channel.origin, currency=beside.currency))
+            kinds, currency = beside.of(rows, channel.origin, table.options)
+            found = {(kind, ", ".join(group.labels.texts)): extra for kind, extra in kinds.items()}
+            channel = replace(channel, extras=found, origin=replace(channel.origin, currency=currency))
             yield _with_cell_units(channel, *in_cells) if in_cells else channel
 
 

@@ -27,7 +27,7 @@ def of_file(part: Part, wall: Seconds) -> tuple[Origin, Claim]:
     first, last = np.array([some.min(), some.max()], "datetime64[s]").tolist()
     name, fuel, folder = _from_path(part, range(first.year, last.year + 1))
     claim = Claim(fuel=_fuel(part) or fuel, unit=_unit(part))
-    if stated := _titled(part, "meter"):
+    if stated := titled(part, "meter"):
         service = next((value for key, value in _pairs(part) if plain(key) in _SERVICES), "")
         return Origin(part.name, stated, service=service), claim
     building = without_service(name) if fuel else ""
@@ -36,7 +36,7 @@ def of_file(part: Part, wall: Seconds) -> tuple[Origin, Claim]:
     ), claim
 
 
-def _titled(part: Part, role: str) -> str | None:
+def titled(part: Part, role: str) -> str | None:
     """What the title rows give for a role: after a colon, in the next cell, or in the cell below."""
     matches = ((WORDS.match(key), value) for key, value in _pairs(part))
     found = [(match[1], value) for match, value in matches if match and match[0] == role]
@@ -45,7 +45,7 @@ def _titled(part: Part, role: str) -> str | None:
 
 def _unit(part: Part) -> Unit | None:
     """The unit that the title rows state, or the only one that they mention."""
-    if stated := WORDS.unit_in(_titled(part, "unit") or ""):
+    if stated := WORDS.unit_in(titled(part, "unit") or ""):
         return stated
     cells = (cell for row in part.title for cell in row if not re.search(r"\d ?[kM]?W", cell))
     units = {unit for cell in cells if (unit := unit_of(cell)) and unit.quantity != "other"}
@@ -56,7 +56,7 @@ def _fuel(part: Part) -> str | None:
     """A title that is only a fuel and a quantity. `Gas & Electric Company` is neither."""
     texts = [*(value for _, value in _pairs(part)), *(cell for row in part.title for cell in row)]
     fuels = {claim.fuel for claim in map(claim_of, texts) if claim.fuel and not claim.subject}
-    return fuels.pop() if len(fuels) == 1 else fuel_in(_titled(part, "fuel") or "")
+    return fuels.pop() if len(fuels) == 1 else fuel_in(titled(part, "fuel") or "")
 
 
 def says_end_stamps(part: Part, headings: list[str]) -> bool:

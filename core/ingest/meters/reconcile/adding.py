@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.ingest.meters.channel import Piece, Source
+from core.ingest.meters.channel import CREDITED, Piece, Source
 from core.ingest.meters.claims import NET
 from core.ingest.meters.options import MeterOptions
 from core.ingest.meters.reconcile.proofs import Sample, follows_the_sun
@@ -46,12 +46,12 @@ def by_direction(piece: Piece, has_feed_in: bool, report: Report) -> Iterator[Pi
     if piece.direction == NET:
         piece.claim = replace(piece.claim, direction=DRAWN)
     if signed.value.min() < 0:
-        below = np.maximum(-signed.value, 0)
+        below = np.maximum(-signed.value, 0) * np.isnan(piece.extra(CREDITED))
         piece.series = replace(signed, value=signed.value + below)
         piece.sources[0] = replace(piece.sources[0], total=piece.sources[0].total + below.sum())
         is_feed_in = piece.service == (ELECTRICITY, DRAWN) and not has_feed_in
         report.count(f"Negative readings stored as {'feed-in' if is_feed_in else 'zero'}", (below > 0).sum())
-        if is_feed_in:
+        if is_feed_in and below.any():
             claim = replace(piece.claim, direction=FED_IN, is_given=True, is_total=False, is_mains=False)
             source = Source(piece.label, 0, float(below.sum()), "Its negative values.")
             yield replace(

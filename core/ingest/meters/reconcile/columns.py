@@ -68,7 +68,8 @@ class _Columns:
         """Values that are never above zero run the other way, or are written with the other sign."""
         for piece in self.pieces:
             values = piece.series.value
-            if values[0] > 0 or values.max() > 0 or not values.any() or piece.direction == NET:
+            is_signed = piece.direction == NET or piece.has_credits
+            if values[0] > 0 or values.max() > 0 or not values.any() or is_signed:
                 continue
             if piece.direction == DRAWN and any(other.total > 0 for other in self._of(DRAWN)):
                 piece.claim = replace(piece.claim, direction=FED_IN)

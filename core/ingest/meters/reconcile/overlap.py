@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.ingest.meters.channel import COST, DEMAND, ESTIMATED, Piece
+from core.ingest.meters.channel import COST, CREDITED_COST, ESTIMATED, Piece
 from core.ingest.meters.directory import Directory
 from core.ingest.meters.intervals import SHORTEST_BILL
-from core.ingest.meters.series import compared, over, replaced, total_of
+from core.ingest.meters.money import kept_currency
+from core.ingest.meters.reconcile.ledger import Ledger
+from core.ingest.meters.series import compared, replaced
 from core.ingest.meters.timeline import DUPLICATES
 from core.meters import storage
 from core.meters.bills import Bills
 from core.meters.storage import Quantities
 from core.store import Dataset, Series
+from core.tariffs.currencies import same_currency
 
 _FEW = 4
 _FEW_SHARE = 0.05
@@ -32,9 +35,13 @@ class Meter:
         return self.pieces[-1]
 
 
-def join(meters: dict[str, list[Piece]], directory: Directory, dataset: Dataset | None) -> dict[str, Meter]:
+def join(
+    meters: dict[str, list[Piece]], directory: Directory, dataset: Dataset | None, ledger: Ledger
+) -> dict[str, Meter]:
     joined: dict[str, Meter] = {}
     for id, pieces in meters.items():
+        _in_one_currency(id, pieces, directory)
+        ledger.post(id, pieces)
         for name, own, quantities in _of_files(id, pieces, directory):
             joined[_unused(name, directory, joined) if name != id else id] = Meter(
                 own, quantities, quantities
@@ -48,6 +55,19 @@ def join(meters: dict[str, list[Piece]], directory: Directory, dataset: Dataset 
                 _as_own_building(joined[id].pieces)
                 joined[_unused(other_name, directory, joined)] = joined.pop(id)
     return joined
+
+
+def _in_one_currency(id: str, pieces: list[Piece], directory: Directory) -> None:
+    """A meter has one currency, so costs in another would be added to its own."""
+    stored = directory.stored.meters.get(id, {}).get("currency", "")
+    found = [piece.origin.currency for piece in pieces]
+    kept = kept_currency(found, pieces[-1].origin, directory.options, stored)
+    for piece in pieces:
+        if not same_currency(piece.origin.currency, kept):
+            piece.extras = {
+                key: own for key, own in piece.extras.items() if key[0] not in (COST, CREDITED_COST)
+            }
+        piece.origin = replace(piece.origin, currency=kept)
 
 
 def _of_files(
@@ -183,14 +203,8 @@ def _periods(bills: Bills) -> Series:
 
 def _quantities(piece: Piece) -> Quantities:
     series = piece.series
-
-    def extra(kind: str) -> np.ndarray:
-        parts = [found[np.isfinite(found.value)] for (its, _), found in piece.extras.items() if its == kind]
-        return over(total_of(parts), series) if parts else np.full(len(series), np.nan)
-
     if piece.step >= SHORTEST_BILL:
-        columns = series.value, extra(COST), extra(DEMAND), extra(ESTIMATED) > 0
-        return Quantities(bills=Bills(series.start, series.seconds, *columns))
-    if not piece.extras or not (estimated := extra(ESTIMATED) > 0).any():
+        return Quantities(bills=piece.bills)
+    if not piece.extras or not (estimated := piece.extra(ESTIMATED) > 0).any():
         return Quantities(series)
     return Quantities(series[~estimated], series[estimated])
