@@ -18,7 +18,7 @@ from core.ingest.stamp_checks import (
     refuse_unread_times,
 )
 from core.ingest.table import Column, Rows, Table
-from core.ingest.time_columns import COMMON, DATED, time_columns
+from core.ingest.time_columns import COMMON, DATED, is_end, time_columns
 from core.ingest.vocabulary import plain
 from core.times import DAY
 
@@ -110,7 +110,7 @@ def _combine(table: Table, kinds: dict[Column, str], moments: dict[Column, list[
     """The stamp that a full column gives, or a date with a time, or a date with a period number."""
 
     def read(column: Column) -> Stamps:
-        table.use(column, "end" if table.role(column, COMMON) == "end" else "time")
+        table.use(column, "end" if is_end(table, column) else "time")
         return _from_moments(column, *moments[column])
 
     day, *times = kinds

@@ -8,7 +8,7 @@ from core.ingest.moments import is_numeric_stamp
 from core.ingest.numbers import is_number
 from core.ingest.split_stamps import assembled_dates, assembled_times, dated_by_lines
 from core.ingest.table import Column, Table
-from core.ingest.vocabulary import vocabulary
+from core.ingest.vocabulary import plain, vocabulary
 
 COMMON = vocabulary("common")
 _TIME_ROLES = (None, "time", "end", "period")
@@ -46,13 +46,21 @@ def time_columns(table: Table) -> TimeColumns:
     if any(kinds[column] in DATED for column in given):
         whole = [c for c in whole if c in given or kinds[c] not in DATED]
     chosen = _without_constants([c for c in whole if table.role(c, COMMON) != "ignore"] or whole, kinds)
-    ends = [column for column in chosen if table.role(column, COMMON) == "end"]
+    ends = [column for column in chosen if is_end(table, column)]
     starts = [column for column in chosen if column not in ends]
+    if ends:  # A period runs from its start, though the date of its invoice stands first.
+        starts.sort(key=lambda column: not COMMON.mentions(column.heading, "start"))
     # A date beside an end time is that time's date; a date beside an end date is a start.
     has_start = any(kinds[c] != "date" for c in starts) or (starts and {kinds[c] for c in ends} == {"date"})
     if ends and not has_start:
         return TimeColumns(kinds, starts + ends, [], marks_end=True)
     return TimeColumns(kinds, starts, ends, marks_end=False)
+
+
+def is_end(table: Table, column: Column) -> bool:
+    """Of a column of times."""
+    role = table.role(column, COMMON)
+    return role == "end" or (not role and plain(column.heading).endswith(" to"))
 
 
 def kind_of(table: Table, column: Column) -> str | None:

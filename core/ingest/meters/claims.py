@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from core.ingest.meters.options import WORDS
 from core.ingest.vocabulary import Unit, plain, words
-from core.meters.fuels import DRAWN, FED_IN, GAS, GENERATED, WATER
+from core.meters.fuels import COOLING, DRAWN, FED_IN, GAS, GENERATED, HEAT, WATER
 from core.tariffs.currencies import money_in
 
 NET = "net"
@@ -35,6 +35,8 @@ class Claim:
     is_given: bool = False
     """The person said so, and is not asked again."""
     doubts_fuel: bool = False
+    is_thermal: bool = False
+    """Its table has the temperatures of a water circuit, as a heat meter's does."""
 
     def __or__(self, other: "Claim") -> "Claim":
         """This claim, with whatever the other adds to it."""
@@ -168,6 +170,13 @@ def claim_of_label(label: str) -> Claim:
 def fuel_in(text: str) -> str | None:
     """The fuel that a text names, where it is known to name one if any."""
     return next((fuel for fuel, pattern in _FUELS_ALONE.items() if pattern.search(plain(text))), None)
+
+
+def fuel_hinted(name: str) -> str | None:
+    """The fuel that `Flat 1 heat energy` or `Gym water` may mean. `Heat pump` hints at none."""
+    text = _without_fillers(plain(_without_bracketed_unit(name)))
+    ends_in = (fuel for fuel in (WATER, HEAT, COOLING) if _LISTS[fuel].split(text)[1:][-1:] == [""])
+    return next(ends_in, None)
 
 
 def unit_of(heading: str) -> Unit | None:

@@ -16,7 +16,7 @@ from core.ingest.numbers import counts_rows, is_numeric
 from core.ingest.stamps import Stamps
 from core.ingest.table import Column, Table
 from core.ingest.time_columns import may_be_a_code
-from core.ingest.vocabulary import unbracketed
+from core.ingest.vocabulary import plain, unbracketed
 from core.ingest.wording import listed
 from core.meters.fuels import DRAWN, ELECTRICITY, FED_IN, GENERATED
 
@@ -121,6 +121,7 @@ def _no_readings(table: Table, column: Column, claim: Claim, is_alone: bool) -> 
     if claim.unit or (is_alone and role != "building"):
         return ""
     is_label = role in ("meter", "building", "channel", "unit", "parent") and is_names(column)
+    is_label |= WORDS.mentions(plain(column.heading).rpartition(" ")[2], "id") and is_names(column)
     return "It holds ids." if is_label or (_holds_ids(column) and not claim.is_quantity) else ""
 
 
@@ -172,6 +173,12 @@ def _beside(anchor: Column, column: Column, claims: dict[Column, Claim], labels:
     is_power = claim.unit and claim.unit.quantity == "power"
     if WORDS.mentions(column.heading, "rate") and not (claim.subject or is_power or is_unlike):
         return f"It is an average of “{anchor.heading}”."
+    if (
+        not claim.unit
+        and plain(column.heading).endswith(" rate")
+        and _is_below_one(column) > _is_below_one(anchor)
+    ):
+        return "It is a price."
     if claim.unit or claim.is_tariff or (_is_zero(anchor) and not _is_zero(column)):
         return ""
     if sure.unit or ((labels.meter or labels.unit) and not claim.names_only_a_quantity):
@@ -213,6 +220,10 @@ def _is_unnamed(column: Column) -> bool:
 
 def _is_zero(column: Column) -> bool:
     return not any(digit in text for text in column.sample for digit in "123456789")
+
+
+def _is_below_one(column: Column) -> bool:
+    return all(text.startswith(("0.", "0,")) for text in column.sample)
 
 
 def _holds_ids(column: Column) -> bool:

@@ -40,7 +40,7 @@ def shares(start: int, seconds: int, starts: Ints, lengths: Ints, quantities: Fl
 
 def netted(channel: Channel, options: MeterOptions, report: Report) -> Channel:
     """With one row for each period that has a credit. One that has no bill here stays as a row of its own."""
-    if channel.claim.direction not in (None, DRAWN) or not _are_bills(channel):
+    if channel.claim.direction not in (None, DRAWN) or not are_bills(channel):
         return channel
     if clock.is_newest_first(channel.stamps.wall):
         channel = channel[::-1]
@@ -88,7 +88,7 @@ def netted(channel: Channel, options: MeterOptions, report: Report) -> Channel:
     return replace(channel, values=amounts[:, 0], extras=extras)[kept]
 
 
-def _are_bills(channel: Channel) -> bool:
+def are_bills(channel: Channel) -> bool:
     stamps = channel.stamps
     if len(stamps.wall) > 5000:
         return False
@@ -116,7 +116,7 @@ def _credits(channel: Channel, options: MeterOptions) -> Mask:
 
 
 def _without_reversed(rows: list[int], amounts: Floats, is_credit: Mask) -> list[int]:
-    """A reversal cancels its bill. Ahead of the only one, it cancels an earlier file's, and that is a rebill."""
+    """A reversal cancels its bill. Ahead of the only one, it cancels an earlier file's instead."""
     left = list(rows)
     for credit in (row for row in rows if is_credit[row]):
         bills = [row for row in left if not is_credit[row]]

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.ingest.meters.channel import COST, DAYS, DEMAND, ESTIMATED, NOT_IMPORTED, Origin
+from core.ingest.meters.channel import COST, DAYS, DEMAND, ESTIMATED, INVOICE, NOT_IMPORTED, Origin
 from core.ingest.meters.claims import Claim, claim_of, fuel_in
 from core.ingest.meters.intervals import SHORTEST_BILL
 from core.ingest.meters.labels import is_names
-from core.ingest.meters.money import Costs, amounts, is_money
+from core.ingest.meters.money import Costs, amounts, is_money, usual_amount
 from core.ingest.meters.options import WORDS
 from core.ingest.numbers import is_numeric, read_numbers
 from core.ingest.options import Options
@@ -77,37 +77,54 @@ def demand_columns(claims: dict[Column, Claim]) -> list[Column]:
     ]
 
 
+def is_peak(column: Column) -> bool:
+    words = set(plain(column.heading).split())
+    return bool(words & {"demand", "peak", "max", "maximum"} and not words & {"mean", "average", "avg"})
+
+
 def bill_columns(
     table: Table, claims: dict[Column, Claim], others: list[Column]
 ) -> dict[Column, dict[str, Column]]:
-    """For each column of billed quantities, the columns of its cost, its demand and its days."""
+    """For each column of billed quantities, the columns of its cost, demand, days and invoice."""
     demands = demand_columns(claims)
     others = [c for c in others if c.sample and not table.given_role(c)]
-    costs = table.find("cost", WORDS) + list(filter(is_money, others))
+    headed = table.find("cost", WORDS)
+    costs = headed + list(filter(is_money, others))
     costs = [c for c in costs if c.sample and is_numeric(amounts(c)) and not _is_part_of_cost(table, c)]
     days = [c for c in others if WORDS.mentions(c.heading, "days") and _may_be_lengths(c)]
-    costs.sort(key=lambda column: not claim_of(column.heading).is_total)
+    # Of several charges, the largest is likeliest to be the whole bill.
+    costs.sort(key=lambda c: (not claim_of(c.heading).is_total, c not in headed, -usual_amount(c)))
+    invoices = [c for c in others if WORDS.mentions(c.heading, "invoice") and c not in costs and is_names(c)]
     billed = {c: claim for c, claim in claims.items() if c not in demands and not claim.direction}
     is_one_meter = len({(claim.fuel, claim.subject) for claim in billed.values()}) == 1
     found: dict[Column, dict[str, Column]] = {}
     for column, claim in billed.items():
-        found[column] = {DAYS: days[0]} if days else {}
+        found[column] = {kind: own[0] for kind, own in ((DAYS, days), (INVOICE, invoices)) if own}
         for kind, offered in ((COST, costs), (DEMAND, demands)):
             own = [c for c in offered if is_one_meter or _is_about(c, claim, kind)]
+            own.sort(
+                key=lambda c: (
+                    bool(claim.fuel) and fuel_in(c.heading) != claim.fuel and not claim_of(c.heading).is_total
+                )
+            )
             found[column] |= {kind: own[0]} if own else {}
     return found
 
 
 @dataclass(frozen=True)
 class Beside:
-    """For each row of a column of readings: its cost, demand in kW and days, and whether it is an estimate."""
+    """For each row of a column of readings: its cost, its demand in kW, and so on."""
 
     values: dict[str, Floats]
     costs: Costs | None
 
     @classmethod
     def read(cls, table: Table, billed: dict[str, Column], status: Status) -> "Beside":
-        values = {kind: read_numbers(table, column) for kind, column in billed.items() if kind != COST}
+        values = {
+            kind: read_numbers(table, column) for kind, column in billed.items() if kind in (DEMAND, DAYS)
+        }
+        if INVOICE in billed:
+            values[INVOICE] = np.where(billed[INVOICE].filled, billed[INVOICE].labels[0], np.nan)
         if DEMAND in billed and (unit := claim_of(billed[DEMAND].heading).unit):
             values[DEMAND] = values[DEMAND] * unit.factor
         if status.estimated is not None:

@@ -1,13 +1,13 @@
 """A table's rows by file and label, and whose readings each such group holds."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Mask
 from core.ingest.meters import periods, titles
 from core.ingest.meters.channel import Channel, Origin
 from core.ingest.meters.claims import (
@@ -82,7 +82,7 @@ def groups_of(table: Table, stamps: Stamps, labels: Labels) -> list[Group]:
     names = _meter_names(labels, [texts for texts, _ in found])
     has_several = len(set(names)) > 1
     of_fuels = [column for column in labels.channels if names_fuels(table, column)]
-    files = _files(table, stamps)
+    files = _files(table, stamps, labels)
     groups = []
     for (texts, rows), (name, building) in zip(found, names, strict=True):
         origin, titled, marks_end = files[table.part[rows[0]]]
@@ -110,6 +110,24 @@ def point_names(groups: list[Group], unused: list[Column]) -> list[Group]:
         return replace(group, origin=Origin(group.origin.file, name, name)) if is_point else group
 
     return list(map(named, groups))
+
+
+def with_their_charges(groups: list[Group], stamps: Stamps, has_use: Mask, has_cost: Mask) -> list[Group]:
+    """A line such as `Standing charge` has no use, so it joins the one bill of its meter and period."""
+    bills = defaultdict(list)
+    for at, group in enumerate(groups):
+        for row in group.rows[has_use[group.rows]]:
+            bills[group.origin, stamps.wall[row]].append(at)
+    rows = [group.rows.tolist() for group in groups]
+    for at, group in enumerate(groups):
+        own = group.labels.claim
+        for row in () if own.direction or has_use[group.rows].any() else group.rows[has_cost[group.rows]]:
+            found = bills[group.origin, stamps.wall[row]]
+            found = [other for other in found if own.fuel in (None, groups[other].labels.claim.fuel)]
+            if len({groups[other].labels.claim.fuel for other in found}) == 1:
+                rows[at].remove(row)
+                rows[found[0]].append(row)
+    return [replace(group, rows=np.sort(own)) for group, own in zip(groups, rows, strict=True) if own]
 
 
 def _named_by_heading(origin: Origin, heading: str, claim: Claim, is_alone: bool) -> Origin:
@@ -155,10 +173,12 @@ def _of_name(name: str, among_others: bool) -> Claim:
     )
 
 
-def _files(table: Table, stamps: Stamps) -> dict[int, tuple[Origin, Claim, bool]]:
+def _files(table: Table, stamps: Stamps, labels: Labels) -> dict[int, tuple[Origin, Claim, bool]]:
     """For each file with usable rows: what its titles and path say, and whether its stamps are ends."""
     assert isinstance(table.options, MeterOptions)
     is_gas = any(WORDS.mentions(heading, "calorific") for heading in table.layout.headings)
+    texts = [*table.layout.headings, *(text for column in labels.channels for text in column.labels[1])]
+    is_thermal = any(WORDS.mentions(text, "circuit") for text in texts)
     found = {}
     edges = [*np.searchsorted(table.part, np.arange(len(table.parts), dtype=table.part.dtype)), len(table)]
     for at, (first, last) in enumerate(pairwise(edges)):
@@ -169,7 +189,7 @@ def _files(table: Table, stamps: Stamps) -> dict[int, tuple[Origin, Claim, bool]
             origin, claim = titles.of_file(table.parts[at], own.wall)
             found[at] = (
                 origin,
-                claim | Claim(fuel=GAS if is_gas else None),
+                claim | Claim(fuel=GAS if is_gas else None, is_thermal=is_thermal),
                 periods.marks_end(own, table.options.stamps),
             )
     return found

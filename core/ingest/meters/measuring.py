@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats, Mask
 from core.errors import InputError
 from core.ingest import clock
-from core.ingest.meters import credits, intervals, periods, registers
+from core.ingest.meters import credits, intervals, overlaps, periods, registers
 from core.ingest.meters.channel import (
     BY_INTERVAL,
     CREDITED,
@@ -142,12 +142,13 @@ def _place(channel: Channel, look: Look, zone: str, options: MeterOptions) -> _P
     stamps = replace(channel.stamps, marks_end=channel.stamps.marks_end and not is_register)
     if not is_register and not options.interval:
         stamps = periods.with_days(stamps, channel.extra(DAYS), options.stamps)
-        stamps = periods.of_bills(stamps, may_end=options.stamps is None)
+        stamps = periods.of_bills(stamps, channel.extra(DAYS), may_end=options.stamps is None)
     written_in = clock.zone_named(options.clock) if options.clock else zone
     log.fact("Clock of the stamps", written_in if stamps.need_zone else "Stated in the file")
     channel = periods.without_subtotals(replace(channel, stamps=stamps, set_aside=defer), log)
     if not is_register:
-        channel = credits.netted(channel, options, log)
+        channel = credits.netted(overlaps.by_invoice(channel, options), options, log)
+        channel = overlaps.apart(channel, options)
     channel, times = timeline(channel, written_in, log, additive=not is_register)
     return _Placed(channel, times, cells, look, zone, written_in, log, remarks)
 

@@ -44,6 +44,12 @@ def amounts(column: Column) -> Column:
     )
 
 
+def usual_amount(column: Column) -> float:
+    """Roughly, whatever its decimal mark."""
+    wholes = (re.sub(r"[.,](?:\d\d?|\d{4,})$|\D", "", _split(text)[0]) for text in column.sample)
+    return float(np.median([float(whole or 0) for whole in wholes]))
+
+
 @dataclass(frozen=True)
 class Costs:
     """Each row's."""

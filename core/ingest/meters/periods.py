@@ -32,7 +32,7 @@ def marks_end(stamps: Stamps, given: str | None) -> bool:
     return bool(first % DAY == step and is_closed)
 
 
-def of_bills(stamps: Stamps, *, may_end: bool) -> Stamps:
+def of_bills(stamps: Stamps, days: Floats, *, may_end: bool) -> Stamps:
     """Bills' stamps with whole periods. Any other stamps stay as they are.
 
     An end date is the next bill's start in some files, and its own last day in others. Without one, the
@@ -48,7 +48,8 @@ def of_bills(stamps: Stamps, *, may_end: bool) -> Stamps:
         end = wall + length
         meet = np.isin(end, wall).sum()
         fall_short = np.isin(end + DAY, wall).sum()
-        is_last_day = fall_short > meet or (not meet and _opens_a_month(end + DAY))
+        counts_it = (days * DAY == length + DAY).mean() > 0.5
+        is_last_day = fall_short > meet or (not meet and (counts_it or _opens_a_month(end + DAY)))
         return replace(stamps, length=length + DAY * is_last_day * (length > 0))
     dates: Seconds = np.unique(wall)
     steps = np.diff(dates)

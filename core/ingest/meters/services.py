@@ -7,12 +7,23 @@ from itertools import product
 import numpy as np
 
 from core.ingest.meters.channel import NOT_IMPORTED, Channel, Origin
-from core.ingest.meters.claims import claim_of, unit_of
+from core.ingest.meters.claims import claim_of, fuel_hinted, unit_of
 from core.ingest.meters.directory import Directory
 from core.ingest.meters.options import UNITS, MeterOptions
 from core.ingest.options import Choice, Question
 from core.ingest.report import Report
-from core.meters.fuels import ELECTRICITY, FUELS, GAS, KWH_PER_M3, OIL, WATER
+from core.meters.fuels import (
+    COOLING,
+    ELECTRICITY,
+    FED_IN,
+    FUELS,
+    GAS,
+    GENERATED,
+    HEAT,
+    KWH_PER_M3,
+    OIL,
+    WATER,
+)
 
 _LEFT_OUT = {"ignore": "Leave it out"}
 _USUAL_UNITS = {
@@ -47,7 +58,8 @@ class Services:
         leading = min(map(str, fuels), key=FUELS.index, default=ELECTRICITY)
         is_sole = len({channel.claim.unit for channel in fuelled}) == 1
         is_mixed = len({channel.claim.says_power for channel in fuelled}) > 1
-        return [found for c in fuelled if (found := self._with_unit(c, leading, is_sole, is_mixed))]
+        stating = {c.claim.fuel or ELECTRICITY for c in fuelled if c.claim.unit}
+        return [found for c in fuelled if (found := self._with_unit(c, leading, is_sole, is_mixed, stating))]
 
     def _with_fuel(self, channel: Channel, *, is_sole: bool) -> Channel | None:
         claim = channel.claim
@@ -67,6 +79,7 @@ class Services:
             fuel = self._ask_fuel(channel, channel.origin.meter, cause, (GAS, ELECTRICITY), GAS)
         elif not fuel:
             fuel = self.directory.listed_fuel(channel.origin.meter, any_stored=is_volume or not unit)
+            fuel = fuel or (None if is_volume else self._hinted_fuel(channel))
         if not fuel and unit and unit.name in _OF_GAS:
             fuel = GAS
         elif not fuel and is_volume:
@@ -78,14 +91,31 @@ class Services:
             return None
         return replace(channel, claim=replace(claim, fuel=fuel))
 
+    def _hinted_fuel(self, channel: Channel) -> str | None:
+        """Asked once for all of a file's meters that hint at it."""
+        meter = channel.origin.meter
+        hint = fuel_hinted(channel.label) or (channel.origin.key and fuel_hinted(meter))
+        hint = hint or (channel.claim.is_thermal and HEAT)
+        if not hint or meter in self.directory.held or channel.claim.direction in (FED_IN, GENERATED):
+            return None
+        hint = HEAT if hint == WATER and channel.claim.unit else hint
+        cause = f"Meters such as “{meter}” may measure {hint}, or the electricity or gas that is used for it."
+        fuels = (hint, HEAT, COOLING, ELECTRICITY, GAS)
+        return self._ask_fuel(channel, f"{hint} meters", cause, fuels, hint)
+
     def _ask_fuel(
         self, channel: Channel, about: str, cause: str, fuels: tuple[str, ...], likely: str | None
     ) -> str:
         choices = {fuel: fuel.capitalize() for fuel in fuels} | _LEFT_OUT
         return self.options.ask(f"fuel of {about}", cause, choices, likely=likely, file=channel.origin.file)
 
-    def _with_unit(self, channel: Channel, leading: str, is_sole: bool, is_mixed: bool) -> Channel | None:
-        """`is_mixed`: the table names both power and other things, which one unit cannot serve."""
+    def _with_unit(
+        self, channel: Channel, leading: str, is_sole: bool, is_mixed: bool, stating: set[str]
+    ) -> Channel | None:
+        """`is_mixed`: the table names both power and other things, which one unit cannot serve.
+
+        `stating`: the fuels of which some column states its unit.
+        """
         fuel = channel.claim.fuel or ELECTRICITY
         stated = channel.claim.unit
         name = stated.name if stated else None
@@ -98,7 +128,8 @@ class Services:
         if stated and self.options.unit not in (None, name) and fuel == leading and _may_be_a_name(channel):
             name = None
         if name is None:
-            name = self._ask_unit(channel, fuel, is_leading=fuel == leading and not stated)
+            # Beside columns that state their unit, one that does not may hold anything.
+            name = self._ask_unit(channel, fuel, is_leading=fuel == leading and fuel not in stating)
         if name in _LEFT_OUT:
             self._leave_out(channel, "Left out, as asked.")
             return None

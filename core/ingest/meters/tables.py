@@ -8,11 +8,11 @@ import numpy as np
 from core.arrays import Floats
 from core.ingest.meters import extras
 from core.ingest.meters.blocks import Blocks
-from core.ingest.meters.channel import COST, DAYS, DEMAND, NOT_IMPORTED, Channel
+from core.ingest.meters.channel import COST, DAYS, DEMAND, INVOICE, NOT_IMPORTED, Channel
 from core.ingest.meters.claims import Claim, claim_of
 from core.ingest.meters.columns import value_columns
 from core.ingest.meters.day_rows import DayColumns, day_columns
-from core.ingest.meters.groups import Group, groups_of, point_names
+from core.ingest.meters.groups import Group, groups_of, point_names, with_their_charges
 from core.ingest.meters.labels import Labels, find_hidden_label, is_one_moment, label_columns
 from core.ingest.meters.money import names_currencies
 from core.ingest.meters.options import UNITS, WORDS
@@ -27,6 +27,7 @@ _SHOWN_AS = {FED_IN: "export", GENERATED: "generation"}
 _KEPT_AS = {
     COST: ("Cost", "Kept with each bill."),
     DEMAND: ("Demand", "Kept with each bill."),
+    INVOICE: ("Invoice", "It shows which rows are one bill."),
     DAYS: ("Days", "The length of each bill that has only one date, if the dates bear it out."),
 }
 
@@ -77,12 +78,17 @@ def _of_intervals(table: Table, stamps: Stamps, free: list[Column]) -> list[Chan
         if column not in labels.roles:
             table.account(column, NOT_IMPORTED, reason)
     statuses = extras.read_statuses(table, claims)
+    besides = {c: extras.Beside.read(table, billed.get(c, {}), statuses[c]) for c in claims}
+    if costs := [np.nan_to_num(own.costs.amount) for own in besides.values() if own.costs]:
+        has_use = np.any([np.nan_to_num(numbers[column]) for column in claims], axis=0)
+        groups = with_their_charges(groups, stamps, has_use, np.any(costs, axis=0))
     channels: list[Channel] = []
     for column, claim in _named(claims, labels).items():
         table.use(column, _SHOWN_AS.get(str(claim.direction), "register" if claim.is_register else "value"))
-        beside = extras.Beside.read(table, billed.get(column, {}), statuses[column])
         values = extras.without_faults(table, column, numbers.pop(column), statuses[column])
-        channels += _of_column(table, stamps, column, claim, values, groups, beside, len(claims) == 1)
+        channels += _of_column(
+            table, stamps, column, claim, values, groups, besides[column], len(claims) == 1
+        )
     return channels
 
 
@@ -99,6 +105,11 @@ def _bill_columns(
         return {}
     table.losses.overlooked = 0
     billed = extras.bill_columns(table, claims, unused)
+    if not billed and all(map(extras.is_peak, claims)):
+        cause = (
+            f"Its bills give only “{next(iter(claims)).heading}”, and the use does not follow from a peak."
+        )
+        table.options.ask("demand", cause, {"mean": "It is each period's mean power"}, file=table.name)
     for column, kind in {extra: kind for own in billed.values() for kind, extra in own.items()}.items():
         claims.pop(column, None)
         reasons.pop(column, None)

@@ -33,7 +33,7 @@ _HUMPS = re.compile(r"(?<=[a-z]{2})(?=k[WV]|(?<!k)[A-Z]|[A-UXYZ])|(?<=[A-Z]{2})(
 @lru_cache(maxsize=65_536)
 def plain(text: str) -> str:
     """Lower-case words without accents or punctuation: `Énergie_kWh` gives `energie kwh`."""
-    letters = unicodedata.normalize("NFKD", re.sub(r"<[^<>]*>", " ", text))
+    letters = unicodedata.normalize("NFKD", re.sub(r"<[^<>]*>", " ", text).replace("^", ""))
     bare = _PER_DAY.sub(" per day", "".join(c for c in letters if not unicodedata.combining(c)))
     spaced = " ".join(re.findall(r"[^\W_]+|%", _HUMPS.sub(" ", bare).casefold()))
     return _LOOSE_HOURS.sub(_with_hours, _LOOSE_PREFIX.sub(r"\1", spaced))

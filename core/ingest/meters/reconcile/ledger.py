@@ -1,4 +1,4 @@
-"""Credit notes against the bills of other files. What a bill was made of is kept, so that none counts twice."""
+"""Credit notes against the bills of other files. Each bill's parts are kept, so that none counts twice."""
 
 from dataclasses import astuple, dataclass, replace
 

@@ -223,3 +223,58 @@ def test_a_column_of_days_gives_each_bills_length(load, days, first, lengths):
     imported = load(["date,days,kWh", *rows])
     assert imported.starts(form="%m-%d")[0] == first
     assert imported.minutes() == [1440 * count for count in lengths]
+
+
+def test_a_peak_alone_gives_no_use(load):
+    with pytest.raises(Question, match="does not follow from a peak"):
+        load(table("Max demand (kW)", "{use}"))
+
+
+@pytest.mark.parametrize("period", ["From,Thru", "period_from,period_to", "start,end"])
+def test_a_period_is_not_counted_from_its_invoice_date(load, period):
+    rows = (f"2025-0{at + 2}-09,{month},{USE[at]}" for at, month in enumerate(MONTHS))
+    imported = load([f"Bill Date,{period},kWh", *rows])
+    assert imported.starts(form="%m-%d") == ["01-01", "02-01", "03-01", "04-01"]
+    assert imported.summary["last_end"].startswith("2025-05-01")
+
+
+def test_days_show_that_an_end_date_is_included(load):
+    assert load(["meter,start,end,days,kWh", "Hall,2025-01-10,2025-02-08,30,700"]).minutes() == [30 * 1440]
+
+
+def test_lines_without_use_are_charges_on_their_bill(load):
+    lines = table("item,usage,unit,cost", "Gas usage,{use},kWh,70") + table("", "Standing charge,,,5")[1:]
+    assert bills(load(lines)) == [(use, 75) for use in USE]
+
+
+def test_a_part_of_the_bill_is_not_its_cost(load):
+    imported = load(table("kWh,service_charge,delivery_rate,amount_due", "{use},21.5,0.0{use},300"))
+    assert bills(imported) == [(use, 300) for use in USE]
+
+
+def test_sewage_and_account_numbers_are_no_use(load):
+    rows = (f"4400123,{month},{use},{use - 7},$90,$400" for month, use in zip(MONTHS, USE, strict=True))
+    imported = load(
+        ["account_no,start,end,water_usage,sewer_usage,water_charges,sewer_charges", *rows], unit="m3"
+    )
+    assert imported.meters == ["4400123"]
+    assert bills(imported) == [(use, 90) for use in USE]
+
+
+def test_an_invoices_total_on_each_of_its_rows_counts_once(load):
+    rows = [f"71,Hall,{MONTHS[0]},590,59", f"71,Hall,{MONTHS[1]},590,59", f"72,Hall,{MARCH},400,40"]
+    lines = [f"invoice number,{HEAD}", *rows]
+    with pytest.raises(Question, match="one invoice"):
+        load(lines)
+    assert bills(load(lines, answer=("repeated amounts=once",))) == [(310, 31), (280, 28), (400, 40)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "march", "april"),
+    [("add", [(5310, 531)], [(1200, 120)]), ("later", [(610, 61)], [])],
+)
+def test_overlapping_bills_are_a_question(load, answer, march, april):
+    lines = [HEAD, *BILLS, "Hall,2025-03-01,2025-04-30,610,61"]
+    with pytest.raises(Question, match="overlap in time"):
+        load(lines)
+    assert bills(load(lines, this_time=(f"overlapping bills={answer}",)))[2:] == march + april
