@@ -18,8 +18,24 @@ YER ZAR ZMW ZWG ZWL
 """
 CODES = frozenset(_ISO_4217.split())
 _ALSO_WORDS = {"ALL", "BAM", "BOB", "COP", "CUP", "GEL", "MAD", "MOP", "PEN", "SOS", "TOP", "TRY"}
+_NO_DOLLARS = {
+    "AED",
+    "AMD",
+    "BHD",
+    "DZD",
+    "GMD",
+    "IQD",
+    "JOD",
+    "KWD",
+    "LYD",
+    "MAD",
+    "MKD",
+    "RSD",
+    "TND",
+    "VND",
+}
 _SHARED = {
-    "$": {code for code in CODES if code.endswith("D")} | {"MXN", "ARS", "CLP", "COP", "UYU", "BRL"},
+    "$": {code for code in CODES - _NO_DOLLARS if code.endswith("D")} | {"MXN", "ARS", "CLP", "COP", "UYU"},
     "¥": {"JPY", "CNY"},
     "KR": {"SEK", "NOK", "DKK", "ISK"},
     "RS": {"INR", "PKR", "LKR", "NPR"},
@@ -66,7 +82,7 @@ _HUNDREDTHS = (
 )
 _WORD = re.compile(r"\b[A-Za-z]{1,2}\$|[^\W\d_]+|[^\w\s]")
 _THOUSANDS = re.compile(
-    r"(?<![\d,.])000s?\b|\bthousands?\b|\bk ?(?=[€£$])|(?<=[€£$])k\b|\b[kT](?=[A-Z]{3}\b)"
+    rf"(?<![\d,.])000s?\b|\bthousands?\b|\bk ?(?=[€£$])|(?<=[€£$])k\b|\b[kT](?=(?:{'|'.join(CODES)})\b)"
 )
 
 

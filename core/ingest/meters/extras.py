@@ -89,7 +89,7 @@ def bill_columns(
     demands = demand_columns(claims)
     others = [c for c in others if c.sample and not table.given_role(c)]
     headed = table.find("cost", WORDS)
-    costs = headed + list(filter(is_money, others))
+    costs = headed + [column for column in others if is_money(table, column)]
     costs = [c for c in costs if c.sample and is_numeric(amounts(c)) and not _is_part_of_cost(table, c)]
     days = [c for c in others if WORDS.mentions(c.heading, "days") and _may_be_lengths(c)]
     # Of several charges, the largest is likeliest to be the whole bill.

@@ -14,6 +14,7 @@ from core.ingest.meters.titles import titled
 from core.ingest.numbers import read_numbers
 from core.ingest.options import Options
 from core.ingest.table import MISSING, Column, Rows, Table
+from core.ingest.vocabulary import plain
 from core.tariffs.currencies import CODES, Money, money_in, same_currency
 
 _AMOUNT = re.compile(
@@ -29,9 +30,12 @@ def names_currencies(table: Table, column: Column) -> bool:
     )
 
 
-def is_money(column: Column) -> bool:
+def is_money(table: Table, column: Column) -> bool:
     """Whether its heading or its cells name money, though it is not headed as a cost."""
-    return bool(money_in(column.heading)) or all(_split(text)[1] for text in column.sample[:5])
+    if plain(column.heading) in ("amount", "total", "total amount") and _currencies(table):
+        return True
+    is_headed = len(column.heading) > 1 and money_in(column.heading).currency
+    return bool(is_headed or column.heading in "€£$") or all(_split(text)[1] for text in column.sample[:5])
 
 
 def amounts(column: Column) -> Column:
@@ -59,9 +63,7 @@ class Costs:
 
     @classmethod
     def read(cls, table: Table, column: Column) -> "Costs":
-        listed = next(
-            (c for c in table.columns if names_currencies(table, c) or _holds_codes(table, c)), None
-        )
+        listed = _currencies(table)
         if listed:
             table.use(listed, "currency")
         blank = [""] * len(table)
@@ -97,8 +99,9 @@ def kept_currency(found: Iterable[str], origin: Origin, options: Options, stored
     )
 
 
-def _holds_codes(table: Table, column: Column) -> bool:
-    return bool(column.sample) and not table.role(column, WORDS) and CODES.issuperset(column.sample)
+def _currencies(table: Table) -> Column | None:
+    coded = (c for c in table.columns if c.sample and CODES.issuperset(c.sample) and not table.role(c, WORDS))
+    return next((c for c in table.columns if names_currencies(table, c)), None) or next(coded, None)
 
 
 def _named(text: str) -> Money:

@@ -96,8 +96,10 @@ class Services:
         meter = channel.origin.meter
         hint = fuel_hinted(channel.label) or (channel.origin.key and fuel_hinted(meter))
         hint = hint or (channel.claim.is_thermal and HEAT)
-        if not hint or meter in self.directory.held or channel.claim.direction in (FED_IN, GENERATED):
+        if not hint or channel.claim.direction in (FED_IN, GENERATED):
             return None
+        if meter in self.directory.held:
+            return self.directory.listed_fuel(meter, any_stored=True)
         hint = HEAT if hint == WATER and channel.claim.unit else hint
         cause = f"Meters such as “{meter}” may measure {hint}, or the electricity or gas that is used for it."
         fuels = (hint, HEAT, COOLING, ELECTRICITY, GAS)
@@ -172,7 +174,8 @@ def _with_gas_by_volume(channels: list[Channel]) -> list[Channel]:
     """Energy that is a volume's times the calorific value of gas is that gas again."""
     meters: dict[Origin, dict[str, list[Channel]]] = defaultdict(lambda: defaultdict(list))
     for channel in channels:
-        if channel.claim.unit and channel.claim.fuel in (None, GAS):
+        # Water that cools by 9 K gives as much heat as the same volume of gas.
+        if channel.claim.unit and channel.claim.fuel in (None, GAS) and not channel.claim.is_thermal:
             meters[channel.origin][channel.claim.unit.quantity].append(channel)
     pairs = (pair for own in meters.values() for pair in product(own["volume"], own["energy"]))
     gas = {id(channel) for pair in pairs if _is_same_gas(*pair) for channel in pair}

@@ -106,7 +106,10 @@ def _sum(pieces: list[Piece]) -> Piece:
     for piece in others:
         first.sources += piece.sources
         first.remarks += piece.remarks
-        first.extras |= piece.extras
+        # Tariffs in columns share their row's cost, but each has its own credited quantity.
+        first.extras |= {
+            (k, piece.label if k == CREDITED else of): own for (k, of), own in piece.extras.items()
+        }
     if others:
         first.series = total_of([piece.series for piece in pieces])
         first.explain("Added to the meter's other registers, none of which repeats it.")

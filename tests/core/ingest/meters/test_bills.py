@@ -54,6 +54,9 @@ def test_a_unit_column_is_not_about_a_column_headed_with_another_unit(load):
         ("Amount (PLN)", "250", "PLN", 250),
         ("cost (TRY)", "250", "TRY", 250),
         ("COST ALL IN", "250", "", 250),
+        ("COST THIS TIME (GBP)", "250", "GBP", 250),
+        ("cost (kEUR)", "250", "EUR", 250_000),
+        ("Rate (p),CT,amount,currency", "25,40,250,SEK", "SEK", 250),
         ("cost (pence)", "250", "GBP", 2.5),
         ("cost (p)", "250", "GBP", 2.5),
         ("cost (ct)", "250", "", 2.5),
@@ -160,6 +163,13 @@ def test_a_credit_for_several_bills_is_shared_by_their_use(load, is_later):
     for _ in range(2):
         imported = load([HEAD, credit] if is_later else [HEAD, *BILLS, credit])
         assert bills(imported) == [(900, 90), (990, 99), (5000, 500), (900, 90)]
+
+
+def test_a_later_credit_on_two_tariffs(load):
+    load(table("Day (kWh),Night (kWh),cost", "{use},300,100"))
+    for _ in range(2):
+        imported = load(["meter,start,end,Day (kWh),Night (kWh),cost", f"Hall,{MARCH},-1000,-100,-30"])
+        assert bills(imported)[2] == (4200, 70)
 
 
 def test_a_credit_in_cubic_metres(load):

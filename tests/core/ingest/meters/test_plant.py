@@ -25,6 +25,18 @@ def test_what_may_be_heat_is_not_taken_for_electricity(load, headings, fuel):
     assert load(lines, answer=(f"fuel of {fuel} meters={fuel}",)).totals == {fuel: 12}
 
 
+def test_a_heat_meters_water_is_no_gas(load):
+    lines = hours("Energy (kWh),Volume (m3),Return temperature", "{a}0,{a},{b}")
+    answers = ("fuel of heat meters=heat", "fuel of Volume (m3)=ignore")
+    assert load(lines, answer=answers).totals == {"heat": 120}
+
+
+def test_a_heat_meters_next_file_is_not_asked_about(load):
+    lines = hours("Flat 1 heat (kWh)", "{a}")
+    load(lines, answer=("fuel of heat meters=heat",))
+    assert load([line.replace("01-06", "01-07") for line in lines]).totals == {"heat": 12}
+
+
 def test_a_heat_pump_uses_electricity(load):
     assert load(hours("Heat pump (kWh)", "{a}")).totals == {"electricity": 12}
 
