@@ -73,11 +73,11 @@ def netted(channel: Channel, options: MeterOptions, report: Report) -> Channel:
         amounts[last] = amounts[distinct].sum(axis=0)
         kept[rows] = np.equal(rows, last)
         is_credit[last] = bool(credits) and not bills
-    for row in np.flatnonzero(kept & is_credit):
+    for row in np.flatnonzero(kept & is_credit).tolist():
         others = np.flatnonzero(kept & ~is_credit)
         share = shares(wall[row], length[row], wall[others], length[others], amounts[others, 0])
         kept[row] = not share.any()
-        report.count(NETTED, share.any())
+        report.count(NETTED, int(share.any()))
         hit = others[share > 0]
         parts = np.outer(share[share > 0], amounts[row])
         amounts[hit] += parts

@@ -95,7 +95,7 @@ class Services:
         """Asked once for all of a file's meters that hint at it."""
         meter = channel.origin.meter
         hint = fuel_hinted(channel.label) or (channel.origin.key and fuel_hinted(meter))
-        hint = hint or (channel.claim.is_thermal and HEAT)
+        hint = hint or (HEAT if channel.claim.is_thermal else None)
         if not hint or channel.claim.direction in (FED_IN, GENERATED):
             return None
         if meter in self.directory.held:
