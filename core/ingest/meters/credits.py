@@ -33,8 +33,11 @@ def with_bare_charges(channel: Channel) -> Channel:
 
 def shares(start: int, seconds: int, starts: Ints, lengths: Ints, quantities: Floats) -> Floats:
     """How a credit is shared among bills: by their use in its period. A day in common is only an end date."""
+    seconds = max(seconds, DAY)
     common = np.minimum(starts + lengths, start + seconds) - np.maximum(starts, start)
-    weights = np.where(common > DAY + 3600, common / np.maximum(lengths, 1) * quantities.clip(1e-9), 0)
+    weights = np.where(
+        common > min(DAY + 3600, seconds / 2), common / np.maximum(lengths, 1) * quantities.clip(1e-9), 0
+    )
     return weights / (weights.sum() or 1)
 
 
@@ -82,6 +85,13 @@ def netted(channel: Channel, options: MeterOptions, report: Report) -> Channel:
         parts = np.outer(share[share > 0], amounts[row])
         amounts[hit] += parts
         credited[hit] = np.nan_to_num(credited[hit]) + parts
+    for row in np.flatnonzero(kept & ~is_credit & (credited[:, 0] < 0)).tolist():
+        others = np.flatnonzero(kept & (np.arange(len(wall)) != row))
+        hit = others[shares(wall[row], length[row], wall[others], length[others], amounts[others, 0]) > 0]
+        if np.isclose(amounts[hit, 0].sum(), -credited[row, 0]):  # One rebill for several reversed bills.
+            amounts[row] += amounts[hit].sum(axis=0)
+            credited[row] = 0
+            kept[hit] = False
     source = next((source for _, source in channel.extras), channel.label)
     extras = {**channel.extras, (CREDITED, source): credited[:, 0], (CREDITED_COST, source): credited[:, 1]}
     extras[COST, source] = np.where(np.isnan(cost), np.nan, amounts[:, 1])

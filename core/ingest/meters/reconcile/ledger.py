@@ -55,6 +55,10 @@ class Ledger:
             own: dict[int, _Bill] = {}
             for new, credit in zip(_rows(piece.bills), credits, strict=True):
                 for bill in self._posted(id, piece, list(held.values()), new, credit):
+                    for covered in [
+                        s for s in held if bill.start < s < bill.start + bill.seconds - SHORTEST_BILL
+                    ]:
+                        del held[covered]
                     own[bill.start] = held[bill.start] = bill
             start, seconds, quantity, *others = map(
                 np.array, zip(*sorted(map(astuple, own.values())), strict=True)
@@ -81,19 +85,24 @@ class Ledger:
             parts = ((bill, part) for bill, part in zip(held, share, strict=True) if part)
             return [self._credited(id, piece, bill, credit, part) for bill, part in parts]
         billed = new.amount - credit
-        parts_given = [part for part in (billed, credit) if part.any()]
-        old = next((bill for bill, part in zip(held, share, strict=True) if part == 1), None)
-        if old is None or abs(old.seconds - new.seconds) > SHORTEST_BILL:
-            return [self._noted(id, new, parts_given) if credit.any() else new]
-        known = self._parts(id, old)
-        is_known = len(known) > 1 and parts_given and all(_among(part, known) for part in parts_given)
-        if is_known and (old.quantity or credit.any() or not self._is_rebill(id, piece)):
-            return [replace(new, quantity=old.quantity, cost=old.cost)]
-        is_reversal = credit[0] and np.isclose(credit[0], -old.quantity)
-        awaits_bill = all(map(_is_credit, known)) and not credit.any() and new.quantity >= -old.quantity
+        given = [part for part in (billed, credit) if part.any()]
+        olds = [bill for bill, part in zip(held, share, strict=True) if part]
+        known = [part for old in olds for part in self._parts(id, old)]
+        before = np.sum([np.zeros(2), *(old.amount for old in olds)], axis=0)
+        if len(olds) == 1 and abs(olds[0].seconds - new.seconds) < SHORTEST_BILL:
+            # A file of one period does not show whether its end date is included.
+            new = replace(new, seconds=olds[0].seconds) if new.start == olds[0].start else new
+            is_known = len(known) > 1 and given and all(_among(part, known) for part in given)
+            if is_known and (before[0] or credit.any() or not self._is_rebill(id, piece)):
+                return [replace(new, quantity=olds[0].quantity, cost=olds[0].cost)]
+        is_reversal = credit[0] and np.isclose(credit[0], -before[0])
+        awaits_bill = known and all(map(_is_credit, known)) and not credit.any() and billed[0] >= -before[0]
         if is_reversal or awaits_bill:
-            return [self._noted(id, new.plus(old.amount), known + parts_given)]
-        return [self._noted(id, new, parts_given) if credit.any() else new]
+            return [self._noted(id, new.plus(before), known + given)]
+        if billed[0] > 0 >= new.quantity:
+            self.directory.report.count("Reversals of bills that were never imported, left out", 1)
+            new = new.plus(-credit)
+        return [self._noted(id, new, given) if credit.any() else new]
 
     def _credited(self, id: str, piece: Piece, bill: _Bill, credit: Floats, share: float) -> _Bill:
         known = self._parts(id, bill)

@@ -165,6 +165,26 @@ def test_a_credit_for_several_bills_is_shared_by_their_use(load, is_later):
         assert bills(imported) == [(900, 90), (990, 99), (5000, 500), (900, 90)]
 
 
+@pytest.mark.parametrize("is_later", [False, True])
+def test_one_rebill_for_two_reversed_bills(load, is_later):
+    rows = ["Hall,2025-02-01,2025-03-31,-6100,-610", "Hall,2025-02-01,2025-03-31,2000,200"]
+    if is_later:
+        load([HEAD, *BILLS])
+    for _ in range(2):
+        imported = load([HEAD, *rows] if is_later else [HEAD, *BILLS, *rows])
+        assert bills(imported) == [(1000, 100), (2000, 200), (900, 90)]
+
+
+def test_a_rebill_whose_first_bill_was_never_imported(load):
+    for _ in range(2):
+        imported = load([HEAD, *BILLS[:2], f"Hall,{MARCH},-5000,-500", f"Hall,{MARCH},1200,120"])
+        assert bills(imported)[2] == (1200, 120)
+
+
+def test_a_credit_dated_one_day_goes_to_that_days_bill(load):
+    assert bills(load([HEAD, *BILLS, "Hall,2025-03-20,2025-03-20,0,-50"]))[2:] == [(5000, 450), (900, 90)]
+
+
 def test_a_later_credit_on_two_tariffs(load):
     load(table("Day (kWh),Night (kWh),cost", "{use},300,100"))
     for _ in range(2):
