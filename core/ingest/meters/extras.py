@@ -64,6 +64,16 @@ def holds_bills(stamps: Stamps, rows: Rows) -> bool:
     return bool(len(spans) and np.median(spans) >= SHORTEST_BILL)
 
 
+def doubt_credits(table: Table, claims: dict[Column, Claim]) -> None:
+    """Credit notes under their own dates would pass for readings, and their money be dropped."""
+    costs = [column for column in table.find("cost", WORDS) if column.sample and is_numeric(amounts(column))]
+    if not costs or any(claim.direction for claim in claims.values()):
+        return
+    if all(amount.startswith("-") for amount in amounts(costs[0]).sample):
+        cause = "Its rows look like credit notes. To net them, give each the first and last day of its bill."
+        table.options.ask("credit notes", cause, {"readings": "They are readings"}, file=table.name)
+
+
 def demand_columns(claims: dict[Column, Claim]) -> list[Column]:
     """Those that hold the demand if the rows are bills: power, or `Demand` beside a column of use."""
     has_use = any(

@@ -102,6 +102,7 @@ def _bill_columns(
 ) -> dict[Column, dict[str, Column]]:
     """If the rows are bills, each quantity's cost and demand. Takes those out of `claims` and `reasons`."""
     if not any(extras.holds_bills(stamps, group.rows) for group in groups[:5]):
+        extras.doubt_credits(table, claims)
         return {}
     table.losses.overlooked = 0
     billed = extras.bill_columns(table, claims, unused)

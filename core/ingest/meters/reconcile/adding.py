@@ -15,6 +15,7 @@ from core.ingest.wording import listed
 from core.meters.fuels import DRAWN, ELECTRICITY, FED_IN, GENERATED
 
 _MOST_OFFERED = 12
+_STANDBY = 0.1  # of what a generator makes
 
 
 def add_up(pieces: list[Piece], sample: Sample, options: MeterOptions, report: Report) -> list[Piece]:
@@ -40,13 +41,15 @@ def add_up(pieces: list[Piece], sample: Sample, options: MeterOptions, report: R
     return [_sum(added), *turned]
 
 
-def by_direction(piece: Piece, has_feed_in: bool, report: Report) -> Iterator[Piece]:
+def by_direction(piece: Piece, has_feed_in: bool, options: MeterOptions, report: Report) -> Iterator[Piece]:
     """Negative use is feed-in, unless that has a column of its own."""
     signed = piece.series
     if piece.direction == NET:
         piece.claim = replace(piece.claim, direction=DRAWN)
     if signed.value.min() < 0:
         below = np.maximum(-signed.value, 0) * np.isnan(piece.extra(CREDITED))
+        if piece.service == (ELECTRICITY, GENERATED) and below.sum() > _STANDBY * signed.value.clip(0).sum():
+            _ask_about_both_ways(piece, options)
         piece.series = replace(signed, value=signed.value + below)
         piece.sources[0] = replace(piece.sources[0], total=piece.sources[0].total + below.sum())
         is_feed_in = piece.service == (ELECTRICITY, DRAWN) and not has_feed_in
@@ -63,6 +66,15 @@ def by_direction(piece: Piece, has_feed_in: bool, report: Report) -> Iterator[Pi
                 remarks=[],
             )
     yield piece
+
+
+def _ask_about_both_ways(piece: Piece, options: MeterOptions) -> None:
+    """A generator draws only a trickle, so this may be the net meter of a building that has one."""
+    if not piece.claim.is_given:
+        choices = {DRAWN: "Consumption, with feed-in below zero", GENERATED: "Generation"}
+        cause = f"“{piece.name}” is named as generation, but is often below zero."
+        way = options.ask(f"direction of {piece.name}", cause, choices, likely=DRAWN, file=piece.origin.file)
+        piece.claim = replace(piece.claim, direction=way, is_given=True)
 
 
 def _likelihood(piece: Piece) -> tuple[bool, ...]:

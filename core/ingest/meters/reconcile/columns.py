@@ -55,7 +55,11 @@ class _Columns:
                 others = [piece for piece in self.pieces if piece not in rivals]
                 self.pieces = others + add_up(rivals, self.sample, self.options, self.report)
         has_feed_in = bool(self._of(FED_IN))
-        return [part for piece in self.pieces for part in by_direction(piece, has_feed_in, self.report)]
+        return [
+            part
+            for piece in self.pieces
+            for part in by_direction(piece, has_feed_in, self.options, self.report)
+        ]
 
     def _of(self, way: str) -> list[Piece]:
         return [p for p in self.pieces if p.direction == way or (way == DRAWN and p.direction == NET)]

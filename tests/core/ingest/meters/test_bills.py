@@ -308,3 +308,8 @@ def test_overlapping_bills_are_a_question(load, answer, march, april):
     with pytest.raises(Question, match="overlap in time"):
         load(lines)
     assert bills(load(lines, this_time=(f"overlapping bills={answer}",)))[2:] == march + april
+
+
+def test_credit_notes_under_their_own_dates_do_not_pass_for_readings(load):
+    with pytest.raises(Question, match="credit notes"):
+        load([HEAD, "Hall,2025-03-04,2025-03-05,0,-50", "Hall,2025-03-09,2025-03-10,0,-20"])

@@ -233,3 +233,8 @@ def test_rows_that_disagree_with_their_header_are_refused(load, count):
     rows = [f"2024-01-{day}," + ",".join(["1.5"] * count) for day in (15, 16)]
     with pytest.raises(InputError, match=f"names 48 intervals a day, but its rows hold {count}"):
         load([f"Date,{','.join(HALF_HOURS[:-1])}", *rows], unit="kWh")
+
+
+def test_a_net_meter_that_is_named_like_a_generator_keeps_its_feed_in(load):
+    rows = long("time,meter,kWh", Solar=(4, -3, 1), Hall=(5, 6, 8))
+    assert load(rows, answer=("direction of Solar=drawn",)).totals == {"electricity": 24, "fed_in": 3}
