@@ -72,8 +72,7 @@ class _Meters:
         for kept, piece in combinations(ranked, 2) if len(ranked) <= _MOST_COMPARED else ():
             if kept not in self.pieces or piece not in self.pieces:
                 continue
-            is_alike = (kept.form, kept.step, kept.claim.unit) == (piece.form, piece.step, piece.claim.unit)
-            may_be_twins = is_alike and bool(kept.claim.subject and piece.claim.subject)
+            may_be_twins = _may_be_twins(kept, piece)
             small, large = sorted((kept, piece), key=self.sample.sizes.__getitem__)
             if self.sample.is_daily_sum(large, small):
                 self._drop(large, f"It is the daily sum of “{small.name}”.")
@@ -174,6 +173,14 @@ class _Meters:
         return self.options.ask(
             f"role of {whole.name}", cause, _MAINS_CHOICES, likely=likely, file=whole.origin.file
         )
+
+
+def _may_be_twins(one: Piece, other: Piece) -> bool:
+    """Whether they may be two meters although their readings agree. One name at two intervals is one."""
+    words, other_words = (set(piece.claim.subject.split()) for piece in (one, other))
+    is_named_apart = not (words <= other_words or other_words <= words)
+    is_open = one.claim.unit == other.claim.unit if one.step == other.step else is_named_apart
+    return one.form == other.form and bool(words and other_words) and is_open
 
 
 def _claims_to_be_whole(piece: Piece) -> bool:

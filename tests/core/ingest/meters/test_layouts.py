@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from core import meters, store
@@ -236,5 +237,20 @@ def test_rows_that_disagree_with_their_header_are_refused(load, count):
 
 
 def test_a_net_meter_that_is_named_like_a_generator_keeps_its_feed_in(load):
-    rows = long("time,meter,kWh", Solar=(4, -3, 1), Hall=(5, 6, 8))
-    assert load(rows, answer=("direction of Solar=drawn",)).totals == {"electricity": 24, "fed_in": 3}
+    hours = [(f"2024-06-0{1 + hour // 24} {hour % 24:02}:00", hour % 24) for hour in range(72)]
+    rows = [f"{time},Solar,{-3 if 10 <= hour < 16 else 4}" for time, hour in hours]
+    rows += [f"{time},Hall,{5 + hour % 2}" for time, hour in hours]
+    found = load(["time,meter,kWh", *rows], answer=("direction of Solar=drawn",))
+    assert found.totals == {"electricity": 54 * 4 + 72 * 5.5, "fed_in": 18 * 3}
+
+
+@pytest.mark.parametrize("others", [0, 1])
+def test_a_meter_of_another_name_and_interval_is_never_dropped_unasked(load, others):
+    loads = np.random.default_rng(0).normal(10, 0.1, 24 * 14).round(2)
+    hours = np.datetime64("2024-06-01T00:00") + np.arange(len(loads)) * np.timedelta64(1, "h")
+    daily = (loads.reshape(14, 24).sum(axis=1) * 1.02).round(2)
+    rows = [f"Town Hall,{time},{kwh}" for time, kwh in zip(hours, loads, strict=True)]
+    rows += [f"Library,{time},{kwh}" for time, kwh in zip(hours[::24], daily, strict=True)]
+    rows += [f"Pool,{time},{3 + number % 5}" for number, time in enumerate(hours)] * others
+    found = load(["meter,start,kWh", *rows], answer=("role of Library=meter",) * (not others))
+    assert found.kwh("Library") == daily.tolist()
