@@ -1,6 +1,6 @@
 """Changing a dataset's price book. Each function takes the dataset's name, and is one step of its history."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from typing import Any
@@ -77,9 +77,10 @@ def assign(
     whom = meter or building or group or "all meters"
     with _editing(name, f"Put {whom} on the tariff “{tariff}”") as (draft, book, save):
         ids = _meters_of(meters.within(draft.dataset, group=group), book.tariff(tariff).fuel, meter, building)
+        owners = {} if meter else meters.all_meters(draft.dataset)["building"].to_dict()
         dates = {"first": first or date.min, "last": last or date.max}
         new = [
-            Assignment.of({"tariff": tariff, "meter": id, "whole_building": bool(id and not meter), **dates})
+            Assignment.of({"tariff": tariff, "meter": id, "building": owners.get(id, ""), **dates})
             for id in (ids if meter or building or group else [""])
         ]
         renewed = {each.meter for each in new}
@@ -97,6 +98,16 @@ def unassign(name: str, tariff: str) -> None:
     """Take a tariff off all of its meters."""
     with _editing(name, f"Took the tariff “{tariff}” off its meters") as (_, book, save):
         save(assignments=[each for each in book.assignments if each.tariff != book.tariff(tariff).name])
+
+
+def follow_buildings(draft: Draft, renamed: Mapping[str, str]) -> None:
+    """Keep what was assigned to a building as its id changes."""
+    book = stored_book(draft.dataset)
+    if any(each.building in renamed for each in book.assignments):
+        moved = [
+            each.changed(building=renamed.get(each.building, each.building)) for each in book.assignments
+        ]
+        draft.put_document(BOOK, book.changed(assignments=moved).stored())
 
 
 def set_factor(name: str, fuel: str, kg: float | None, year: int | None = None) -> None:

@@ -34,7 +34,7 @@ class Assignment(Record):
     meter: str = ""
     first: date = date.min
     last: date = date.max
-    whole_building: bool = False  # it also serves the building's later meters, until they have their own
+    building: str = ""  # if it was made for a whole building, whose later meters it then serves too
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -117,21 +117,27 @@ def book(dataset: Dataset) -> Book:
     table = meters.all_meters(dataset)
     visible = {"", *table.index}
     own = [each for each in whole.assignments if each.meter in visible]
-    own += _handed_on(own, table)
+    own = _handed_on(own, table) + own
     others = {each.tariff for each in whole.assignments} - {each.tariff for each in own}
     hidden = others if dataset.scope.groups else set()
     return whole.changed(assignments=own, tariffs=[each for each in whole.tariffs if each.name not in hidden])
 
 
 def _handed_on(assignments: list[Assignment], table: pd.DataFrame) -> list[Assignment]:
-    """A building's tariffs, for its supplies that came after it was given them."""
-    if not (shared := [each for each in assignments if each.whole_building]):
+    """A building's tariffs, for the supplies that it has gained since it was given them."""
+    if not (shared := [each for each in assignments if each.building]):
         return []
-    supply_of = dict(zip(table.index, zip(table["building"], table["fuel"], strict=True), strict=True))
-    unserved = defaultdict(list)
-    for meter in table.index[table["counts"]].difference([each.meter for each in assignments]):
-        unserved[supply_of[meter]].append(meter)
-    handed = (each.changed(meter=meter) for each in shared for meter in unserved[supply_of[each.meter]])
+    supplies = table[table["counts"]].groupby(["building", "fuel"]).groups
+    fuels = table["fuel"].to_dict()
+    dates = defaultdict(list)
+    for each in assignments:
+        dates[each.meter].append((each.first, each.last))
+    handed = (
+        each.changed(meter=meter)
+        for each in shared
+        for meter in supplies.get((each.building, fuels[each.meter]), ())
+        if not any(first <= each.first and each.last <= last for first, last in dates[meter])
+    )
     return list(dict.fromkeys(handed))
 
 

@@ -39,9 +39,11 @@ def _move_settings(draft: Draft, renamed: dict[str, str], merged: Container[str]
     # Loaded only now, since nearly no import needs the analyses.
     from core.buildings.settings import CORRECTIONS, DISMISSED, NOT_ROUTINE, SCHEDULES, STATUSES
     from core.changes.marks import MARKS
+    from core.tariffs.editing import follow_buildings
     from core.usage.targets import move_targets
 
     move_targets(draft, renamed, merged)
+    follow_buildings(draft, renamed)
     for kind in (CORRECTIONS, DISMISSED, NOT_ROUTINE, SCHEDULES, STATUSES, MARKS):
         for table in draft.dataset.tables(kind):  # some kinds have one for each fuel
             entries = draft.dataset.document(table)

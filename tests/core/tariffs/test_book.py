@@ -5,6 +5,7 @@ import pytest
 
 from core import meters, store, tariffs
 from core.errors import InputError
+from core.ingest.meters.editing import describe_meters
 from core.store import Series
 from core.tariffs import Tariff
 from tests.core.usage.site import flat, hourly, moment, monthly_bills, stored
@@ -109,3 +110,24 @@ def test_a_factor_holds_until_the_next(site):
         tariffs.set_factor("site", "electricity", kg, year)
     found = tariffs.book(store.dataset("site")).kg_per_unit("electricity", np.array([2019, 2022, 2023, 2025]))
     assert found.tolist() == [0.25, 0.25, 0.2, 0.2]
+
+
+def test_a_building_s_tariff_serves_its_later_meters_whatever_else_happens_and_no_other_building():
+    def tariff_of(meter, day):
+        book = tariffs.book(store.dataset("site"))
+        return [each.name for each in book.tariffs][
+            book.in_force(meter, "electricity", np.array([day], "M8[D]"))[0]
+        ]
+
+    day = hourly("2024-01-01", 1, 1)
+    stored(old=(day, {"building": "a"}), small=(day, {"building": "a"}), big=(day, {"building": "b"}))
+    for name in ("Estate", "Dear", "Next"):
+        tariffs.add("site", flat(name, 0.1))
+    tariffs.assign("site", "Estate")
+    tariffs.assign("site", "Dear", building="a")
+    stored(small=(day, {"building": "b"}))
+    assert tariff_of("big", "2025-06-01") == "Estate"
+    describe_meters("site", ["old"], {"building": "renamed"})
+    stored(new=(day, {"building": "renamed"}))
+    tariffs.assign("site", "Next", building="renamed", first=date(2026, 1, 1))
+    assert [tariff_of("new", day) for day in ("2025-06-01", "2026-06-01")] == ["Dear", "Next"]
