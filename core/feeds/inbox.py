@@ -97,19 +97,22 @@ def held(feed: Feed) -> list[Delivery]:
 def receive(feed: Feed, name: str, blocks: Iterable[bytes], *, replaces: bool = False) -> str | None:
     """Put a file into the inbox and give its id, or None if it was taken before.
 
-    replaces: an earlier file of this name that still waits is out of date.
+    replaces: an earlier file of this name that still waits is out of date, and one that is put back
+    to an earlier content is taken again.
     """
     path = safe_name(name)
     digest = hashlib.sha256(f"{path.as_posix()}\n".encode())
+    of_name = digest.hexdigest()[:12]
     with scratch_file(feed.subfolder("inbox")) as scratch:
         with scratch.open("wb") as file:
             for block in blocks:
                 digest.update(block)
                 file.write(block)
                 check_size(1, file.tell())
-        mark = digest.hexdigest()[:20]
+        mark = of_name + digest.hexdigest()[:16]
         with feed.lock("inbox"):
-            if mark in feed.recall("taken", []):
+            taken = [each for each in feed.recall("taken", []) if each.startswith(of_name)]
+            if mark in (taken[-1:] if replaces else taken):
                 return None
             for label in feed.folder.glob(f"inbox/*-{mark}/name.json"):
                 return label.parent.name

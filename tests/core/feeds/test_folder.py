@@ -280,3 +280,16 @@ def test_a_feed_that_cannot_work_is_refused(wattloom, options, cause):
     assert (refused.code, feeds.feeds()) == (2, [])
     assert cause in refused.err
     assert "hunter2" not in refused.err
+
+
+def test_a_file_that_is_put_back_as_it_was_is_taken_again(drop):
+    feed = watching(drop)
+    for content, kwh in (
+        (day(1), DAILY),
+        (day(1).replace(",1.5\n", ",2.50\n", 1), DAILY + 1),
+        (day(1), DAILY),
+    ):
+        (drop / "1.csv").write_text(content)
+        assert imported(feed) == ["1.csv"]
+        assert list(totals().values()) == [kwh]
+    assert not imported(feed)
