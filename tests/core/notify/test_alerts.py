@@ -6,13 +6,15 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pytest
 
-from core import notify, store
+from core import changes, notify, store
 from core.demo import meters
 from core.errors import InputError
 from core.ingest.export import export
+from core.notify import digests
 from core.pollutants import READINGS, SITE
 from dashboard.report.alerts import check
 from tests.browser import driver
+from tests.core.changes.estates import day, office, plus, stored
 from tests.servers import Smtp, until
 
 SITE_ADDRESS = "https://example.org/energy"
@@ -164,3 +166,24 @@ def test_a_server_sends_each_warning_once_across_its_own_and_the_mail_servers_re
         readings(now, Hall=[1400], Lab=[1600])
         until(lambda: len(smtp.mails) > 1)
     assert [mail["Subject"].split()[3] for mail in smtp.mails] == ["Lab,", "Hall,"]
+
+
+def test_a_fix_that_fails_is_told_once_more_and_an_acknowledged_change_never(smtp):
+    kwh = plus(office(), 10, 70)
+    site = stored({"a": kwh[:76], "b": kwh[:76]})
+    alert = notify.add(site, smtp.address, SITE_ADDRESS)
+    told = {}
+
+    def news(days):
+        message = digests.compose(
+            alert, stored({"a": kwh[:days], "b": kwh[:days]}), told, NOON + timedelta(days)
+        )
+        return [line for line in message.body.splitlines() if line[:2] in ("a:", "b:")] if message else []
+
+    first, second = sorted(changes.week(site).changes, key=lambda change: change.building)
+    changes.mark("site", second, day(75), "acknowledged")
+    assert [line[0] for line in news(76)] == ["a"]
+    changes.mark("site", first, day(75), "fixed")
+    assert not news(83)
+    assert [line.endswith("but goes on.") for line in news(97)] == [True]
+    assert not news(104)
