@@ -69,7 +69,7 @@ def own_records(dataset: Dataset, until: date | None) -> tuple[Span, dict[str, O
     latest = _records(dataset, known, until)
     if not latest:
         when = " by that date" * bool(until)
-        raise InputError(f"The dataset has no meter readings{when}", "Import some first")
+        raise InputError(f"No building has a main meter with readings{when}", "Import some first")
     period = year_to(_last_day_of_most(latest))
     out_of_step = {
         building: known[building]

@@ -189,7 +189,10 @@ def _savings(building: Building, findings: list[Finding], parts: Floats, basis: 
 def _standing(building: Building, period: Span, status: Status) -> dict[str, object]:
     """Whether totals count it, and how much of its energy was judged."""
     own = building.own
-    settled = status.state in (DONE, LEGITIMATE)
+    rise = building.year.rise if building.year else None
+    # What began after a fix is not what it fixed.
+    is_since = bool(status.done_on and status.done_on < (rise.first if rise else period[0]))
+    settled = status.state == LEGITIMATE or (status.state == DONE and not is_since)
     reasons = [flag.label for flag in building.flags if flag.disqualifies] + [BILLS_ALONE] * building.billed
     judged = bool(building.year and not reasons)
     in_period = own.metered_kwh * max(1 - abs((period[1] - own.last).days) / DAYS_IN_YEAR, 0)

@@ -1,6 +1,6 @@
 """Opening hours and closures, inferred from the load or set by the user."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from core.arrays import Floats, Mask
 from core.buildings.history import FORTNIGHT, History, Span
 from core.buildings.robust import median, robust_spread, running_median
 
-Hours = tuple[float, float] | None  # opens, closes; closing before opening means overnight
+Hours = tuple[float, float] | None  # opens, closes; closing before opening means on the next day
 Week = tuple[Hours, ...]  # Monday first
 
 OPEN_ABOVE = 0.35  # of the rise from idle to busy
@@ -32,7 +32,19 @@ class Schedule:
         """Weekday x hour."""
         if self.week is None:
             return np.ones((7, 24), dtype=bool)
-        return np.stack([hours_mask(hours) for hours in self.week])
+        is_open = np.zeros((7, 24), dtype=bool)
+        for day, opens, closes in self.stretches:
+            is_open[day] |= hours_mask((opens, closes))
+        return is_open
+
+    @property
+    def stretches(self) -> Iterator[tuple[int, float, float]]:
+        """Each time that it is open within one weekday: that day, from when and until when."""
+        for day, hours in enumerate(self.week or ()):
+            if hours and hours[0] <= hours[1]:
+                yield day, *hours
+            elif hours:
+                yield from ((day, hours[0], 24), ((day + 1) % 7, 0, hours[1]))
 
     @property
     def open_days(self) -> Mask:
@@ -78,7 +90,25 @@ def has_rhythm(days: History, week: Floats) -> bool:
 def infer_week(week: Floats) -> Week:
     """Each weekday's hours: all but its longest stretch near the idle load."""
     idle, busy = idle_and_busy(week)
-    return tuple(hours_of(day > idle + OPEN_ABOVE * (busy - idle)) for day in week)
+    days = [hours_of(day > idle + OPEN_ABOVE * (busy - idle)) for day in week]
+    return tuple(_into_the_next(days[day - 1], days[day], days[(day + 1) % 7]) for day in range(7))
+
+
+def _into_the_next(before: Hours, own: Hours, after: Hours) -> Hours:
+    """Where a day is busy at both ends, its small hours belong to the evening before, if that has room."""
+
+    def runs_into(evening: Hours, morning: Hours) -> bool:
+        if not (evening and morning and morning[1] < morning[0]):
+            return False
+        return (evening[1] == 24 or evening[1] < evening[0]) and morning[1] < evening[0]
+
+    if not own:
+        return None
+    if own[1] < own[0] and not runs_into(before, own):
+        return 0, 24
+    if after and runs_into(own, after):
+        return own[0], after[1]
+    return (own[0], 24) if own[1] < own[0] else own
 
 
 def shut_in_all(years: Sequence[History]) -> Mask:

@@ -37,9 +37,12 @@ class BuildingView(YearView):
         if self.id not in (table := meters.all_buildings(self.data)).index:
             return str(ranking(self.data, self.until).table["id"][0])
         if self.id not in meters.buildings(self.data).index:
-            raise InputError(
-                f"{table.at[self.id, 'name']} has no {self.shown_fuel} meter", "Choose another fuel"
-            )
+            name = table.at[self.id, "name"]
+            own = meters.all_meters(self.estate)
+            if own["parent"][(own["building"] == self.id) & (own["fuel"] == self.shown_fuel)].any():
+                cause = f"{name} has only sub-meters, which count in their parent's building"
+                raise InputError(cause, "Open that building instead")
+            raise InputError(f"{name} has no {self.shown_fuel} meter", "Choose another fuel")
         return self.id
 
     @cached_property

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.buildings.assessment import appraise
 from core.buildings.circumstances import Circumstances
 from core.buildings.history import History
-from core.buildings.schedule import Schedule, day_types
+from core.buildings.schedule import Schedule, day_types, infer_week
 
 WEEK = ((8, 18),) * 5 + (None, None)
 TO_A_YEAR = 365 / 364
@@ -124,3 +124,11 @@ def test_any_readings_give_finite_savings_within_what_was_used(seed, count, nois
         assert "short_history" in [flag.name for flag in found.flags]
     else:
         assert 0 <= shown_kwh(found) <= 8760 * (found.year.mean_kw - min(np.nanmin(kwh), 0)) + 1e-6
+
+
+def test_a_night_s_small_hours_are_on_the_next_day():
+    club = Schedule((None, None, None, None, (20, 5), (20, 5), None))
+    busy = np.zeros(168, bool)
+    busy[4 * 24 + 20 : 5 * 24 + 5] = busy[5 * 24 + 20 : 6 * 24 + 5] = True
+    assert club.open_hours.ravel().tolist() == busy.tolist()
+    assert Schedule(infer_week(10.0 + 50 * busy.reshape(7, 24))).open_hours.ravel().tolist() == busy.tolist()

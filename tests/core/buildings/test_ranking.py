@@ -112,6 +112,8 @@ def test_statuses_and_opening_hours_are_kept(stored):
     assert ranking(store.dataset("test")).by("saving_kwh").table["id"][0] == ids[0]
     settings.set_status("test", ids[0], Status("done", date(2025, 7, 1)))
     assert list(table().iloc[-1][["name", "status", "done_on"]]) == [ids[0], "done", "2025-07-01"]
+    settings.set_status("test", ids[0], Status("done", date(2020, 1, 1)))
+    assert table().loc[ids[0], "counted"]
     settings.set_status("test", ids[0], Status())
     settings.set_schedule("test", ids[0], Schedule(((6, 21),) * 7))
     assert table().loc[ids[0], "out_of_hours_kwh"] == 0

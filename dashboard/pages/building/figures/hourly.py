@@ -79,7 +79,5 @@ def _frames(schedule: Schedule) -> list[dict[str, Any]]:
     style = {"color": theme.OPENING_HOURS, "width": 2}
     return [
         {"type": "rect", "x0": start, "x1": end, "y0": day - 0.44, "y1": day + 0.44, "line": style}
-        for day, hours in enumerate(schedule.week or ())
-        if hours
-        for start, end in ([hours] if hours[0] < hours[1] else [(0, hours[1]), (hours[0], 24)])
+        for day, start, end in schedule.stretches
     ]
