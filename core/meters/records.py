@@ -16,7 +16,7 @@ from core.meters.filled import BILL, ESTIMATE, Filled, Service
 from core.meters.fuels import HEATING_FUELS
 from core.meters.remainders import from_parts, less_readings
 from core.meters.service import Stint, successors
-from core.meters.table import all_buildings, all_meters, sub_meters
+from core.meters.table import all_buildings, all_meters, siblings, sub_meters
 from core.store import Dataset, Series
 from core.store.series import EMPTY
 
@@ -95,9 +95,7 @@ def iter_records(
 
 def _with_parts(dataset: Dataset, parent: Record, parts: list[str]) -> Record:
     """Sub-meters may stand in for their parent, but not in the time of a meter before or after it."""
-    table = all_meters(dataset)
-    kind = table[["building", "fuel", "direction", "parent"]]
-    beside = table.index[(kind == kind.loc[parent.meter]).all(axis=1)].drop(parent.meter)
+    beside = [meter for meter in siblings(dataset)[parent.meter] if meter != parent.meter]
     within, others = (
         [each.filled for each in iter_records(dataset, ids, stand_in=False) if len(each.filled.series)]
         for ids in (parts, beside)

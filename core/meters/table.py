@@ -125,6 +125,13 @@ def sub_meters(dataset: Dataset) -> dict[str, list[str]]:
 
 
 @cached(reads=READS)
+def siblings(dataset: Dataset) -> dict[str, list[str]]:
+    """For each meter, all of its building, fuel, direction and parent: those that could replace it."""
+    groups = all_meters(dataset).groupby(["building", "fuel", "direction", "parent"]).groups
+    return {meter: ids for ids in map(list, groups.values()) for meter in ids}
+
+
+@cached(reads=READS)
 def buildings(dataset: Dataset) -> pd.DataFrame:
     """The rows of `all_buildings` that draw the dataset's fuel."""
     table = all_buildings(dataset)

@@ -17,7 +17,8 @@ from core.usage.extent import extent
 from core.usage.ledger import PEAKS, months_of
 from core.usage.selection import Selection
 from core.usage.statements import Statement, remembered
-from core.usage.supply import iter_records_with_progress, short_readings, spikes, usual_step
+from core.usage.supply import iter_records_with_progress, spikes, usual_step
+from core.usage.unread_peaks import short_readings
 
 
 @dataclass(frozen=True)

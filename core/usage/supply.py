@@ -2,18 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from core import meters
 from core.arrays import Floats, Ints, Mask, is_among
-from core.meters import Bills, Record, faults
-from core.meters.days import LONGEST_HOUR
+from core.meters import Record, faults
 from core.meters.weather import daily_celsius, stations
 from core.runtime.progress import progress
 from core.store import Dataset, Series
@@ -22,13 +21,11 @@ from core.tariffs.load import Load, Timeline, timeline
 from core.times import DAY, HOUR, local_seconds
 from core.usage import gaps, weather
 from core.usage.extent import extent, known_by
+from core.usage.unread_peaks import short_readings, unread_peaks, with_predecessors
 
 STEPS = (3600, 1800, 900, 600, 300)
 JITTER = 0.01  # the share of a step that may be missing and be no gap
 WHOLE_DAY = 0.9
-HALF_A_MONTH = 15 * DAY
-
-Held = TypeVar("Held", Series, Bills)
 
 
 @dataclass(frozen=True)
@@ -78,22 +75,15 @@ def iter_supplies(
         return weather.climate_on(dates, known, np.full(len(known), np.nan) if celsius is None else celsius)
 
     records = iter_records_with_progress(dataset, list(table.index), "Adding up the meters")
-    for meter, whole in zip(table.itertuples(), records, strict=True):
-        record = known_by(whole, until)
+    for meter, stored in zip(table.itertuples(), records, strict=True):
+        record = known_by(stored, until)
         if not len(record.filled.series):
             continue
         service = np.array(span.in_service[record.meter])
-        with_earlier = record
-        while (earlier := span.predecessors.get(with_earlier.meter)) is not None:
-            with_earlier = _followed_by(next(meters.iter_records(dataset, [earlier])), with_earlier)
-        known_kw = _billed_kw(with_earlier)
-        if continued:
-            record = known_by(replace(with_earlier, meter=record.meter), until)
-            service[0] = span.in_service[with_earlier.meter][0]
-        elif with_earlier is not record:
-            known_kw |= _monthly_kw(
-                with_earlier.readings[with_earlier.readings.start < service[0]], record.timezone
-            )
+        whole = with_predecessors(dataset, record, span.predecessors)
+        if continued and whole is not record:
+            service[0] = span.in_service[whole.meter][0]
+            record = known_by(replace(whole, meter=record.meter), until)
         months = (
             (local_seconds(service - np.array([0, 1]), record.timezone))
             .astype("datetime64[s]")
@@ -105,7 +95,7 @@ def iter_supplies(
             false = gaps.false_zeros(record.readings, meter.building in generating, is_only_supply)
             record = replace(record, readings=record.readings[~false])
         supply = _supply(meter, record, calendar, service, climate(places[meter.building], *months))
-        yield replace(supply, known_kw=known_kw)
+        yield replace(supply, known_kw=unread_peaks(whole, service[0]))
 
 
 def iter_records_with_progress(dataset: Dataset, ids: Sequence[str], step: str) -> Iterator[Record]:
@@ -113,56 +103,6 @@ def iter_records_with_progress(dataset: Dataset, ids: Sequence[str], step: str) 
         if done % 20 == 0:
             progress(step, done / len(ids))
         yield record
-
-
-def short_readings(readings: Series) -> Series:
-    """Those of an hour or less, which alone can show a peak."""
-    return readings[(readings.seconds <= LONGEST_HOUR) & np.isfinite(readings.value)]
-
-
-def _followed_by(old: Record, new: Record) -> Record:
-    """Both meters' figures, under the old one's id."""
-    handover = new.filled.series.start[0]
-
-    def joined(earlier: Held, later: Held) -> Held:
-        earlier = earlier[earlier.start + earlier.seconds <= handover]
-        return type(later)(*map(np.concatenate, zip(astuple(earlier), astuple(later), strict=True)))
-
-    return replace(
-        old,
-        readings=joined(old.readings, new.readings),
-        estimates=joined(old.estimates, new.estimates),
-        bills=joined(old.bills, new.bills),
-        service=(old.service[0], new.service[1]),
-    )
-
-
-def _monthly_kw(readings: Series, timezone: str) -> dict[np.datetime64, float]:
-    """The highest reading of each month that has any of an hour or less."""
-    readings = short_readings(readings)
-    months = local_seconds(readings.start, timezone).astype("datetime64[s]").astype("datetime64[M]")
-    months, first = np.unique(months, return_index=True)
-    return dict(
-        zip(months, np.maximum.reduceat(readings.value * HOUR / readings.seconds, first), strict=True)
-    )
-
-
-def _billed_kw(record: Record) -> dict[np.datetime64, float]:
-    """The demand that bills state, for each month without readings whose middle they hold."""
-    bills = record.bills[record.bills.demand_kw > 0]
-    if not len(bills):
-        return {}
-    read = _monthly_kw(record.readings, record.timezone)
-    firsts, ends = (
-        (moments + HALF_A_MONTH).astype("datetime64[s]").astype("datetime64[M]")
-        for moments in (bills.start, bills.end)
-    )
-    return {
-        month: kw
-        for first, end, kw in zip(firsts, ends, bills.demand_kw, strict=True)
-        for month in np.arange(first, end)
-        if month not in read
-    }
 
 
 def usual_step(readings: Series) -> int:

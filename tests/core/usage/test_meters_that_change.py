@@ -209,3 +209,24 @@ def test_a_net_meter_s_sunny_hours_rise_every_autumn_and_that_is_no_change():
         ),
     )
     assert not changes.week(site).changes
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_mix_of_meters_counts_each_main_s_readings_once(seed):
+    random = np.random.default_rng(seed)
+    described = {}
+    for number in range(6):
+        first = np.datetime64("2022-01-01") + int(random.choice([0, 0, 200, 365, 380, 700]))
+        days = int(random.choice([1, 15, 200, 365, 400]))
+        kwh = random.choice([0, 1, 9, 10]) * (np.arange(days * 24) < random.choice([100, 10_000]))
+        parent = {"parent": f"m{random.integers(number)}"} if number and random.random() < 0.4 else {}
+        described[f"m{number}"] = hourly(first, days, kwh), HALL | parent
+    site = stored(**described)
+    found = statement()
+    assert found.total("metered") == pytest.approx(
+        sum(held.value.sum() for held, row in described.values() if "parent" not in row)
+    )
+    assert 0 <= found.total("estimated") < np.inf
+    assert found.total("days") <= (found.period.last - found.period.first).days + 1 + 1e-6
+    assert np.isfinite(list(usage.bridge(found, "cost").total.values())).all()
+    assert len(meters.building_days(site, "hall").metering) > 0
