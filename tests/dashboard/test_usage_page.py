@@ -182,6 +182,6 @@ def test_a_peak_that_a_meter_s_spike_makes_says_so():
     assert "Of that, 200 kW at hall looks like a spike" in finding()
     listed = PAGE.slots["capacities"].draw(view()).table()
     assert dict(zip(listed["Meter"], listed["Doubt"], strict=True)) == {
-        "hall": "Looks like a spike",
+        "hall": "Spike?",
         "shed": "",
     }

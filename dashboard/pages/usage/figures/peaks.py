@@ -88,7 +88,7 @@ def by_meter(statement: Statement) -> Table:
     rows = table.round({"kw": 3, "share": 4}).assign(
         link=addresses("", "meter", table["meter"].tolist()),
         at=at.tolist(),
-        doubt=np.where(table["spike"], "Looks like a spike", "").tolist(),
+        doubt=np.where(table["spike"], "Spike?", "").tolist(),
     )
     columns = [
         Column("meter", "Meter", link="link", width=190),
@@ -99,7 +99,7 @@ def by_meter(statement: Statement) -> Table:
         Column("months_over", "Months over it", ".0f"),
     ]
     if table["spike"].any():
-        columns.insert(2, Column("doubt", "Doubt", width=150))
+        columns.insert(2, Column("doubt", "Doubt", width=80))
     return Table(rows, columns)
 
 
