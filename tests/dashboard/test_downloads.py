@@ -14,7 +14,12 @@ from tests.dashboard.drawing import every_slot
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in all_pages().values() if page.kinds], ids=lambda page: page.name
+    "page",
+    [
+        pytest.param(page, id=name, marks=[pytest.mark.slow] * (name in ("gcc", "air", "occupancy")))
+        for name, page in all_pages().items()
+        if page.kinds
+    ],
 )
 def test_imperial_downloads_hold_no_metric_unit(page, demo_home, monkeypatch):
     monkeypatch.setenv("WATTLOOM_HOME", str(demo_home))
