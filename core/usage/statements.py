@@ -224,9 +224,18 @@ def statement(
     cuts -= {day for day in cuts if f"{day:%m%d}" == f"{span.through + ONE_DAY:%m%d}"}
     found = _recent(dataset, accounts(dataset, tuple(sorted(cuts)), until), selection, Period(first, last))
     if not found.ledger.total("days", found.period).any():
-        cause = f"The chosen buildings drew no {selection.fuel or 'fuel'} in that period"
-        raise InputError(cause, "Choose another period, building or fuel")
+        raise _nothing_drawn(found)
     return found
+
+
+def _nothing_drawn(found: Statement) -> InputError:
+    rows = found.meters.rows[found.meters.total("days", found.period) > 0]
+    parents = rows["parent"][(rows["direction"] == meters.DRAWN) & (rows["parent"] != "")]
+    if len(parents):
+        cause = f"The chosen buildings have only sub-meters, whose use is counted under “{parents.iloc[0]}”"
+        return InputError(cause, "Choose one of those meters, or the building of their parent")
+    cause = f"The chosen buildings drew no {found.selection.fuel or 'fuel'} in that period"
+    return InputError(cause, "Choose another period, building or fuel")
 
 
 def latest_year(dataset: Dataset) -> Period:

@@ -230,3 +230,13 @@ def test_any_mix_of_meters_counts_each_main_s_readings_once(seed):
     assert found.total("days") <= (found.period.last - found.period.first).days + 1 + 1e-6
     assert np.isfinite(list(usage.bridge(found, "cost").total.values())).all()
     assert len(meters.building_days(site, "hall").metering) > 0
+
+
+def test_a_building_with_only_sub_meters_is_told_where_its_use_is_counted():
+    stored(
+        main=(hourly("2024-01-01", 31, 10), HALL),
+        annex=(hourly("2024-01-01", 31, 2), {"building": "annex", "parent": "main"}),
+    )
+    with pytest.raises(InputError, match=r"only sub-meters.*“main”"):
+        statement(building="annex")
+    assert statement(meter="annex").total("use") == pytest.approx(31 * 24 * 2)
