@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.ingest import clock
-from core.ingest.meters.channel import COST, CREDITED, CREDITED_COST, Channel
+from core.ingest.meters.channel import COST, CREDITED, CREDITED_COST, INVOICE, Channel
 from core.ingest.meters.intervals import SHORTEST_BILL
 from core.ingest.meters.options import MeterOptions
 from core.ingest.meters.timeline import DUPLICATES
@@ -63,7 +63,7 @@ def netted(channel: Channel, options: MeterOptions, report: Report) -> Channel:
         periods[wall[row], length[row]].append(row)
     for rows in (rows for rows in periods.values() if (is_credit | is_charge)[rows].any()):
         left = _without_reversed(rows, amounts, is_credit)
-        distinct = list({tuple(amounts[row]): row for row in left}.values())
+        distinct = _without_copies(left, amounts, is_credit | is_charge, channel, options)
         report.count(DUPLICATES, len(left) - len(distinct))
         credits = [row for row in distinct if is_credit[row]]
         bills = [row for row in distinct if not (is_credit[row] or is_charge[row])]
@@ -123,6 +123,21 @@ def _credits(channel: Channel, options: MeterOptions) -> Mask:
         if options.ask("negative bills", cause, choices, lasting=False, file=channel.origin.file) == "other":
             return found & ~alone
     return found
+
+
+def _without_copies(
+    rows: list[int], amounts: Floats, is_line: Mask, channel: Channel, options: MeterOptions
+) -> list[int]:
+    """Equal credits or charges are copies if their bill is repeated too, and not if their numbers differ."""
+    numbers = np.nan_to_num(channel.extra(INVOICE), nan=-1) * is_line
+    distinct = list({(*amounts[row], numbers[row]): row for row in rows}.values())
+    copies = [row for row in rows if row not in distinct]
+    if not copies or not is_line[copies].all():
+        return distinct
+    cause = f"A bill of “{channel.origin.meter}” has several credits or charges of the same amount."
+    choices = {"each": "Each counts", "once": "They are copies of one"}
+    answer = options.ask("equal lines", cause, choices, lasting=False, file=channel.origin.file)
+    return rows if answer == "each" else distinct
 
 
 def _without_reversed(rows: list[int], amounts: Floats, is_credit: Mask) -> list[int]:

@@ -7,17 +7,21 @@ from itertools import pairwise
 import numpy as np
 
 from core.arrays import Floats, Mask
+from core.ingest.meters import charges
 from core.ingest.meters.channel import COST, DAYS, DEMAND, ESTIMATED, INVOICE, NOT_IMPORTED, Origin
 from core.ingest.meters.claims import Claim, claim_of, fuel_in
 from core.ingest.meters.intervals import SHORTEST_BILL
 from core.ingest.meters.labels import is_names
-from core.ingest.meters.money import Costs, amounts, is_money, usual_amount
+from core.ingest.meters.money import Costs, amounts
 from core.ingest.meters.options import WORDS
 from core.ingest.numbers import is_numeric, read_numbers
 from core.ingest.options import Options
 from core.ingest.stamps import Stamps
 from core.ingest.table import Column, Rows, Table, as_slice
 from core.ingest.vocabulary import plain
+
+Billed = dict[str, list[Column]]
+"""The columns of a bill's cost, demand, days and invoice. Only costs are ever several."""
 
 
 @dataclass
@@ -92,32 +96,26 @@ def is_peak(column: Column) -> bool:
     return bool(words & {"demand", "peak", "max", "maximum"} and not words & {"mean", "average", "avg"})
 
 
-def bill_columns(
-    table: Table, claims: dict[Column, Claim], others: list[Column]
-) -> dict[Column, dict[str, Column]]:
-    """For each column of billed quantities, the columns of its cost, demand, days and invoice."""
+def bill_columns(table: Table, claims: dict[Column, Claim], others: list[Column]) -> dict[Column, Billed]:
+    """For each column of billed quantities, the columns beside it."""
     demands = demand_columns(claims)
     others = [c for c in others if c.sample and not table.given_role(c)]
-    headed = table.find("cost", WORDS)
-    costs = headed + [column for column in others if is_money(table, column)]
-    costs = [c for c in costs if c.sample and is_numeric(amounts(c)) and not _is_part_of_cost(table, c)]
+    costs = charges.cost_columns(table, others)
     days = [c for c in others if WORDS.mentions(c.heading, "days") and _may_be_lengths(c)]
-    # Of several charges, the largest is likeliest to be the whole bill.
-    costs.sort(key=lambda c: (not claim_of(c.heading).is_total, c not in headed, -usual_amount(c)))
     invoices = [c for c in others if WORDS.mentions(c.heading, "invoice") and c not in costs and is_names(c)]
     billed = {c: claim for c, claim in claims.items() if c not in demands and not claim.direction}
     is_one_meter = len({(claim.fuel, claim.subject) for claim in billed.values()}) == 1
-    found: dict[Column, dict[str, Column]] = {}
+    found: dict[Column, Billed] = {}
     for column, claim in billed.items():
-        found[column] = {kind: own[0] for kind, own in ((DAYS, days), (INVOICE, invoices)) if own}
-        for kind, offered in ((COST, costs), (DEMAND, demands)):
-            own = [c for c in offered if is_one_meter or _is_about(c, claim, kind)]
-            own.sort(
-                key=lambda c: (
-                    bool(claim.fuel) and fuel_in(c.heading) != claim.fuel and not claim_of(c.heading).is_total
-                )
+        own_costs = [c for c in costs if is_one_meter or _is_about(c, claim, COST)]
+        own_demands = [c for c in demands if is_one_meter or _is_about(c, claim, DEMAND)]
+        if claim.fuel:
+            own_demands.sort(
+                key=lambda c: fuel_in(c.heading) != claim.fuel and not claim_of(c.heading).is_total
             )
-            found[column] |= {kind: own[0]} if own else {}
+        beside = {DAYS: days[:1], INVOICE: invoices[:1], DEMAND: own_demands[:1]}
+        beside[COST] = charges.of_the_bill(table, own_costs, claim.fuel)
+        found[column] = {kind: columns for kind, columns in beside.items() if columns}
     return found
 
 
@@ -129,13 +127,12 @@ class Beside:
     costs: Costs | None
 
     @classmethod
-    def read(cls, table: Table, billed: dict[str, Column], status: Status) -> "Beside":
-        values = {
-            kind: read_numbers(table, column) for kind, column in billed.items() if kind in (DEMAND, DAYS)
-        }
-        if INVOICE in billed:
-            values[INVOICE] = np.where(billed[INVOICE].filled, billed[INVOICE].labels[0], np.nan)
-        if DEMAND in billed and (unit := claim_of(billed[DEMAND].heading).unit):
+    def read(cls, table: Table, billed: Billed, status: Status) -> "Beside":
+        first = {kind: columns[0] for kind, columns in billed.items()}
+        values = {kind: read_numbers(table, first[kind]) for kind in (DEMAND, DAYS) if kind in first}
+        if INVOICE in first:
+            values[INVOICE] = np.where(first[INVOICE].filled, first[INVOICE].labels[0], np.nan)
+        if DEMAND in first and (unit := claim_of(first[DEMAND].heading).unit):
             values[DEMAND] = values[DEMAND] * unit.factor
         if status.estimated is not None:
             values[ESTIMATED] = status.estimated.astype(float)
@@ -166,13 +163,9 @@ def _may_be_lengths(column: Column) -> bool:
     )
 
 
-def _is_part_of_cost(table: Table, column: Column) -> bool:
-    is_price = "/" in column.heading or WORDS.role(column.heading) == "other"
-    is_part = WORDS.mentions(column.heading, "part_of_cost") and not claim_of(column.heading).is_total
-    return (is_price or is_part) and not table.given_role(column)
-
-
 def _is_about(column: Column, claim: Claim, kind: str) -> bool:
     fuel = fuel_in(column.heading) or ("electricity" if kind == DEMAND else None)
+    if WORDS.mentions(column.heading, "sewage"):
+        fuel = "water"
     names_it = bool(claim.subject) and claim_of(column.heading).subject.startswith(claim.subject)
     return names_it or (not claim.subject and fuel == (claim.fuel or "electricity"))

@@ -48,12 +48,6 @@ def amounts(column: Column) -> Column:
     )
 
 
-def usual_amount(column: Column) -> float:
-    """Roughly, whatever its decimal mark."""
-    wholes = (re.sub(r"[.,](?:\d\d?|\d{4,})$|\D", "", _split(text)[0]) for text in column.sample)
-    return float(np.median([float(whole or 0) for whole in wholes]))
-
-
 @dataclass(frozen=True)
 class Costs:
     """Each row's."""
@@ -62,7 +56,15 @@ class Costs:
     currency: np.ndarray
 
     @classmethod
-    def read(cls, table: Table, column: Column) -> "Costs":
+    def read(cls, table: Table, columns: list[Column]) -> "Costs":
+        """The sum of these columns, unknown only where all are blank."""
+        parts = [cls._of_column(table, column) for column in columns]
+        each = np.array([part.amount for part in parts])
+        amount = np.where(np.isnan(each).all(axis=0), np.nan, np.nansum(each, axis=0))
+        return cls(amount, np.sort([part.currency for part in parts], axis=0)[-1])
+
+    @classmethod
+    def _of_column(cls, table: Table, column: Column) -> "Costs":
         listed = _currencies(table)
         if listed:
             table.use(listed, "currency")

@@ -99,7 +99,7 @@ def _bill_columns(
     claims: dict[Column, Claim],
     reasons: dict[Column, str],
     unused: list[Column],
-) -> dict[Column, dict[str, Column]]:
+) -> dict[Column, extras.Billed]:
     """If the rows are bills, each quantity's cost and demand. Takes those out of `claims` and `reasons`."""
     if not any(extras.holds_bills(stamps, group.rows) for group in groups[:5]):
         extras.doubt_credits(table, claims)
@@ -111,7 +111,8 @@ def _bill_columns(
             f"Its bills give only “{next(iter(claims)).heading}”, and the use does not follow from a peak."
         )
         table.options.ask("demand", cause, {"mean": "It is each period's mean power"}, file=table.name)
-    for column, kind in {extra: kind for own in billed.values() for kind, extra in own.items()}.items():
+    kinds = {extra: kind for own in billed.values() for kind, columns in own.items() for extra in columns}
+    for column, kind in kinds.items():
         claims.pop(column, None)
         reasons.pop(column, None)
         table.use(column, "cost" if kind == COST else "other")
