@@ -1,5 +1,6 @@
 """Which of a table's columns of money make up a bill."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -13,7 +14,7 @@ from core.ingest.table import Column, Table
 from core.ingest.vocabulary import plain
 
 _MOST_PARTS = 10  # Every subset of them is tried.
-_TAX_FACTORS = (1, 1.3)
+_WITH_TAX = re.compile(r"\b(?:inc|ex)(?:l|cl|luding|cluding)? (?:vat|tax|gst)\b")
 
 
 def cost_columns(table: Table, others: list[Column]) -> list[Column]:
@@ -30,62 +31,64 @@ def cost_columns(table: Table, others: list[Column]) -> list[Column]:
 
 def of_the_bill(table: Table, offered: list[Column], fuel: str | None) -> list[Column]:
     """The one column that holds the whole bill, or the several that add up to it."""
-    if fuel:
-        offered = [column for column in offered if fuel_in(column.heading) in (None, fuel)] or offered
-    if all(_is_extra(column) and not table.given_role(column) for column in offered):
-        return []
-    if any(map(_is_bare, offered)):  # Portfolio Manager's cost includes its demand cost.
-        offered = [column for column in offered if "demand" not in plain(column.heading)]
     given = [column for column in offered if table.given_role(column)]
-    totals = [column for column in offered if _is_total(column)]
-    if len(wholes := given or totals or offered) == 1:
-        return wholes
-    topic = f"charges with {min(plain(column.heading) for column in wholes)}"  # Whatever their order.
-    costs = {column: Costs.read(table, [column]) for column in offered}
+    charges = given or _charges(offered, fuel)
+    if len(charges) < 2:
+        return charges
+    costs = {column: Costs.read(table, [column]) for column in charges}
     sums = {column: float(np.nansum(own.amount, where=table.usable)) for column, own in costs.items()}
-    ranked = sorted(offered, key=lambda column: -abs(sums[column]))
+    ranked = sorted((column for column in charges if sums[column]), key=lambda column: -abs(sums[column]))
+    if len(ranked) < 2:
+        return ranked or charges[:1]
     largest, *rest = (np.nan_to_num(costs[column].amount[table.usable]) for column in ranked)
-    wholes = [column for column in ranked if column in wholes and sums[column]]
-    if len(wholes) < 2:
-        return wholes or ranked[:1]
     is_alike = len({currency for own in costs.values() for currency in own.currency} - {""}) < 2
-    if is_alike and (_is_sum(largest, rest) or (len(totals) > 1 and _is_taxed(largest, rest[0]))):
+    if is_alike and (all(map(_is_whole, ranked)) or _is_sum(largest, rest)):
         return ranked[:1]
-    choices = {column.heading: f"Only “{column.heading}” ({sums[column]:,.0f} in all)" for column in wholes}
-    if is_alike and len({fuel_in(column.heading) for column in wholes} - {None}) < 2:
-        choices["add"] = f"Add them ({sum(sums[column] for column in wholes):,.0f} in all)"
+    choices = {column.heading: f"Only “{column.heading}” ({sums[column]:,.0f} in all)" for column in ranked}
+    if is_alike and len({fuel_in(column.heading) for column in ranked} - {None}) < 2:
+        choices["add"] = f"Add them ({sum(sums.values()):,.0f} in all)"
+    topic = f"charges with {min(plain(column.heading) for column in charges)}"  # Whatever their order.
     cause = "Its bills have several columns of cost, and none is their sum."
     answer = table.options.ask(topic, cause, choices, likely="add", file=table.name)
-    return [column for column in wholes if answer in ("add", column.heading)]
+    return [column for column in ranked if answer in ("add", column.heading)]
+
+
+def _charges(offered: list[Column], fuel: str | None) -> list[Column]:
+    """Those that their headings leave in the running."""
+    if fuel:
+        offered = [column for column in offered if fuel_in(column.heading) in (None, fuel)] or offered
+    if wholes := list(filter(_is_whole, offered)):
+        return wholes
+    if all(WORDS.mentions(c.heading, "part_of_cost") and not claim_of(c.heading).is_total for c in offered):
+        return []
+    if any(map(_is_bare, offered)):  # Portfolio Manager's cost includes its demand cost.
+        return [column for column in offered if "demand" not in plain(column.heading)]
+    return offered
 
 
 def _is_price(column: Column) -> bool:
     heading = column.heading
-    is_rate = WORDS.mentions(heading, "price") and not _is_total(column)
+    is_rate = WORDS.mentions(heading, "price") and not claim_of(heading).is_total
     return is_rate or "/" in heading or WORDS.role(heading) == "other"
 
 
-def _is_extra(column: Column) -> bool:
-    """Such as a standing charge, which alone is no bill."""
-    return WORDS.mentions(column.heading, "part_of_cost") and not _is_total(column)
-
-
-def _is_total(column: Column) -> bool:
-    return claim_of(column.heading).is_total or WORDS.mentions(column.heading, "whole_bill")
+def _is_whole(column: Column) -> bool:
+    """`Total cost incl. VAT` is, and `Total water cost` may be one charge of several."""
+    is_total = claim_of(column.heading).is_total or WORDS.mentions(column.heading, "whole_bill")
+    return is_total and _is_bare(column)
 
 
 def _is_bare(column: Column) -> bool:
     """Headed `Cost ($)` or the like, without saying of what."""
-    words = plain(column.heading).split()
-    return bool(words) and all(WORDS.role(word) == "cost" for word in words)
+    words = _WITH_TAX.sub("", plain(column.heading)).split()
+    return all(
+        WORDS.role(word) == "cost" or claim_of(word).is_total or WORDS.mentions(word, "about_bill")
+        for word in words
+    )
 
 
 def _is_sum(whole: Floats, parts: list[Floats]) -> bool:
-    """Of some of the parts, each rounded to a cent. A copy is a sum of one."""
-    subsets = (some for count in range(_MOST_PARTS) for some in combinations(parts[:_MOST_PARTS], count + 1))
+    """Of two or more of the parts, each rounded to a cent. One equal part may be a charge of its own."""
+    parts = parts[:_MOST_PARTS]
+    subsets = (some for count in range(2, len(parts) + 1) for some in combinations(parts, count))
     return any(np.allclose(whole, sum(some), rtol=0, atol=0.011 * len(some)) for some in subsets)
-
-
-def _is_taxed(gross: Floats, net: Floats) -> bool:
-    factors = gross[net != 0] / net[net != 0]
-    return bool(np.ptp(factors) < 0.01 and _TAX_FACTORS[0] <= factors.mean() <= _TAX_FACTORS[1])

@@ -14,7 +14,7 @@ from core.ingest.meters.intervals import SHORTEST_BILL
 from core.ingest.meters.labels import is_names
 from core.ingest.meters.money import Costs, amounts
 from core.ingest.meters.options import WORDS
-from core.ingest.numbers import is_numeric, read_numbers
+from core.ingest.numbers import read_numbers
 from core.ingest.options import Options
 from core.ingest.stamps import Stamps
 from core.ingest.table import Column, Rows, Table, as_slice
@@ -70,7 +70,7 @@ def holds_bills(stamps: Stamps, rows: Rows) -> bool:
 
 def doubt_credits(table: Table, claims: dict[Column, Claim]) -> None:
     """Credit notes under their own dates would pass for readings, and their money be dropped."""
-    costs = [column for column in table.find("cost", WORDS) if column.sample and is_numeric(amounts(column))]
+    costs = charges.cost_columns(table, [])
     if not costs or any(claim.direction for claim in claims.values()):
         return
     if all(amount.startswith("-") for amount in amounts(costs[0]).sample):
