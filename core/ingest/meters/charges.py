@@ -41,12 +41,14 @@ def of_the_bill(table: Table, offered: list[Column], fuel: str | None) -> list[C
     if len(ranked) < 2:
         return ranked or charges[:1]
     largest, *rest = (np.nan_to_num(costs[column].amount[table.usable]) for column in ranked)
-    is_alike = len({currency for own in costs.values() for currency in own.currency} - {""}) < 2
+    currencies = {currency for own in costs.values() for currency in own.currency} - {""}
+    is_alike = len(currencies) < 2
     if is_alike and (all(map(_is_whole, ranked)) or _is_sum(largest, rest)):
         return ranked[:1]
-    choices = {column.heading: f"Only “{column.heading}” ({sums[column]:,.0f} in all)" for column in ranked}
+    in_all = " ".join([*currencies, "in all"]) if is_alike else "in all"
+    choices = {column.heading: f"Only “{column.heading}” ({sums[column]:,.0f} {in_all})" for column in ranked}
     if is_alike and len({fuel_in(column.heading) for column in ranked} - {None}) < 2:
-        choices["add"] = f"Add them ({sum(sums.values()):,.0f} in all)"
+        choices["add"] = f"Add them ({sum(sums.values()):,.0f} {in_all})"
     topic = f"charges with {min(plain(column.heading) for column in charges)}"  # Whatever their order.
     cause = "Its bills have several columns of cost, and none is their sum."
     answer = table.options.ask(topic, cause, choices, likely="add", file=table.name)

@@ -39,7 +39,8 @@ def test_several_charges_without_their_sum_are_a_question(load, headings):
     with pytest.raises(Question, match="none is their sum") as asked:
         load(lines)
     likely, first, _ = asked.value.choices
-    assert (likely.likely, likely.label) == (True, "Add them (1,382 in all)")
+    assert likely.likely
+    assert likely.label == f"Add them (1,382 {'GBP ' * ('£' in headings)}in all)"
     assert bills(load(lines, **likely.options)) == [(use, 345.5) for use in USE]
     assert bills(load(lines, "other", **first.options)) == [(use, 300) for use in USE]
 
